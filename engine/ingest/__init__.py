@@ -1,0 +1,1 @@
+"""Files to a Dataset: column roles, values, screening and splits."""

@@ -1,0 +1,61 @@
+"""How a set of files was read: each column's role, and what became of every row."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel
+
+DateOrder = Literal["day-first", "month-first"]
+TableKind = Literal["reviews", "venues"]
+
+ANALYSED_LANGUAGES = ("en", "zh")
+
+
+class ColumnReport(BaseModel):
+    """One column of a file. Without a role it is kept under its own name."""
+
+    name: str
+    role: str | None = None
+    samples: list[str] = []
+    filled: float = 0.0
+    corrected: bool = False
+
+
+class LayoutReport(BaseModel):
+    """The files that share one header. `signature` identifies that header."""
+
+    kind: TableKind
+    files: list[str]
+    signature: str
+    rows: int
+    columns: list[ColumnReport]
+    date_order: DateOrder | None = None
+    rating_scale: float | None = None
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The column that plays each role."""
+        return {column.role: column.name for column in self.columns if column.role}
+
+
+class Report(BaseModel):
+    """Every row of the review files is counted once: `rows == kept + duplicates + set_aside`.
+
+    `export_date` is the day that relative dates count from; it is None when no date is relative.
+    `languages` counts the kept reviews that have text, by ISO 639-1 code.
+    """
+
+    layouts: list[LayoutReport] = []
+    rows: int = 0
+    kept: int = 0
+    duplicates: int = 0
+    set_aside: int = 0
+    export_date: date | None = None
+    relative_dates: int = 0
+    languages: dict[str, int] = {}
+    notes: list[str] = []
+
+    @property
+    def other_languages(self) -> dict[str, int]:
+        """The reviews that count in the ratings but are left out of the text models."""
+        return {code: count for code, count in self.languages.items() if code not in ANALYSED_LANGUAGES}
