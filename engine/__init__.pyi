@@ -1,0 +1,12 @@
+from .analysis.analysis import Analysis as Analysis
+from .analysis.analysis import open_analysis as open_analysis
+from .analysis.api import add_reviews as add_reviews
+from .analysis.api import analyze as analyze
+from .analysis.api import update as update
+from .analysis.settings import Settings as Settings
+from .errors import UserError as UserError
+from .food.api import find_foods as find_foods
+from .ingest.dataset import Dataset as Dataset
+from .ingest.read import read_reviews as read_reviews
+from .personality.api import score_personality as score_personality
+from .sentiment.api import score_sentiment as score_sentiment

@@ -1,0 +1,1 @@
+"""The analysis folder, its stages, and the job that runs them."""

@@ -1,0 +1,1 @@
+"""SHAP values, and names for the features."""

@@ -1,0 +1,1 @@
+"""Dishes: finding, merging and choosing the telling ones."""

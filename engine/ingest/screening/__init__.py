@@ -1,0 +1,1 @@
+"""Finding fake reviewers."""

@@ -1,0 +1,1 @@
+"""The statistics that pages show, as queries over an analysis."""

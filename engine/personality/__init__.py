@@ -1,0 +1,1 @@
+"""Personality traits from text."""

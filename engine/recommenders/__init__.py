@@ -1,0 +1,1 @@
+"""Rating and list models behind one protocol."""

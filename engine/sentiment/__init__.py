@@ -1,0 +1,1 @@
+"""Sentiment of reviews and clauses, and the fixed themes."""

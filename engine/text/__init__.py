@@ -1,0 +1,1 @@
+"""One pass over the text: tokens, clauses, phrases and counts."""

@@ -1,0 +1,1 @@
+"""The demo city: invented restaurants, guests and reviews."""
