@@ -1,0 +1,103 @@
+"""An analysis folder, opened for reading."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.analysis import job
+from engine.analysis.edits import Edits
+from engine.analysis.manifest import FILE_NAME, Manifest, StageRecord, State, read_manifest
+from engine.analysis.results import Results
+from engine.analysis.settings import Settings
+from engine.analysis.storage import digest
+
+if TYPE_CHECKING:
+    import shap
+
+    from engine.analysis.serving import Serving
+
+
+class Analysis(Results):
+    """It always shows the folder's latest results, also while a run is adding to them."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.edits = Edits(folder)
+        self._read: tuple[object, Manifest] = (None, read_manifest(folder))
+        self._served: tuple[str, Serving] | None = None
+
+    def __repr__(self) -> str:
+        return f"Analysis({str(self.root)!r})"
+
+    @property
+    def manifest(self) -> Manifest:
+        try:
+            status = (self.root / FILE_NAME).stat()
+        except FileNotFoundError:
+            return read_manifest(self.root)
+        stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
+        if stamp != self._read[0]:
+            self._read = (stamp, read_manifest(self.root))
+        return self._read[1]
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    @property
+    def settings(self) -> Settings:
+        return self.manifest.settings
+
+    @property
+    def running(self) -> bool:
+        return job.is_running(self.root)
+
+    @property
+    def records(self) -> dict[str, StageRecord]:
+        """Each stage's state, progress, time and reason. One left unfinished with no run under way is "stopped"."""
+        unfinished = () if self.running else ("waiting", "running")
+        return {
+            name: record.model_copy(update={"state": "stopped", "reason": ""}) if record.state in unfinished else record
+            for name, record in self.manifest.stages.items()
+        }
+
+    @property
+    def stages(self) -> dict[str, State]:
+        return {name: record.state for name, record in self.records.items()}
+
+    @property
+    def revision(self) -> str:
+        """Changes whenever a table or an edit does."""
+        outputs = (self.manifest.dataset, *self.manifest.outputs().values())
+        return digest([output.folder for output in outputs], self.edits.snapshot().by_kind)
+
+    @property
+    def serving(self) -> "Serving":
+        """The fitted recommenders, loaded on first use."""
+        from engine.analysis.serving import Serving
+
+        self.folder_of("recommenders")  # says why, if there are none
+        revision = self.revision
+        if self._served is None or self._served[0] != revision:
+            self._served = (revision, Serving(self))
+        return self._served[1]
+
+    def predict(self, pairs: pd.DataFrame, model: str = "hybrid") -> NDArray[np.floating]:
+        """The stars that each `user_id` would give each `venue_id`."""
+        return self.serving.predict(pairs, model=model)
+
+    def recommend(self, user_ids: Iterable[str], k: int = 10, model: str | None = None) -> pd.DataFrame:
+        """The `k` best venues that each guest has not reviewed: user_id, rank, venue_id, score."""
+        return self.serving.recommend(user_ids, k=k, model=model)
+
+    def explain(self, pairs: pd.DataFrame) -> "shap.Explanation":
+        """SHAP values of `predict(pairs)`."""
+        return self.serving.explain(pairs)
+
+
+def open_analysis(folder: str | Path) -> Analysis:
+    return Analysis(Path(folder).expanduser().resolve())

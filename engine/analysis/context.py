@@ -1,0 +1,122 @@
+"""What a running stage reads from and writes to."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis import batches
+from engine.analysis.edits import EditSnapshot
+from engine.analysis.manifest import Manifest, Output
+from engine.analysis.results import Results
+from engine.analysis.stage_list import Stage
+from engine.analysis.storage import appearing, digest, table_path, write_table
+from engine.columns import ROW
+from engine.errors import CannotRun
+
+_FIT_ROWS = "SELECT row, words FROM splits JOIN text_lengths USING (row) WHERE fits ORDER BY row"
+_FIT_CONTENT = """
+    SELECT bit_xor(md5_number(concat_ws('|', r.row, r.text, r.rating, r.date, r.venue_id, v.name, v.tags)))::VARCHAR
+    FROM reviews r JOIN splits s USING (row) JOIN venues v USING (venue_id) WHERE s.fits
+"""
+
+
+class Context(Results):
+    """A stage sees the dataset, the stages that it declares, and the tables that it has written so far."""
+
+    def __init__(
+        self,
+        root: Path,
+        manifest: Manifest,
+        stage: Stage,
+        edits: EditSnapshot,
+        on_progress: Callable[[float, str], None],
+    ) -> None:
+        super().__init__(root)
+        self._manifest, self._stage, self._on_progress = manifest, stage, on_progress
+        self.edits = edits
+        self.settings = manifest.settings
+        self.fitted_through = manifest.fitted_through
+        self._method = (stage.version, self.settings.model_dump(include={"seed", *stage.settings}))
+        key = digest(
+            self._method,
+            manifest.dataset.folder,
+            manifest.fitted_through,
+            [output.folder for output in self._outputs().values()],
+            [edits.get(kind) for kind in stage.edits],
+        )
+        self.output = Output(folder=f"stages/{stage.name}-{key}")
+        self.folder = root / self.output.folder  # while the stage runs, the runner points this at a draft
+
+    @property
+    def manifest(self) -> Manifest:
+        return self._manifest
+
+    def _outputs(self) -> dict[str, Output]:
+        declared = (*self._stage.needs, *self._stage.uses)
+        return {name: output for name, output in super()._outputs().items() if name in declared}
+
+    def _table_paths(self) -> dict[str, Path]:
+        return super()._table_paths() | {name: table_path(self.folder, name) for name in self.output.tables}
+
+    def progress(self, fraction: float, message: str = "") -> None:
+        self._on_progress(fraction, message)
+
+    def write(self, name: str, frame: pd.DataFrame) -> None:
+        write_table(self.folder, name, frame)
+        self._wrote(name)
+
+    def sample(self, max_words: int) -> batches.Batch:
+        """A seeded sample of the reviews that a text model may learn from, in row order."""
+        rows = self.query(_FIT_ROWS)
+        if rows.empty:
+            raise CannotRun("No review with text is left to learn from once the screening's minimums are applied.")
+        rows = rows.iloc[np.random.default_rng(self.settings.seed).permutation(len(rows))]
+        chosen = rows[ROW][rows.words.cumsum() - rows.words < max_words]
+        return batches.read_batch(self._token_batches(), chosen.to_numpy())
+
+    def fit(self, function: Callable[[Path], object]) -> Path:
+        """The folder that `function` fills with a model. Edits and added reviews do not fit it again."""
+        upstream = [output.model for output in self._outputs().values()]
+        key = digest(self._method, upstream, self.query(_FIT_CONTENT).iloc[0, 0])
+        self.output.model = f"models/{self._stage.name}-{key}"
+        folder = self.root / self.output.model
+        if not folder.exists():
+            with appearing(folder) as draft:
+                function(draft)
+        return folder
+
+    def map(self, apply: batches.Apply, *arguments: object) -> None:
+        """Write the tables of `apply(batch, *arguments)` over all batches.
+
+        The arguments are model folders, settings and JSON-like values; a batch is redone only when one changes.
+        """
+        named = [argument.name if isinstance(argument, Path) else argument for argument in arguments]
+        key = digest(self._method, apply.__qualname__, named)
+        jobs = {digest(key, source.name): (source, apply, arguments) for source in self._token_batches()}
+        folders = self.fill_batches(batches.apply_to_batch, jobs)
+        for name in sorted({path.stem for folder in folders for path in folder.iterdir()}):
+            self.gather(folders, name)
+
+    def fill_batches(self, fill: Callable[..., None], jobs: dict[str, tuple[Any, ...]]) -> list[Path]:
+        """One cached folder per key of `jobs`, filled in the workers by `fill(folder, *arguments)`."""
+        names = [f"batches/{self._stage.name}-{key}" for key in jobs]
+        self.output.batches += names
+        folders = [self.root / name for name in names]
+        so_far = self.manifest.stages[self._stage.name].progress
+        for share in batches.fill_missing(fill, dict(zip(folders, jobs.values(), strict=True))):
+            self.progress(so_far + (0.95 - so_far) * share, "Going through the reviews")
+        return folders
+
+    def gather(self, folders: list[Path], name: str) -> None:
+        batches.gather(folders, name, self.folder)
+        self._wrote(name)
+
+    def _wrote(self, name: str) -> None:
+        if name not in self.output.tables:
+            self.output.tables.append(name)
+
+    def _token_batches(self) -> list[Path]:
+        return [self.root / name for name in self._output("tokens").batches]

@@ -1,0 +1,60 @@
+"""What people type into an analysis: one SQLite file, which no stage writes."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+
+FILE_NAME = "edits.sqlite"
+
+
+@dataclass(frozen=True)
+class EditSnapshot:
+    """The edits at one moment, so that a stage's output matches its key."""
+
+    by_kind: dict[str, dict[str, Any]]
+
+    def get(self, kind: str) -> dict[str, Any]:
+        return self.by_kind.get(kind, {})
+
+
+class Edits:
+    """JSON values by kind and key, oldest first. Safe to use from several threads and processes."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+
+    def get(self, kind: str) -> dict[str, Any]:
+        return self.snapshot().get(kind)
+
+    def set(self, kind: str, key: str, value: object) -> None:
+        with self._connection() as connection:
+            connection.execute("INSERT OR REPLACE INTO edits VALUES (?, ?, ?)", (kind, key, json.dumps(value)))
+
+    def remove(self, kind: str, key: str) -> None:
+        with self._connection() as connection:
+            connection.execute("DELETE FROM edits WHERE kind = ? AND key = ?", (kind, key))
+
+    def snapshot(self) -> EditSnapshot:
+        by_kind: dict[str, dict[str, Any]] = {}
+        if self._path.exists():
+            with self._connection() as connection:
+                for kind, key, value in connection.execute("SELECT kind, key, value FROM edits ORDER BY rowid"):
+                    by_kind.setdefault(kind, {})[key] = json.loads(value)
+        return EditSnapshot(by_kind)
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._path, timeout=30)) as connection, connection:
+                connection.execute(
+                    "CREATE TABLE IF NOT EXISTS edits (kind TEXT, key TEXT, value TEXT, PRIMARY KEY (kind, key))"
+                )
+                yield connection
+        except sqlite3.Error as error:
+            raise UserError(f"The edits in {self._path} cannot be read or saved: {error}.") from error

@@ -1,0 +1,70 @@
+"""`manifest.json`: what an analysis folder holds, and how far each stage has come."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StringConstraints, ValidationError
+
+from engine.analysis.settings import Settings
+from engine.analysis.storage import replace_file
+from engine.errors import UserError
+
+FORMAT_VERSION = 1
+FILE_NAME = "manifest.json"
+
+State = Literal["waiting", "running", "done", "skipped", "failed", "stopped"]
+# The patterns keep a manifest from someone else from pointing outside its folder.
+Subfolder = Annotated[str, StringConstraints(pattern=r"^(stages|models|batches)/\w+-\w+$")]
+TableName = Annotated[str, StringConstraints(pattern=r"^\w+$")]
+
+
+class Output(BaseModel):
+    """What a stage wrote. A subfolder's name ends in the hash of everything that its content depends on."""
+
+    folder: Subfolder
+    tables: list[TableName] = []
+    model: Subfolder | None = None
+    batches: list[Subfolder] = []
+
+
+class StageRecord(BaseModel):
+    state: State = "waiting"
+    reason: str = ""  # why it was skipped or failed; while it runs, what it is doing
+    progress: float = 0
+    seconds: float | None = None
+    output: Output | None = None  # the last good one, kept while the stage runs again
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    name: str
+    invented: bool = False  # the demo city
+    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    settings: Settings = Settings()
+    n_reviews: int
+    n_venues: int
+    additions: int = 0  # how often reviews were added
+    fitted_through: int = 0  # the last addition that the text models learned from
+    dataset: Output
+    stages: dict[str, StageRecord] = {}
+
+    def outputs(self) -> dict[str, Output]:
+        return {name: record.output for name, record in self.stages.items() if record.output}
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        stored = json.loads((folder / FILE_NAME).read_bytes())
+        if stored["format_version"] <= FORMAT_VERSION:
+            return Manifest.model_validate(stored)
+    except (FileNotFoundError, NotADirectoryError):
+        raise UserError(f"{folder} is not an analysis: it has no {FILE_NAME}.") from None
+    except (json.JSONDecodeError, UnicodeDecodeError, ValidationError, KeyError, TypeError) as error:
+        raise UserError(f"{folder} cannot be opened: its {FILE_NAME} is damaged or is not Aftertaste's.") from error
+    raise UserError(f"{folder} was made by a newer Aftertaste (format {stored['format_version']}). Upgrade to open it.")
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    replace_file(folder / FILE_NAME, manifest.model_dump_json(indent=1))

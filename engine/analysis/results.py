@@ -1,0 +1,76 @@
+"""Reading what stages wrote. Both an open analysis and a running stage read through this."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+import pandas as pd
+
+from engine.analysis.manifest import Manifest, Output
+from engine.analysis.storage import table_path
+from engine.analysis.tables import KEPT, Tables
+from engine.errors import UserError
+from engine.ingest.dataset import Report
+
+REPORT_FILE = "report.json"
+
+
+class Results(ABC):
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._tables: Tables | None = None
+
+    @property
+    @abstractmethod
+    def manifest(self) -> Manifest: ...
+
+    def _outputs(self) -> dict[str, Output]:
+        return self.manifest.outputs()
+
+    def _table_paths(self) -> dict[str, Path]:
+        outputs = (self.manifest.dataset, *self._outputs().values())
+        return {name: table_path(self.root / output.folder, name) for output in outputs for name in output.tables}
+
+    @property
+    def table_names(self) -> list[str]:
+        return list(self._table_paths())
+
+    @property
+    def report(self) -> Report:
+        """How the files were read."""
+        return Report.model_validate_json((self.root / self.manifest.dataset.folder / REPORT_FILE).read_bytes())
+
+    def has(self, table: str) -> bool:
+        return table == KEPT or table in self._table_paths()
+
+    def table(self, name: str) -> pd.DataFrame:
+        if not self.has(name):
+            raise UserError(f"This analysis has no table “{name}”. It has: {', '.join(self.table_names)}.")
+        return self.query(f'SELECT * FROM "{name}"' + (" ORDER BY row" if name == KEPT else ""))
+
+    def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
+        """Run DuckDB SQL over the tables. Values go in as `$name` parameters."""
+        tables, paths = self._tables, self._table_paths()
+        if tables is None or tables.paths != paths:
+            tables = self._tables = Tables(paths)
+        return tables.query(sql, **parameters)
+
+    def ran(self, stage: str) -> bool:
+        """Whether the stage has results to read."""
+        return stage in self._outputs()
+
+    def folder_of(self, stage: str) -> Path:
+        return self.root / self._output(stage).folder
+
+    def model(self, stage: str) -> Path:
+        """The folder of the model that a text stage fitted."""
+        model = self._output(stage).model
+        if model is None:
+            raise LookupError(f"{stage} fits no model")
+        return self.root / model
+
+    def _output(self, stage: str) -> Output:
+        if output := self._outputs().get(stage):
+            return output
+        record = self.manifest.stages.get(stage)
+        why = record.reason if record and record.state in ("skipped", "failed") else "It has not run yet."
+        raise UserError(f"This analysis has no results for “{stage}”. {why}")

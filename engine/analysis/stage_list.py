@@ -1,0 +1,75 @@
+"""The stages of an analysis, cheapest first. Each is run by the module of its name in `stages/`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage:
+    """What a stage's output depends on, besides the dataset and the seed."""
+
+    name: str
+    title: str
+    version: int = 1  # raise it when the code or a shipped model changes the output
+    needs: tuple[str, ...] = ()  # stages without which it cannot run
+    uses: tuple[str, ...] = ()  # stages that it reads if they ran
+    settings: tuple[str, ...] = ()  # fields of Settings
+    edits: tuple[str, ...] = ()  # kinds of edit
+    only_with: str | None = None  # a field of Settings that asks for this stage
+
+
+_TEXT = ("screening", "tokens")
+_PROFILES = ("sentiment", "food", "topics", "personality")
+
+STAGES = {
+    stage.name: stage
+    for stage in (
+        Stage(
+            name="screening",
+            title="Screening for fakes",
+            settings=("screening", "split_column", "test_share"),
+            edits=("restored",),
+        ),
+        Stage(name="tokens", title="Reading the text"),
+        Stage(
+            name="sentiment",
+            title="Sentiment and themes",
+            needs=_TEXT,
+            settings=("sentiment",),
+            edits=("lexicon", "theme"),
+        ),
+        Stage(
+            name="food",
+            title="Dishes",
+            needs=(*_TEXT, "sentiment"),
+            settings=("food",),
+            edits=("dish", "lexicon"),
+        ),
+        Stage(name="topics", title="Topics", needs=_TEXT, uses=("food",), settings=("topics",)),
+        Stage(name="personality", title="Personality", needs=_TEXT, settings=("personality",)),
+        Stage(
+            name="recommenders",
+            title="Recommenders",
+            needs=("screening",),
+            uses=_PROFILES,
+            settings=("recommenders",),
+            edits=("topic_use",),
+        ),
+        Stage(
+            name="evaluation",
+            title="Comparing the recommenders",
+            needs=("screening", "recommenders"),
+            uses=_PROFILES,
+            settings=("recommenders",),
+            edits=("topic_use",),
+        ),
+        Stage(name="explain", title="Explanations", needs=("screening", "recommenders"), uses=_PROFILES),
+        Stage(
+            name="topic_search",
+            title="Comparing numbers of topics",
+            needs=_TEXT,
+            uses=("food",),
+            settings=("topics", "topic_search"),
+            only_with="topic_search",
+        ),
+    )
+}

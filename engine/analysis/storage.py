@@ -1,0 +1,66 @@
+"""Writing to an analysis folder so that a reader sees all of a result or none of it."""
+
+import hashlib
+import json
+import os
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic_core import to_jsonable_python
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def digest(*parts: object) -> str:
+    """A short stable hash of JSON-like values and settings."""
+    return hashlib.sha256(json.dumps(to_jsonable_python(parts), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f"draft-{uuid.uuid4().hex[:12]}")
+
+
+@contextmanager
+def appearing(target: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `target` by one rename if the block succeeds."""
+    draft = _draft_of(target)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        if not target.exists():  # if it does, it has the same content: its name is the hash of its inputs
+            draft.rename(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def replace_file(target: Path, text: str) -> None:
+    draft = _draft_of(target)
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        for attempts_left in reversed(range(20)):
+            try:
+                draft.replace(target)
+                return
+            except PermissionError:  # Windows, while a page is reading the target
+                if not attempts_left:
+                    raise
+                time.sleep(0.05)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def table_path(folder: Path, name: str) -> Path:
+    return folder / f"{name}.parquet"
+
+
+def write_table(folder: Path, name: str, frame: "pd.DataFrame") -> None:
+    frame.to_parquet(table_path(folder, name), index=False, compression="zstd")
