@@ -1,7 +1,84 @@
-"""Settings of the recommenders."""
+"""Settings of the recommenders. Each model reads its own section, so a tuner changes one section at a time."""
 
-from pydantic import BaseModel
+from typing import Annotated, Literal, get_args
+
+from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+ModelName = Literal["popular", "bias", "svd", "svdpp", "nmf", "als", "ease", "hybrid"]
+FeatureGroup = Literal["ratings", "direct", "themes", "topics", "dishes", "personality"]
+Share = Annotated[float, Field(gt=0, le=1)]
 
 
-class RecommenderSettings(BaseModel, frozen=True, extra="forbid"):
-    """Settings of the recommenders."""
+class Section(BaseModel, frozen=True, extra="forbid"):
+    """A group of settings that cannot change and refuses unknown names."""
+
+
+class BiasSettings(Section, frozen=True):
+    """A damping is the number of average reviews that each guest or venue is taken to start with."""
+
+    guest_damping: PositiveFloat = 2.5
+    venue_damping: PositiveFloat = 12.0
+
+
+class FactorSettings(Section, frozen=True):
+    """SVD and SVD++."""
+
+    factors: PositiveInt = 20
+    epochs: PositiveInt = 20
+    learning_rate: PositiveFloat = 0.01
+    regularisation: NonNegativeFloat = 0.1
+
+
+class NmfSettings(Section, frozen=True):
+    factors: PositiveInt = 20
+    epochs: PositiveInt = 20
+    regularisation: PositiveFloat = 0.05
+
+
+class AlsSettings(Section, frozen=True):
+    factors: PositiveInt = 128
+    iterations: PositiveInt = 12
+    confidence: float = Field(20.0, gt=1)
+    shrinkage: PositiveFloat = 0.55
+    """The penalty on the factors, as a multiple of the noise in the visit matrix."""
+
+
+class EaseSettings(Section, frozen=True):
+    penalty: PositiveFloat = 200.0
+    max_venues: PositiveInt = 12_000
+    """Only the most visited venues are modelled: fitting takes a square matrix of this side."""
+    neighbours: PositiveInt = 500
+    """Weights kept for each venue."""
+
+
+class HybridSettings(Section, frozen=True):
+    groups: tuple[FeatureGroup, ...] = get_args(FeatureGroup)
+    folds: int = Field(5, ge=2)
+    max_rows: PositiveInt = 250_000
+    """Rows that the trees learn from. Profiles always draw on every row."""
+    linear_penalty: PositiveFloat = 2000.0
+    trees: PositiveInt = 100
+    depth: PositiveInt = 4
+    learning_rate: Share = 0.03
+    row_share: Share = 0.7
+    column_share: Share = 0.4
+    min_leaf_rows: NonNegativeFloat = 100.0
+    l1: NonNegativeFloat = 0.0
+    l2: NonNegativeFloat = 100.0
+    min_gain: NonNegativeFloat = 0.0
+    shortlist: PositiveInt = 100
+    """Venues that the hybrid orders for a list: those with the best forecast for an unknown guest."""
+
+
+class RecommenderSettings(Section, frozen=True):
+    models: tuple[ModelName, ...] = get_args(ModelName)
+    """The models to fit. `popular` is always fitted, as the fallback and the baseline."""
+    list_model: ModelName | None = None
+    """The model behind the default list; None takes the leader of the list leaderboard."""
+    bias: BiasSettings = BiasSettings()
+    svd: FactorSettings = FactorSettings()
+    svdpp: FactorSettings = FactorSettings()
+    nmf: NmfSettings = NmfSettings()
+    als: AlsSettings = AlsSettings()
+    ease: EaseSettings = EaseSettings()
+    hybrid: HybridSettings = HybridSettings()

@@ -1,0 +1,18 @@
+"""Fits the models that serve forecasts and lists, on every kept review."""
+
+import pandas as pd
+
+from engine.analysis.context import Context
+from engine.analysis.visits import gather_visits
+from engine.recommenders.registry import MODELS, models_for
+
+
+def run(context: Context) -> None:
+    settings = context.settings.recommenders
+    visits, roster, _ = gather_visits(context)
+    roster.save(context.folder / "roster")
+    names = models_for(visits, settings)
+    for done, name in enumerate(names):
+        context.progress(done / len(names), f"Fitting {MODELS[name].title}")
+        MODELS[name].model.fit(visits, settings, seed=context.settings.seed).save(context.folder / name)
+    context.write("models", pd.DataFrame({"model": names, "chosen": [name == settings.list_model for name in names]}))

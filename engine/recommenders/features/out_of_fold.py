@@ -1,0 +1,26 @@
+"""Features for training rows, from profiles that have not seen them.
+
+Leaving out only the row itself would not do: its venue's mean would then move against its rating, and trees read
+the rating back from that shift.
+"""
+
+import numpy as np
+import pandas as pd
+
+from engine.recommenders.features.profiles import Profiles
+from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.visits import Visits
+
+
+def held_out_features(visits: Visits, held_out: np.ndarray, settings: RecommenderSettings) -> pd.DataFrame:
+    """The features of the visits in the mask, from profiles of all the others. The index is their position."""
+    profiles = Profiles.fit(visits.take(~held_out), settings)
+    return profiles.features(visits.users[held_out], visits.venues[held_out]).set_axis(np.flatnonzero(held_out))
+
+
+def out_of_fold_features(visits: Visits, settings: RecommenderSettings, *, seed: int) -> pd.DataFrame:
+    """Features of every visit, or of a random `max_rows` of them. The index is their position in `visits`."""
+    options = settings.hybrid
+    lots = np.random.default_rng(seed).permutation(len(visits))
+    folds = np.where(lots < options.max_rows, lots % options.folds, -1)
+    return pd.concat([held_out_features(visits, folds == fold, settings) for fold in np.unique(folds[folds >= 0])])

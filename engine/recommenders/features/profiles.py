@@ -1,0 +1,117 @@
+"""Profiles of every guest and venue, and the features of a pair."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.recommenders.bias import Bias
+from engine.recommenders.features.averages import Side
+from engine.recommenders.features.history import History
+from engine.recommenders.features.stars import guest_facts, star_columns, venue_facts
+from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.stored import Stored
+from engine.recommenders.visits import LIKED, UNKNOWN, Visits
+
+GUEST_DAMPING = 2.0
+VENUE_DAMPING = 15.0
+NAMED_DISHES = 10
+"""Dishes with a column of their own. All the telling dishes count towards the match."""
+
+
+@dataclass(frozen=True)
+class Profiles(Stored):
+    """`guests` has n_users + 1 rows and `venues` n_venues + 1; the last is the average, for UNKNOWN.
+
+    `attention` (n_users + 1, n_themes) is how often each guest raises each theme.
+    The tastes (n + 1, n_dishes) are TF-IDF sums of unit length: a venue's comes from the reviews that liked it.
+    """
+
+    guests: pd.DataFrame
+    venues: pd.DataFrame
+    history: History
+    attention: np.ndarray
+    guest_tastes: sparse.csr_array
+    venue_tastes: sparse.csr_array
+
+    @classmethod
+    def fit(cls, visits: Visits, settings: RecommenderSettings) -> Self:
+        """Every visit must have a rating."""
+        guests = Side("guest", visits.users, visits.n_users, GUEST_DAMPING)
+        venues = Side("venue", visits.venues, visits.n_venues, VENUE_DAMPING)
+        bias = Bias.fit(visits, settings, seed=0)
+        surprises = visits.ratings - bias.predict(visits.users, visits.venues)
+        guest_tastes, venue_tastes = _tastes(guests, venues, visits)
+        themes = visits.signals.get("theme", pd.DataFrame(index=range(len(visits))))
+        blocks = [
+            (
+                star_columns(guests, visits, bias.guest, bias.venue[visits.venues], surprises),
+                star_columns(venues, visits, bias.venue, bias.guest[visits.users], surprises),
+            ),
+            (guest_facts(guests, visits), venue_facts(venues, visits, bias)),
+            *(_signal_columns(kind, guests, venues, visits) for kind in visits.signals),
+            (_dish_columns(guests, guest_tastes, visits), _dish_columns(venues, venue_tastes, visits)),
+        ]
+        return cls(
+            guests=pd.concat([guest for guest, _ in blocks], axis=1),
+            venues=pd.concat([venue for _, venue in blocks], axis=1),
+            history=History.fit(visits, surprises),
+            attention=guests.means("theme", themes.notna()).to_numpy(np.float32),
+            guest_tastes=guest_tastes,
+            venue_tastes=venue_tastes,
+        )
+
+    def features(self, users: np.ndarray, venues: np.ndarray) -> pd.DataFrame:
+        """A float32 row per pair, with the columns that `Feature.parse` reads."""
+        guest = self.guests.take(users).reset_index(drop=True)
+        venue = self.venues.take(venues).reset_index(drop=True)
+        pair = self.history.features(users, venues)
+        for kind in ("topic", "trait"):
+            guest_leaning, venue_leaning = _leaning(guest, self.guests, kind), _leaning(venue, self.venues, kind)
+            if guest_leaning.shape[1]:
+                pair[f"pair:{kind}:match"] = _cosines(guest_leaning, venue_leaning)
+        if self.attention.shape[1]:
+            interest = self.attention[users] - self.attention[UNKNOWN]
+            pair["pair:theme:match"] = (interest * _leaning(venue, self.venues, "theme")).sum(axis=1)
+        if self.guest_tastes.shape[1]:
+            pair["pair:dish:match"] = (self.guest_tastes[users] * self.venue_tastes[venues]).sum(axis=1)
+        return pd.concat([guest, venue, pd.DataFrame(pair, dtype=np.float32)], axis=1)
+
+
+def _signal_columns(kind: str, guests: Side, venues: Side, visits: Visits) -> tuple[pd.DataFrame, pd.DataFrame]:
+    signal = visits.signals[kind]
+    if kind != "trait":
+        return guests.means(kind, signal), venues.means(kind, signal)
+    # A guest's personality counts each review by its length; a venue's is that of the guests who rated it above 4.
+    words = np.expm1(visits.signals["length"].fillna(0).to_numpy()[:, 0])
+    guest = guests.means(kind, signal, words / max(words.mean(), 1))
+    fans = guest.take(visits.users).set_axis(signal.columns, axis=1)
+    return guest, venues.means(kind, fans, visits.ratings > LIKED)
+
+
+def _tastes(guests: Side, venues: Side, visits: Visits) -> tuple[sparse.csr_array, sparse.csr_array]:
+    weights = visits.tastes.weights if visits.tastes else sparse.csr_array((len(visits), 0), dtype=np.float32)
+    return _unit_rows(guests.totals(weights)), _unit_rows(venues.totals(weights, visits.ratings >= LIKED))
+
+
+def _unit_rows(matrix: sparse.sparray) -> sparse.csr_array:
+    lengths = np.sqrt((matrix * matrix).sum(axis=1))
+    return sparse.csr_array(matrix * (1 / np.maximum(lengths, 1e-9))[:, None], dtype=np.float32)
+
+
+def _dish_columns(side: Side, tastes: sparse.csr_array, visits: Visits) -> pd.DataFrame:
+    dishes = list(visits.tastes.dishes[:NAMED_DISHES]) if visits.tastes else []
+    return side.table("dish", pd.DataFrame(tastes[:, : len(dishes)].toarray(), columns=dishes))
+
+
+def _leaning(rows: pd.DataFrame, table: pd.DataFrame, kind: str) -> np.ndarray:
+    """How the `rows` of a profile table differ from its average, in the columns of one kind."""
+    columns = [key for key in table.columns if key.split(":")[1] == kind]
+    return rows[columns].to_numpy(np.float32) - table.iloc[UNKNOWN][columns].to_numpy(np.float32)
+
+
+def _cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Row by row; near 0 where either side is average, to within rounding."""
+    return (left * right).sum(axis=1) / ((np.linalg.norm(left, axis=1) + 1e-4) * (np.linalg.norm(right, axis=1) + 1e-4))

@@ -1,0 +1,51 @@
+"""Profile columns that need no text: stars, price, and how the venue's peers are rated."""
+
+import numpy as np
+import pandas as pd
+
+from engine.columns import PRICE
+from engine.recommenders.bias import Bias
+from engine.recommenders.features.averages import Side
+from engine.recommenders.features.history import venue_families
+from engine.recommenders.visits import Visits
+
+GUEST_BIAS = "guest:stars:bias"
+VENUE_BIAS = "venue:stars:bias"
+PEER_DAMPING = 30.0
+
+
+def star_columns(
+    side: Side, visits: Visits, own: np.ndarray, others: np.ndarray, surprises: np.ndarray
+) -> pd.DataFrame:
+    """`own` is the bias of each guest or venue on this side; `others` (n_visits,) is that of the other side."""
+    habits = {
+        "five": visits.ratings > 4.5,
+        "low": visits.ratings < 2.5,
+        "one": visits.ratings < 1.5,
+        "spread": surprises**2,
+        "company": others,
+    }
+    totals = side.table("stars", pd.DataFrame({"bias": own, "reviews": side.sizes()}))
+    return totals.join(side.means("stars", pd.DataFrame(habits)))
+
+
+def guest_facts(guests: Side, visits: Visits) -> pd.DataFrame:
+    """The price level and the size of chain that each guest goes for."""
+    return guests.means("fact", _facts(visits).iloc[visits.venues])
+
+
+def venue_facts(venues: Side, visits: Visits, bias: Bias) -> pd.DataFrame:
+    """Each venue's price level and size of chain, and the stars of the *other* venues of its kind."""
+    excess = np.bincount(visits.venues, visits.ratings - bias.mean - bias.guest[visits.users], visits.n_venues + 1)
+    own = pd.DataFrame({"excess": excess, "reviews": venues.sizes()})
+    peers = {}
+    for family, numbers in venue_families(visits.venue_facts).items():
+        others = own.groupby(numbers).transform("sum") - own
+        peers[family] = (others["excess"] / (others["reviews"] + PEER_DAMPING)).where(numbers >= 0, 0)
+    return venues.table("peers", pd.DataFrame(peers)).join(venues.table("fact", _facts(visits)))
+
+
+def _facts(visits: Visits) -> pd.DataFrame:
+    chains = venue_families(visits.venue_facts)["chain"].to_numpy()[:-1] + 1
+    branches = np.where(chains > 0, np.bincount(chains)[chains], 1)
+    return pd.DataFrame({"price": visits.venue_facts[PRICE].to_numpy(float), "chain": branches > 2}, dtype=float)

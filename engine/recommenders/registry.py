@@ -1,0 +1,50 @@
+"""Every model by name. A new model is a file, an entry here, and its name and section in the settings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.recommenders.als import Als
+from engine.recommenders.bias import Bias
+from engine.recommenders.ease import Ease
+from engine.recommenders.hybrid import Hybrid
+from engine.recommenders.nmf import Nmf
+from engine.recommenders.popular import Popular
+from engine.recommenders.protocol import Forecaster, Recommender
+from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.svd import Svd
+from engine.recommenders.svdpp import SvdPlusPlus
+from engine.recommenders.visits import Visits
+
+FALLBACK = "popular"
+MIN_RATINGS = 10
+
+
+@dataclass(frozen=True)
+class Entry:
+    model: type[Recommender]
+    title: str
+    summary: str
+
+    @property
+    def forecasts_stars(self) -> bool:
+        return issubclass(self.model, Forecaster)
+
+
+MODELS = {
+    "popular": Entry(Popular, "Most popular", "The venues that most guests liked: the same list for everyone."),
+    "bias": Entry(Bias, "Bias model", "The average, plus how generous the guest is, plus how good the venue is."),
+    "svd": Entry(Svd, "SVD", "The bias model, plus hidden tastes learned from the stars."),
+    "svdpp": Entry(SvdPlusPlus, "SVD++", "SVD that also learns from which venues a guest chose."),
+    "nmf": Entry(Nmf, "NMF", "Stars as a sum of non-negative tastes, without biases."),
+    "als": Entry(Als, "ALS", "Hidden tastes and neighbourhoods, learned from who went where."),
+    "ease": Entry(Ease, "EASE", "Guests who went to this venue also went to that one."),
+    "hybrid": Entry(Hybrid, "Hybrid", "XGBoost on stars, venue facts, themes, topics, dishes and personality."),
+}
+
+
+def models_for(visits: Visits, settings: RecommenderSettings) -> list[str]:
+    """The models that the settings ask for and the data allows, in the registry's order."""
+    has_ratings = np.isfinite(visits.ratings).sum() >= MIN_RATINGS
+    wanted = {FALLBACK, settings.list_model, *settings.models}
+    return [name for name, entry in MODELS.items() if name in wanted and (has_ratings or not entry.model.needs_ratings)]

@@ -1,0 +1,44 @@
+"""The boundary between the file's ids and the models' numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.columns import USER_ID, VENUE_ID
+from engine.recommenders.stored import Stored
+
+
+@dataclass(frozen=True)
+class Roster(Stored):
+    """A guest's or venue's number is its row in `guests` (user_id) or `venues` (venue_id).
+
+    Reviews without a reviewer id each count as a guest of their own, numbered after the named ones.
+    """
+
+    guests: pd.DataFrame
+    venues: pd.DataFrame
+    visited: sparse.csr_array
+
+    def user_numbers(self, ids: Iterable[object]) -> np.ndarray:
+        """UNKNOWN for an id that is new or missing."""
+        return self._user_index.get_indexer(as_ids(ids))
+
+    def venue_numbers(self, ids: Iterable[object]) -> np.ndarray:
+        return self._venue_index.get_indexer(as_ids(ids))
+
+    @cached_property
+    def _user_index(self) -> pd.Index:
+        return pd.Index(self.guests[USER_ID], dtype=object)  # its hash table is built once; Arrow's is per call
+
+    @cached_property
+    def _venue_index(self) -> pd.Index:
+        return pd.Index(self.venues[VENUE_ID], dtype=object)
+
+
+def as_ids(ids: Iterable[object]) -> pd.Index:
+    """Ids are stored as text, but a caller's table may hold 7, or 7.0 in a column with gaps, for "7"."""
+    return pd.Index(pd.Series(list(ids)).convert_dtypes().astype("str"), dtype=object)

@@ -1,0 +1,51 @@
+"""Saving a model's learned state in formats that hold no code."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self, get_type_hints
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Base of a dataclass whose fields are arrays, sparse matrices, frames, bytes or other `Stored` objects."""
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for field in fields(self):
+            _write(getattr(self, field.name), folder / field.name)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        types = get_type_hints(cls)
+        return cls(**{field.name: _read(types[field.name], folder / field.name) for field in fields(cls)})
+
+
+def _write(value: Any, path: Path) -> None:
+    match value:
+        case Stored():
+            value.save(path)
+        case pd.DataFrame():
+            value.to_parquet(path.with_suffix(".parquet"), index=False)
+        case sparse.csr_array():
+            sparse.save_npz(path.with_suffix(".npz"), value, compressed=False)
+        case bytes():
+            path.with_suffix(".ubj").write_bytes(value)
+        case _:
+            np.save(path.with_suffix(".npy"), value, allow_pickle=False)
+
+
+def _read(kind: type, path: Path) -> Any:
+    if issubclass(kind, Stored):
+        return kind.load(path)
+    if kind is pd.DataFrame:
+        return pd.read_parquet(path.with_suffix(".parquet"))
+    if kind is sparse.csr_array:
+        return sparse.load_npz(path.with_suffix(".npz"))
+    if kind is bytes:
+        return path.with_suffix(".ubj").read_bytes()
+    array = np.load(path.with_suffix(".npy"), allow_pickle=False)
+    return array if kind is np.ndarray else kind(array)

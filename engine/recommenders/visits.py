@@ -1,0 +1,83 @@
+"""What a model learns from: who went where, their stars, and what their reviews said."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+UNKNOWN = -1
+"""The number of a guest or venue that a model has not met. Tables keep a last row for it, so it needs no branch."""
+LIKED = 4.0
+"""The fewest stars that count as liking a venue."""
+
+
+@dataclass(frozen=True)
+class Tastes:
+    """The TF-IDF of telling dishes: `weights` is (n_visits, n_dishes), and `dishes` starts with the commonest."""
+
+    dishes: tuple[str, ...]
+    weights: sparse.csr_array
+
+
+@dataclass(frozen=True)
+class Visits:
+    """One entry per review. Guests and venues are numbered from 0; `ratings` is NaN where there is none.
+
+    `venue_facts` has a row per venue of the catalogue: name, cuisine, price, latitude and longitude.
+    `signals` maps a kind (sub_rating, length, tone, theme, topic, dish_tone, trait) to a frame with a row per visit,
+    NaN where the review says nothing. Any kind may be absent.
+    """
+
+    users: np.ndarray
+    venues: np.ndarray
+    ratings: np.ndarray
+    n_users: int
+    venue_facts: pd.DataFrame
+    signals: dict[str, pd.DataFrame] = field(default_factory=dict)
+    tastes: Tastes | None = None
+
+    def __len__(self) -> int:
+        return len(self.users)
+
+    @property
+    def n_venues(self) -> int:
+        return len(self.venue_facts)
+
+    @property
+    def scale(self) -> np.ndarray:
+        """The lowest and the highest rating given."""
+        return np.array([np.nanmin(self.ratings), np.nanmax(self.ratings)])
+
+    def take(self, chosen: np.ndarray) -> Self:
+        """The visits of a boolean mask, with guests and venues numbered as before."""
+        if chosen.all():
+            return self
+        return replace(
+            self,
+            users=self.users[chosen],
+            venues=self.venues[chosen],
+            ratings=self.ratings[chosen],
+            signals={kind: frame[chosen] for kind, frame in self.signals.items()},
+            tastes=self.tastes and replace(self.tastes, weights=self.tastes.weights[chosen]),
+        )
+
+    def rated(self) -> Self:
+        return self.take(~np.isnan(self.ratings))
+
+    def visited(self) -> sparse.csr_array:
+        """(n_users + 1, n_venues): 1 where the guest has reviewed the venue. The last row, UNKNOWN, is empty."""
+        ones = np.ones(len(self), np.float32)
+        matrix = sparse.csr_array((ones, (self.users, self.venues)), shape=(self.n_users + 1, self.n_venues))
+        matrix.data[:] = 1
+        return matrix
+
+    def among_latest(self, limit: int) -> np.ndarray:
+        """A mask of each guest's last `limit` visits, which bounds work that is quadratic in a guest's history."""
+        return pd.Series(self.users).groupby(self.users).cumcount(ascending=False).to_numpy() < limit
+
+
+def damped_means(keys: np.ndarray, values: np.ndarray, n_keys: int, damping: float) -> np.ndarray:
+    """(n_keys + 1,): each key's mean of `values`, as if it also had `damping` zeros. The last entry, UNKNOWN, is 0."""
+    return np.bincount(keys, values, n_keys + 1) / (np.bincount(keys, minlength=n_keys + 1) + damping)
