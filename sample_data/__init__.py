@@ -1,1 +1,1 @@
-"""The demo city: invented restaurants, guests and reviews."""
+"""The demo city: invented restaurants, guests and reviews, with stories planted for the product to find."""

@@ -1,0 +1,97 @@
+"""A small text grammar, read from data/grammar/*.txt.
+
+[wait.bad.lead]                 starts a rule; each line below it is one phrasing
+{slow|very slow|}               one of the alternatives, which may nest or be empty
+<minutes>                       a fact about the visit, or else another rule
+@kids @dinner the little ones   a phrasing only for visits that have those tags
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from sample_data.files import DATA
+
+_PIECE = re.compile(r"<[\w.]+>|[{|}]|[^{|}<]+")
+_TAG = re.compile(r"@(\w+) ")
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    name: str
+
+
+# Plain text, a reference, or a list of alternatives.
+Parts = tuple["str | Reference | list[Parts]", ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Phrasing:
+    needs: frozenset[str]
+    parts: Parts
+
+
+def parse(line: str) -> Phrasing:
+    """One line of a grammar file."""
+    template = _TAG.sub("", line)
+    if template.count("{") != template.count("}"):
+        raise ValueError(f"Unbalanced braces in: {line}")
+    (parts,) = _alternatives(iter(_PIECE.findall(template)))
+    return Phrasing(frozenset(_TAG.findall(line)), parts)
+
+
+def _alternatives(pieces: Iterator[str]) -> list[Parts]:
+    options: list[Parts] = [()]
+    for piece in pieces:
+        if piece == "}":
+            break
+        if piece == "|":
+            options.append(())
+        elif piece == "{":
+            options[-1] += (_alternatives(pieces),)
+        else:
+            options[-1] += (Reference(piece[1:-1]) if piece[0] == "<" else piece,)
+    return options
+
+
+@cache
+def read_rules() -> dict[str, list[Phrasing]]:
+    """Every rule's phrasings, by the rule's name."""
+    rules: dict[str, list[Phrasing]] = {}
+    for path in sorted((DATA / "grammar").glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line.startswith("["):
+                phrasings = rules.setdefault(line.strip("[]"), [])
+            elif line and not line.startswith("#"):
+                phrasings.append(parse(line))
+    return rules
+
+
+class Grammar:
+    """Expands rules at random, resting each phrasing after use so that neighbouring reviews don't echo."""
+
+    def __init__(self, random: Random) -> None:
+        self._random = random.random
+        self._queues = {name: random.sample(rule, len(rule)) for name, rule in read_rules().items()}
+
+    def say(self, rule: str, facts: Mapping[str, str], tags: Set[str]) -> str:
+        """One expansion of the rule, from the longest-rested half of the phrasings that suit the tags."""
+        queue = self._queues[rule]
+        suitable = [phrasing for phrasing in queue if phrasing.needs <= tags]
+        phrasing = suitable[int(self._random() * len(suitable) / 2)]
+        queue.remove(phrasing)
+        queue.append(phrasing)
+        return self._expand(phrasing.parts, facts, tags)
+
+    def _expand(self, parts: Parts, facts: Mapping[str, str], tags: Set[str]) -> str:
+        text = ""
+        for part in parts:
+            if isinstance(part, str):
+                text += part
+            elif isinstance(part, list):
+                text += self._expand(part[int(self._random() * len(part))], facts, tags)
+            else:
+                text += facts[part.name] if part.name in facts else self.say(part.name, facts, tags)
+        return text
