@@ -1,7 +1,10 @@
 """Everything that an analysis can be told. Each area defines its own part."""
 
-from pydantic import BaseModel, Field
+from collections.abc import Iterable
 
+from pydantic import BaseModel, Field, ValidationError
+
+from engine.errors import UserError
 from engine.food.settings import FoodSettings
 from engine.ingest.screening.settings import ScreeningSettings
 from engine.personality.settings import PersonalitySettings
@@ -24,3 +27,24 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     topics: TopicSettings = TopicSettings()
     personality: PersonalitySettings = PersonalitySettings()
     recommenders: RecommenderSettings = RecommenderSettings()
+
+    def changed(self, assignments: Iterable[str]) -> "Settings":
+        """A copy with each `name=value` applied. A name may be dotted, and a list has commas."""
+        values = self.model_dump(mode="json")
+        for assignment in assignments:
+            name, equals, value = assignment.partition("=")
+            *groups, last = name.strip().split(".")
+            part = values
+            for group in groups:
+                part = part[group] if isinstance(part.get(group), dict) else {}
+            if not equals or last not in part:
+                raise UserError(f"“{assignment}” sets nothing. Write NAME=VALUE, with a name from docs/settings.md.")
+            if isinstance(part[last], list):
+                part[last] = [item.strip() for item in value.split(",") if item.strip()]
+            else:
+                part[last] = None if value.lower() in ("", "none") else value
+        try:
+            return Settings.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise UserError(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None

@@ -1,0 +1,33 @@
+"""The dashboard's entry script: navigation, the open analysis, and errors in plain words."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import quotes
+from dashboard.navigation import GROUPS, VIEWS
+from dashboard.sections import sidebar
+from dashboard.wording import plain
+from engine.errors import UserError
+
+ASSETS = Path(__file__).with_name("assets")
+
+page = st.navigation(
+    {
+        group: [
+            st.Page(view.script, title=view.title, icon=f":material/{view.icon}:", default=view is VIEWS[0])
+            for view in views
+        ]
+        for group, views in GROUPS.items()
+    },
+    expanded=True,
+)
+st.set_page_config(page_title=f"{page.title} · Aftertaste", page_icon=str(ASSETS / "icon.svg"), layout="wide")
+st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
+st.html(quotes.STYLE)
+
+try:
+    sidebar.render()
+    page.run()
+except (UserError, OSError) as error:
+    st.error(plain(error), icon=":material/error:")

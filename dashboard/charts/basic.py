@@ -1,0 +1,78 @@
+"""Charts that several pages use."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from dashboard.charts.style import ACCENT, MUTED, label, rows_figure
+
+
+def bars(
+    names: Iterable[object],
+    values: ArrayLike,
+    *,
+    axis: str = "",
+    number: str = ",.0f",
+    colours: str | Sequence[str] = ACCENT,
+    notes: Iterable[object] | None = None,
+) -> go.Figure:
+    """Horizontal bars in the given order, each with its value in the d3 format `number`. `notes` go in the hover."""
+    rows, lengths = [str(name) for name in names], np.asarray(values, float)
+    figure = rows_figure(rows).add_bar(
+        x=lengths,
+        y=np.arange(len(rows)),
+        orientation="h",
+        marker_color=colours,
+        texttemplate=f"%{{x:{number}}}",
+        textposition="outside",
+        cliponaxis=False,
+        **_hover(rows, notes, number),
+    )
+    low, high = np.nanmin(lengths, initial=0), np.nanmax(lengths, initial=0)
+    room = 0.16 * ((high - low) or 1)  # for the value beside the longest bar
+    return figure.update_xaxes(
+        title=axis or None, showticklabels=False, showgrid=False, range=[low - room * (low < 0), high + room]
+    )
+
+
+def intervals(
+    names: Iterable[object],
+    values: ArrayLike,
+    low: ArrayLike,
+    high: ArrayLike,
+    *,
+    axis: str = "",
+    number: str = ".2f",
+    colours: str | Sequence[str] = ACCENT,
+    reference: float | None = None,
+    notes: Iterable[object] | None = None,
+) -> go.Figure:
+    """A dot and its interval per row, against a dotted `reference` line."""
+    rows, centres = [str(name) for name in names], np.asarray(values, float)
+    figure = rows_figure(rows).add_scatter(
+        x=centres,
+        y=np.arange(len(rows)),
+        mode="markers",
+        marker={"color": colours, "size": 11},
+        error_x={
+            "array": np.asarray(high, float) - centres,
+            "arrayminus": centres - np.asarray(low, float),
+            "color": MUTED,
+            "thickness": 1.5,
+            "width": 0,
+        },
+        **_hover(rows, notes, number),
+    )
+    if reference is not None:
+        figure.add_vline(reference, line={"color": MUTED, "dash": "dot", "width": 1})
+    return figure.update_xaxes(title=axis or None, tickformat=number, showgrid=True)
+
+
+def _hover(rows: list[str], notes: Iterable[object] | None, number: str) -> dict[str, object]:
+    extra = [""] * len(rows) if notes is None else [f"<br>{label(note, width=120)}" for note in notes]
+    return {
+        "hovertext": [f"<b>{label(row, width=120)}</b>{note}" for row, note in zip(rows, extra, strict=True)],
+        "hovertemplate": f"%{{hovertext}}<br>%{{x:{number}}}<extra></extra>",
+    }

@@ -1,0 +1,42 @@
+"""The `aftertaste` command."""
+
+import sys
+
+import typer
+
+from dashboard.commands.analyze import analyze, update
+from dashboard.commands.export import export
+from dashboard.commands.library import delete, list_analyses
+from dashboard.commands.open import open_dashboard
+from dashboard.commands.recommend import recommend
+from engine.errors import UserError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+train = typer.Typer(no_args_is_help=True, help="Train one of the shipped models again, on your own labelled files.")
+
+
+@app.callback(invoke_without_command=True)
+def dashboard(context: typer.Context) -> None:
+    """Topics, dishes, personality, explanations and recommenders from restaurant reviews.
+
+    With no command, opens the dashboard.
+    """
+    if context.invoked_subcommand is None:
+        open_dashboard()
+
+
+app.command("open")(open_dashboard)
+app.command()(analyze)
+app.command()(update)
+app.command()(recommend)
+app.command()(export)
+app.command("list")(list_analyses)
+app.command()(delete)
+app.add_typer(train, name="train")
+
+
+def main() -> None:
+    try:
+        app()
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {error}")

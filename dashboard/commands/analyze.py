@@ -1,0 +1,69 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dashboard.commands.arguments import AnalysisArgument, opened
+from engine.errors import UserError
+
+if TYPE_CHECKING:
+    from engine.analysis.analysis import Analysis
+
+SetOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting, such as topics.n_topics=12.")
+]
+
+
+def analyze(
+    files: Annotated[list[Path], typer.Argument()],
+    venues: Annotated[Path | None, typer.Option()] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The analysis folder; by default a new one in the data folder.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(help="What the dashboard calls it.")] = None,
+    add_to: Annotated[str | None, typer.Option(help="Add the unseen reviews to this analysis.")] = None,
+    assignments: SetOption = None,
+) -> None:
+    """Analyse reviews: topics, dishes, sentiment, personality, recommenders and explanations."""
+    import engine
+    from dashboard.commands.progress import stage_bars
+    from engine.analysis.library import new_folder
+
+    if add_to and (out or name or assignments):
+        raise UserError("--add-to keeps the analysis' folder, name and settings. Leave out --out, --name and --set.")
+    settings = engine.Settings().changed(assignments or [])
+    target = opened(add_to).root if add_to else None
+    dataset = engine.read_reviews(files, venues=venues)
+    with stage_bars() as progress:
+        if target:
+            analysis = engine.add_reviews(dataset, target, progress=progress)
+        else:
+            name = name or (None if out else files[0].stem)
+            folder = out or new_folder(name or "")
+            analysis = engine.analyze(dataset, folder, settings=settings, progress=progress, name=name)
+    _sum_up(analysis)
+
+
+def update(
+    analysis: AnalysisArgument,
+    refit: Annotated[bool, typer.Option("--refit", help="Let the text models learn from added reviews too.")] = False,
+    assignments: SetOption = None,
+) -> None:
+    """Finish a stopped analysis, or apply edits and new settings. Only what changed is redone."""
+    import engine
+    from dashboard.commands.progress import stage_bars
+
+    source = opened(analysis)
+    settings = source.settings.changed(assignments or [])
+    with stage_bars() as progress:
+        engine.update(source.root, settings=settings, refit=refit, progress=progress)
+    _sum_up(source)
+
+
+def _sum_up(analysis: "Analysis") -> None:
+    for stage, record in analysis.records.items():
+        if record.state != "done":
+            typer.echo(f"{stage} {record.state}: {record.reason}")
+    typer.echo(f'{analysis.manifest.n_reviews:,} reviews. See them with: aftertaste open "{analysis.root}"')
+    if "failed" in analysis.stages.values():
+        raise typer.Exit(1)

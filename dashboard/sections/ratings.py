@@ -1,0 +1,49 @@
+"""The stars of all restaurants or of one: headline figures, the trend and the spread."""
+
+import pandas as pd
+import streamlit as st
+
+from dashboard.charts.ratings import rating_over_time, star_bars
+from dashboard.elements import chart, panel
+from dashboard.session import ask
+from dashboard.wording import counted
+from engine.insights import ratings
+
+
+def figures(venue_id: str | None = None) -> None:
+    totals = ask(ratings.totals, venue_id)
+    with st.container(horizontal=True):
+        st.metric("Reviews", f"{totals.reviews:,}", border=True, help="Reviews that the screening left in.")
+        if totals.rated:
+            st.metric("Average stars", f"{totals.rating:.2f}", border=True, help="The mean rating, out of 5.")
+            low = f"The share of ratings of {ratings.LOW_STARS} stars or fewer."
+            st.metric("Unhappy guests", f"{totals.low_share:.0%}", border=True, help=low)
+        if totals.venues > 1:
+            st.metric("Restaurants", f"{totals.venues:,}", border=True)
+        if totals.guests:
+            st.metric("Reviewers", f"{totals.guests:,}", border=True, help="Anonymous reviewers are not counted.")
+
+
+def trend_and_spread(venue_id: str | None = None) -> None:
+    totals = ask(ratings.totals, venue_id)
+    dated = pd.notna(totals.first_date)
+    left, right = st.columns([2, 1]) if dated and totals.rated else (st.container(), st.container())
+    if dated:
+        grain = ask(ratings.time_grain, venue_id)
+        caption = f"Average stars per {grain}, with the range that chance could explain" if totals.rated else ""
+        with left, panel(_trend_title(venue_id) if totals.rated else f"Reviews per {grain}", caption):
+            chart(rating_over_time(ask(ratings.over_time, grain, venue_id), grain), f"Stars and reviews per {grain}")
+    if totals.rated:
+        shares = ask(ratings.star_shares, venue_id)
+        with right, panel(f"{shares['share'][0]:.0%} give five stars", counted(totals.rated, "rating")):
+            chart(star_bars(shares), "The share of each number of stars")
+
+
+def _trend_title(venue_id: str | None) -> str:
+    shift = ask(ratings.last_year_shift, venue_id)
+    if shift is None:
+        return "Stars over time"
+    if not shift.beyond_noise:
+        return f"No clear change in the last year, at {shift.after:.2f} stars"
+    direction = "rose" if shift.after > shift.before else "fell"
+    return f"Stars {direction} from {shift.before:.2f} to {shift.after:.2f} in the last year"

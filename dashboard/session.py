@@ -1,0 +1,102 @@
+"""The analysis that this browser tab has open."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import streamlit as st
+
+from dashboard.wording import plain
+from engine.analysis import job, library
+from engine.analysis.analysis import Analysis, open_analysis
+from engine.analysis.folder import save_dataset
+from engine.analysis.settings import Settings
+from engine.analysis.stage_list import STAGES
+from engine.ingest.dataset import Dataset
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+OPEN = "open_folder"  # keys of the session state
+OPEN_NEXT = "open_folder_next"
+JUST_STARTED = "just_started"
+
+_opened = st.cache_resource(open_analysis, max_entries=8, show_spinner=False)
+
+
+def current() -> Analysis:
+    return _opened(str(st.session_state[OPEN]))
+
+
+def require(*stages: str) -> Analysis:
+    """The open analysis, if these stages have results. Otherwise the page says why, and ends here."""
+    if not all(ready(stage) for stage in stages):
+        st.stop()
+    return current()
+
+
+def ready(stage: str) -> bool:
+    """Whether the stage has results; if not, says why in place."""
+    analysis = current()
+    if analysis.ran(stage):
+        return True
+    record, title = analysis.records.get(stage), STAGES[stage].title
+    if record is None or record.state == "stopped":
+        st.info("The analysis stopped before this step. Resume it in the sidebar.", icon=":material/pause_circle:")
+    elif record.state == "skipped":
+        st.info(plain(record.reason), title="Not available for this data", icon=":material/info:")
+    elif record.state == "failed":
+        st.error(plain(record.reason), title=f"“{title}” could not finish", icon=":material/error:")
+    else:
+        st.info(f"“{title}” is on its way. This fills in by itself.", icon=":material/hourglass_top:")
+    return False
+
+
+def ask(
+    function: Callable[Concatenate[Any, Arguments], Answer], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Answer:
+    """`function(analysis, ...)` for the open analysis, remembered until its tables or edits change."""
+    analysis = current()
+    key = (str(analysis.root), analysis.revision, function.__module__, function.__qualname__)
+    return _remembered(key, args, kwargs, function, analysis)
+
+
+@st.cache_data(max_entries=512, show_spinner=False)
+def _remembered(
+    key: tuple[str, ...],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    _function: Callable[..., Any],
+    _analysis: Analysis,
+) -> Any:
+    return _function(_analysis, *args, **kwargs)
+
+
+def rerun_analysis(*, settings: Settings | None = None, refit: bool = False) -> None:
+    """Apply edits or new settings in the background. Call it from a callback, or follow it with `st.rerun()`."""
+    job.start(current().root, settings=settings, refit=refit)
+
+
+def open_next(folder: Path) -> None:
+    """Open this analysis from the next script run on."""
+    st.session_state[OPEN_NEXT] = folder
+
+
+def start_analysis(dataset: Dataset, *, name: str, settings: Settings | None = None) -> Analysis:
+    """Store a new analysis in the data folder, start it in the background, and open it next."""
+    folder = library.new_folder(name)
+    save_dataset(dataset, folder, name=name, settings=settings)
+    job.start(folder)
+    open_next(folder)
+    st.session_state[JUST_STARTED] = True
+    return open_analysis(folder)
+
+
+def add_to_analysis(dataset: Dataset) -> int:
+    """Add the unseen reviews to the open analysis and analyse them in the background. Returns how many."""
+    analysis = current()
+    before = analysis.manifest.n_reviews
+    after = save_dataset(dataset, analysis.root, add=True).n_reviews
+    job.start(analysis.root)
+    st.session_state[JUST_STARTED] = True
+    return after - before

@@ -1,0 +1,47 @@
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.elements import heading, panel, venue_link
+from dashboard.quotes import quotes
+from dashboard.sections import league, ratings
+from dashboard.wording import counted, day, plain
+from engine.insights import reviews, venues
+from engine.insights.ratings import totals
+
+SHOWN = 6
+
+analysis = session.current()
+overall = session.ask(totals)
+span = f", from {day(overall.first_date, 'month')} to {day(overall.last_date, 'month')}"
+heading(
+    plain(analysis.name),
+    f"{counted(overall.reviews, 'review')} of {counted(overall.venues, 'restaurant')}"
+    + (span if pd.notna(overall.first_date) else "")
+    + (". **Every restaurant, guest and review here is invented.**" if analysis.manifest.invented else "."),
+)
+if analysis.manifest.invented:
+    st.page_link("views/data.py", label="Analyse your own reviews", icon=":material/upload:")
+
+ratings.figures()
+ratings.trend_and_spread()
+
+rated = session.ask(venues.league).dropna(subset="estimate")
+if (own := rated[rated["own"]]).size and len(own) < len(rated):
+    above = f"{(own['estimate'] > overall.rating).sum()} of your {counted(len(own), 'restaurant')} rated above average"
+    with panel(above, "Fair rating, with its 95% range", help=league.FAIR_RATING):
+        league.ranked(own.head(30), overall.rating, "Your restaurants by fair rating")
+if len(rated) > 1:
+    shown = min(SHOWN, len(rated) // 2)
+    ends = ((rated.head(shown), "{} is the best loved"), (rated.tail(shown)[::-1], "{} is the lowest rated"))
+    for column, (some, title) in zip(st.columns(2), ends, strict=True):
+        first = some.iloc[0]
+        caption = f"Among {counted(len(rated), 'restaurant')}, with 95% ranges"
+        with column, panel(title.format(plain(first["label"])), caption, help=league.FAIR_RATING):
+            league.ranked(some, overall.rating, title.format(first["label"]))
+            venue_link(first["venue_id"], "See why →")
+
+if overall.with_text:
+    with panel("The latest reviews"):
+        quotes(session.ask(reviews.find, reviews.Search(with_text=True), limit=4))
+        st.page_link("views/reviews.py", label="Search all reviews", icon=":material/search:")

@@ -1,0 +1,122 @@
+"""Finding and quoting single reviews."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from engine.columns import ADDED, LANGUAGE, REVIEW_COLUMNS, ROW, SOURCE
+from engine.errors import UserError
+from engine.insights.ratings import OF_VENUE
+from engine.insights.source import Source
+
+MAX_CHOICES = 200  # values offered for a column's filter
+ORDERS = {
+    "Newest": "date DESC NULLS LAST",
+    "Lowest rated": "rating NULLS LAST, date DESC NULLS LAST",
+    "Highest rated": "rating DESC NULLS LAST, date DESC NULLS LAST",
+    "Longest": "strlen(text) DESC NULLS LAST",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    words: str = ""  # each must occur in the headline or the text
+    venue_id: str | None = None
+    stars: tuple[int, ...] = ()
+    with_text: bool = False
+    column: str | None = None  # one of `filter_columns`, which must hold one of `values`
+    values: tuple[str, ...] = ()
+
+
+def quoted(source: Source, rows: Sequence[int]) -> pd.DataFrame:
+    """What a quote shows of each row, in the order given. It holds nothing about the reviewer."""
+    found = source.query(
+        """
+        SELECT r.row, r.text, r.headline, r.reply, r.rating, r.date, r.date_precision, v.name AS venue
+        FROM reviews r JOIN venues v USING (venue_id) WHERE r.row IN (SELECT unnest($rows))
+        """,
+        rows=list(rows),
+    )
+    return found.set_index(ROW).loc[list(rows)].reset_index()
+
+
+def filter_columns(source: Source) -> list[str]:
+    """The file's own other columns, and source and language."""
+    columns = source.query("SELECT * FROM reviews LIMIT 0").columns
+    return [*(name for name in columns if name not in (ROW, ADDED, *REVIEW_COLUMNS)), SOURCE, LANGUAGE]
+
+
+def column_values(source: Source, column: str) -> list[str]:
+    """The column's commonest values, as text."""
+    return source.query(
+        f"""
+        SELECT found FROM (SELECT {_identifier(source, column)}::VARCHAR AS found FROM kept) WHERE found IS NOT NULL
+        GROUP BY ALL ORDER BY count(*) DESC, found LIMIT $most
+        """,
+        most=MAX_CHOICES,
+    )["found"].tolist()
+
+
+def count_found(source: Source, search: Search) -> tuple[int, float]:
+    """How many reviews match, and their mean rating."""
+    condition, parameters = _condition(source, search)
+    found = source.query(f"SELECT count(*) AS n, avg(rating) AS rating FROM kept WHERE {condition}", **parameters)
+    return int(found["n"][0]), float(found["rating"][0])
+
+
+def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 20, skip: int = 0) -> pd.DataFrame:
+    """The `row` of the matching reviews, with a line for each occurrence of a searched word: `start`, `stop`."""
+    condition, parameters = _condition(source, search)
+    found = source.query(
+        f"SELECT row, text FROM kept WHERE {condition} ORDER BY {ORDERS[order]}, row LIMIT $most OFFSET $skip",
+        **parameters,
+        most=limit,
+        skip=skip,
+    )
+    words = re.compile("|".join(map(re.escape, search.words.split())) or "(?!)", re.IGNORECASE)
+    marks = [
+        (row, *span)
+        for row, text in zip(found[ROW], found["text"].fillna(""), strict=True)
+        for span in [match.span() for match in words.finditer(text)] or [(0, 0)]
+    ]
+    return pd.DataFrame(marks, columns=[ROW, "start", "stop"])
+
+
+def found_table(source: Source, search: Search) -> pd.DataFrame:
+    """All the matching reviews, for a download."""
+    condition, parameters = _condition(source, search)
+    return source.query(
+        f"""
+        SELECT v.name AS "Restaurant", r.date AS "Date", r.rating AS "Stars", r.headline AS "Headline",
+            r.text AS "Review", r.reply AS "Reply"
+        FROM (SELECT * FROM kept WHERE {condition}) r JOIN venues v USING (venue_id) ORDER BY r.row
+        """,
+        **parameters,
+    )
+
+
+def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
+    conditions = [OF_VENUE]
+    parameters: dict[str, Any] = {"venue": search.venue_id}
+    for index, word in enumerate(search.words.split()):
+        conditions.append(f"(regexp_matches(text, $word{index}, 'il') OR regexp_matches(headline, $word{index}, 'il'))")
+        parameters[f"word{index}"] = word
+    if search.with_text:
+        conditions.append("text IS NOT NULL")
+    if search.stars:
+        conditions.append("rating IS NOT NULL AND list_contains($stars, greatest(round(rating), 1))")
+        parameters["stars"] = list(search.stars)
+    if search.column and search.values:
+        conditions.append(f"list_contains($chosen, {_identifier(source, search.column)}::VARCHAR)")
+        parameters["chosen"] = list(search.values)
+    return " AND ".join(conditions), parameters
+
+
+def _identifier(source: Source, column: str) -> str:
+    """SQL cannot bind a column's name, so it must be one of the table's, and is quoted."""
+    if column not in filter_columns(source):
+        raise UserError(f"The reviews have no column “{column}”.")
+    return '"' + column.replace('"', '""') + '"'

@@ -1,0 +1,50 @@
+"""Statistics of restaurants."""
+
+import pandas as pd
+
+from engine.insights.ratings import LOW_STARS
+from engine.insights.shrinkage import shrink
+from engine.insights.source import Source
+
+OWN_GROUP = "My restaurants"
+
+
+def venue_labels(source: Source) -> pd.Series:
+    """A label for each reviewed venue id, the most reviewed first. Namesakes get their city, then a number."""
+    labels = source.query(
+        """
+        WITH named AS (
+            SELECT venue_id, reviews,
+                concat_ws(', ', name, CASE WHEN count(*) OVER (PARTITION BY name) > 1 THEN city END) AS label
+            FROM venues JOIN (SELECT venue_id, count(*) AS reviews FROM reviews GROUP BY ALL) USING (venue_id)
+        )
+        SELECT venue_id, CASE WHEN count(*) OVER (PARTITION BY label) = 1 THEN label
+            ELSE label || ' #' || row_number() OVER (PARTITION BY label ORDER BY venue_id) END AS label
+        FROM named ORDER BY reviews DESC, venue_id
+        """
+    )
+    return labels.set_index("venue_id")["label"]
+
+
+def league(source: Source) -> pd.DataFrame:
+    """Every venue with its `reviews`, `rated`, mean `rating` and `low_share`, best first by the fair rating.
+
+    The fair rating, `estimate` with its interval `low` to `high`, is the mean shrunk for volume.
+    """
+    venues = source.query(
+        """
+        SELECT * FROM (SELECT venue_id, name, cuisine, price, city FROM venues) JOIN (
+            SELECT venue_id, count(*) AS reviews, count(rating) AS rated, avg(rating) AS rating,
+                var_samp(rating) AS variance, avg((rating <= $low)::INT) AS low_share
+            FROM kept GROUP BY ALL
+        ) USING (venue_id) ORDER BY venue_id
+        """,
+        low=LOW_STARS,
+    )
+    fair = shrink(venues["rated"], venues["rating"], venues.pop("variance")).clip(upper=5)
+    venues = venues.join(fair).assign(
+        label=venues["venue_id"].map(venue_labels(source)),
+        rank=fair["estimate"].rank(ascending=False, method="min"),
+        own=venues["venue_id"].isin(source.edits.get("group").get(OWN_GROUP, [])),
+    )
+    return venues.sort_values(["estimate", "reviews"], ascending=False, ignore_index=True)

@@ -1,0 +1,77 @@
+"""Fixtures for all tests: an empty data folder, a small analysed demo city, and its pages."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+import engine
+from dashboard.server import EXTRA_FOLDER
+from sample_data import city
+
+APP = Path(__file__).parents[1] / "dashboard" / "app.py"
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """No test touches the user's own analyses."""
+    monkeypatch.setenv("AFTERTASTE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """A scratch folder that all of pytest-xdist's workers see."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
+def demo(shared_folder):
+    """The demo city, analysed once. Read it only; to change it, use `demo_copy`."""
+    folder = shared_folder / "demo"
+    with FileLock(shared_folder / "demo.lock"):
+        if not folder.exists():
+            reviews, venues = city.write(shared_folder / "demo files")
+            engine.analyze(engine.read_reviews([reviews], venues=venues), folder)
+    return engine.open_analysis(folder)
+
+
+@pytest.fixture
+def demo_copy(demo, tmp_path):
+    return engine.open_analysis(shutil.copytree(demo.root, tmp_path / "copy"))
+
+
+@pytest.fixture
+def analyse(tmp_path):
+    """analyse(reviews, venues=None, **settings) saves the frames as CSV, reads them and analyses them."""
+
+    def run(reviews, venues=None, *, folder="analysis", **settings):
+        reviews.to_csv(tmp_path / "reviews.csv", index=False)
+        if venues is not None:
+            venues.to_csv(tmp_path / "venues.csv", index=False)
+        dataset = engine.read_reviews(
+            [tmp_path / "reviews.csv"], venues=None if venues is None else tmp_path / "venues.csv"
+        )
+        return engine.analyze(dataset, tmp_path / folder, settings=engine.Settings(**settings))
+
+    return run
+
+
+@pytest.fixture
+def show(monkeypatch):
+    """show(analysis, "topics", **query) runs that page without a browser, checks it for faults, returns the AppTest."""
+    from streamlit.testing.v1 import AppTest
+
+    def run(analysis, view, **query):
+        monkeypatch.setenv(EXTRA_FOLDER, str(analysis.root))
+        app = AppTest.from_file(APP, default_timeout=120)
+        app.switch_page(f"views/{view}.py")
+        app.query_params.update(query)
+        app.run()
+        assert not app.exception, [(error.message, error.stack_trace[-2:]) for error in app.exception]
+        return app
+
+    return run
