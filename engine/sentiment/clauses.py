@@ -1,6 +1,7 @@
 """Cutting sentences into clauses that hold one opinion each, and deciding which clause speaks for which."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,11 @@ class Clauses:
 
     def __len__(self) -> int:
         return len(self.first)
+
+    @cached_property
+    def stretch(self) -> NDArray[np.int64]:
+        """Each clause's stretch: its sentence, cut at "but" and the like."""
+        return np.cumsum(self.turns | (np.diff(self.sentence, prepend=-1) > 0)) - 1
 
     def total(self, token: NDArray[np.integer], values: NDArray[np.floating]) -> NDArray[np.float64]:
         """The sum, in each clause, of `values` that stand at these tokens."""

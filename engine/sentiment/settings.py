@@ -11,3 +11,4 @@ class SentimentSettings(BaseModel, frozen=True, extra="forbid"):
     learned_weight: float = Field(0.25, ge=0, le=2, description="What a learned word counts; 0 turns learning off")
     complaint_weight: float = Field(1.5, gt=0, le=5, description="What a complaint counts against equal praise")
     graded: bool = Field(True, description="Listed words count 0.5, 1 or 2 by strength; otherwise all count 1")
+    implied: bool = Field(True, description="Let the learned scorer judge clauses that hold no sentiment word")

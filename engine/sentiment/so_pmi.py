@@ -9,6 +9,7 @@ from engine.sentiment.lexicon import Reading
 from engine.sentiment.opinions import listed_opinions
 from engine.sentiment.settings import SentimentSettings
 from engine.sentiment.word_lists import Role, seeds
+from engine.text.cleaning import is_content
 from engine.text.counts import count_matrix
 
 # A word is neutral unless its lean to one side is both unlikely by chance and large.
@@ -22,8 +23,8 @@ def learn_words(reading: Reading, phrases: list[str], settings: SentimentSetting
     `with_praise` and `with_complaint` count a word's meetings, within a review, with positive and negative seeds.
     """
     tokens = reading.tokens
-    spelled = np.array([not any(character.isdigit() for character in word) for word in tokens.vocabulary], bool)
-    candidate = np.where(reading.unlisted & spelled[tokens.ids], tokens.ids, -1)
+    meaningful = np.array([is_content(word) for word in tokens.vocabulary], bool)
+    candidate = np.where(reading.unlisted & meaningful[tokens.ids], tokens.ids, -1)
     uses = count_matrix(tokens.text_index, candidate, n_texts=tokens.n_texts, n_terms=len(tokens.vocabulary)).sign()
     reviews = np.asarray(uses.sum(axis=0)).ravel()
     frequent = np.flatnonzero(reviews >= settings.min_count)

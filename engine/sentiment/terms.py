@@ -1,13 +1,14 @@
 """Finding listed words and phrases, in Chinese even where the segmenter glued them to others (不好吃, 太咸)."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.sentiment.word_lists import fillers
-from engine.text import characters
+from engine.text.cleaning import is_chinese
 from engine.text.phrases import PhraseMatcher
 from engine.text.tokens import Tokens, tokenize
 
@@ -28,7 +29,7 @@ class TermFinder:
     def __init__(self, phrases: Sequence[str]) -> None:
         split, _ = _split_chinese(tokenize(phrases))
         words = np.array(split.vocabulary, object)[split.ids].tolist()
-        self._matcher = PhraseMatcher([words[a:b] for a, b in zip(split.offsets, split.offsets[1:], strict=False)])
+        self._matcher = PhraseMatcher([words[a:b] for a, b in pairwise(split.offsets)])
 
     def find(self, tokens: Tokens) -> Terms:
         """The terms in reading order. A lone Chinese character counts only if all of its word is accounted for."""
@@ -48,13 +49,9 @@ def covered(first: NDArray[np.integer], stop: NDArray[np.integer], length: int) 
     return np.cumsum(change[:length]) > 0
 
 
-def is_chinese(words: Sequence[str]) -> NDArray[np.bool_]:
-    return characters.kinds_of(characters.code_points("".join(word[0] for word in words))) == characters.HAN
-
-
 def _split_chinese(tokens: Tokens) -> tuple[Tokens, NDArray[np.int64]]:
     """The same texts with a token for each Chinese character, and the token that each of these pieces came from."""
-    chinese = is_chinese(tokens.vocabulary)
+    chinese = np.array([is_chinese(word) for word in tokens.vocabulary], bool)
     if not chinese.any():
         return tokens, np.arange(len(tokens))
     spelled = [list(word) if split else [word] for word, split in zip(tokens.vocabulary, chinese, strict=True)]

@@ -1,0 +1,42 @@
+"""Each review's sentiment score, and the themes of its clauses."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.batches import Batch
+from engine.analysis.context import Context
+from engine.columns import ROW
+from engine.sentiment.model import SentimentModel
+from engine.sentiment.theme_tagger import ThemeTagger
+from engine.sentiment.themes import ThemeEdits, themes_with
+
+
+def run(context: Context) -> None:
+    settings = context.settings.sentiment
+
+    def fit(folder: Path) -> None:
+        context.progress(0.0, "Learning the words of these reviews")
+        SentimentModel.fit(context.sample(settings.sample_words).tokens, settings=settings).save(folder)
+
+    model_folder = context.fit(fit)
+    theme_edits = context.edits.get("theme")
+    labels = [(key, theme.label) for key, theme in themes_with(theme_edits).items() if not theme.hidden]
+    context.write("themes", pd.DataFrame(labels, columns=["theme", "label"], dtype="str"))
+    context.write("learned_words", SentimentModel.load(model_folder).learned)
+    context.map(apply, model_folder, context.edits.get("lexicon"), theme_edits)
+
+
+def apply(
+    batch: Batch, model_folder: Path, corrections: Mapping[str, float], theme_edits: ThemeEdits
+) -> dict[str, pd.DataFrame]:
+    model = SentimentModel.load(model_folder, corrections)
+    reading = model.lexicon.read(batch.tokens)
+    rows = batch.reviews[ROW].to_numpy()
+    scores = model.text_scores(reading).astype(np.float32)
+    scores.insert(0, ROW, rows)
+    mentions = ThemeTagger(theme_edits).mentions(batch.tokens, model.clause_scores(reading))
+    mentions.insert(0, ROW, rows[mentions.pop("text_index")])
+    return {"review_sentiment": scores, "theme_mentions": mentions}

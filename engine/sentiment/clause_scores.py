@@ -1,0 +1,48 @@
+"""The sentiment of every clause: from its listed words, else a neighbour's, else what the learned scorer reads."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.sentiment.clauses import Clauses, split_clauses
+from engine.sentiment.implied.scorer import THRESHOLD, length_scale, shipped_scorer
+from engine.sentiment.lexicon import Reading
+from engine.sentiment.opinions import SCORE_LIMIT, listed_opinions
+from engine.sentiment.settings import SentimentSettings
+
+_STRONGEST_IMPLIED = 1.0  # a guess never outweighs a plain sentiment word
+
+
+class ScoredClauses(NamedTuple):
+    """The arrays have an item per clause."""
+
+    clauses: Clauses
+    sentiment: NDArray[np.float64]  # in [-5, 5]; 0 where no opinion applies
+    speaker: NDArray[np.int64]  # the clause that passes the verdict
+
+
+def score_clauses(reading: Reading, settings: SentimentSettings, muted: NDArray[np.bool_]) -> ScoredClauses:
+    """`muted` (n_tokens,) marks names, which pass no verdict even if they sound like one ("crispy duck")."""
+    clauses, opinions = split_clauses(reading), listed_opinions(reading, settings)
+    own = clauses.total(opinions.first, np.where(muted[opinions.first], 0.0, opinions.in_clause))
+    speaker = clauses.speakers(own != 0)
+    sentiment = own[speaker]
+    if settings.implied:
+        silent = sentiment == 0
+        implied = _implied(reading, clauses, silent, muted | reading.tokens_in(reading.corrected))
+        last_of_stretch = np.searchsorted(clauses.stretch, clauses.stretch, side="right") - 1
+        sentiment, speaker = sentiment + implied, np.where(implied != 0, last_of_stretch, speaker)
+    return ScoredClauses(clauses, np.clip(sentiment, -SCORE_LIMIT, SCORE_LIMIT), speaker)
+
+
+def _implied(
+    reading: Reading, clauses: Clauses, silent: NDArray[np.bool_], muted: NDArray[np.bool_]
+) -> NDArray[np.float64]:
+    """For the `silent` clauses, the verdict that their stretch implies, or 0 if the evidence is thin."""
+    token = np.flatnonzero(silent[clauses.index])
+    stretch = clauses.stretch[clauses.index[token]]
+    odds = np.bincount(stretch, shipped_scorer().evidence(reading, token, muted), len(clauses))
+    odds = odds * length_scale(np.bincount(stretch, minlength=len(clauses)))
+    verdict = np.clip(odds / (2 * THRESHOLD), -_STRONGEST_IMPLIED, _STRONGEST_IMPLIED) * (np.abs(odds) >= THRESHOLD)
+    return np.where(silent, verdict[clauses.stretch], 0.0)
