@@ -12,6 +12,8 @@ from engine.errors import UserError
 
 ASSETS = Path(__file__).with_name("assets")
 
+# Set first: without an icon of our own, the browser would fetch the page's from Google.
+st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
 page = st.navigation(
     {
         group: [
@@ -22,7 +24,7 @@ page = st.navigation(
     },
     expanded=True,
 )
-st.set_page_config(page_title=f"{page.title} · Aftertaste", page_icon=str(ASSETS / "icon.svg"), layout="wide")
+st.set_page_config(page_title=f"{page.title} · Aftertaste")
 st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
 st.html(quotes.STYLE)
 

@@ -12,7 +12,7 @@ from engine.insights import ratings
 
 def figures(venue_id: str | None = None) -> None:
     totals = ask(ratings.totals, venue_id)
-    with st.container(horizontal=True):
+    with st.grid(min_column_width=150):
         st.metric("Reviews", f"{totals.reviews:,}", border=True, help="Reviews that the screening left in.")
         if totals.rated:
             st.metric("Average stars", f"{totals.rating:.2f}", border=True, help="The mean rating, out of 5.")

@@ -43,7 +43,15 @@ def _choose() -> None:
     elif (st.session_state.get(_CHOICE) or st.query_params.get(_CHOICE)) not in folders:
         st.session_state[_CHOICE] = next(iter(folders))
     # With no default, the choice is always in the URL, so a tab keeps its analysis when another tab starts a new one.
-    chosen = st.selectbox("Analysis", list(folders), index=None, required=True, key=_CHOICE, bind="query-params")
+    chosen = st.selectbox(
+        "Analysis",
+        list(folders),
+        index=None,
+        required=True,
+        key=_CHOICE,
+        bind="query-params",
+        label_visibility="collapsed",
+    )
     st.session_state[session.OPEN] = folders.get(chosen or "", next(iter(labels)))
 
 
