@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.sentiment.clauses import Clauses, split_clauses
-from engine.sentiment.implied.scorer import THRESHOLD, length_scale, shipped_scorer
+from engine.sentiment.implied.scorer import length_scale, shipped_scorer
 from engine.sentiment.lexicon import Reading
 from engine.sentiment.opinions import SCORE_LIMIT, listed_opinions
 from engine.sentiment.settings import SentimentSettings
 
-_STRONGEST_IMPLIED = 1.0  # a guess never outweighs a plain sentiment word
+# The log-odds of a good review at which text counts as a verdict. The lexicon misses more complaints than praise.
+_IMPLIED_COMPLAINT, _IMPLIED_PRAISE = -1.0, 1.5
+_PLAIN_WORD_ODDS = 2.5  # at which a guess counts as one plain sentiment word; it never counts more
 
 
 class ScoredClauses(NamedTuple):
@@ -44,5 +46,5 @@ def _implied(
     stretch = clauses.stretch[clauses.index[token]]
     odds = np.bincount(stretch, shipped_scorer().evidence(reading, token, muted), len(clauses))
     odds = odds * length_scale(np.bincount(stretch, minlength=len(clauses)))
-    verdict = np.clip(odds / (2 * THRESHOLD), -_STRONGEST_IMPLIED, _STRONGEST_IMPLIED) * (np.abs(odds) >= THRESHOLD)
+    verdict = np.clip(odds / _PLAIN_WORD_ODDS, -1, 1) * ((odds <= _IMPLIED_COMPLAINT) | (odds >= _IMPLIED_PRAISE))
     return np.where(silent, verdict[clauses.stretch], 0.0)

@@ -13,8 +13,6 @@ from engine.sentiment.lexicon import Reading
 from engine.sentiment.modifiers import modifiers_of
 
 SHIPPED = Path(__file__).with_name("weights.npz")
-# Log-odds of a good review that a stretch of text must reach, either way, to count as a verdict.
-THRESHOLD = 1.25
 
 
 @dataclass(frozen=True, eq=False)
