@@ -9,6 +9,7 @@ from dashboard.commands.export import export
 from dashboard.commands.library import delete, list_analyses
 from dashboard.commands.open import open_dashboard
 from dashboard.commands.recommend import recommend
+from dashboard.commands.train_foods import train_foods
 from engine.errors import UserError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -33,6 +34,7 @@ app.command()(export)
 app.command("list")(list_analyses)
 app.command()(delete)
 app.add_typer(train, name="train")
+train.command("foods")(train_foods)
 
 
 def main() -> None:

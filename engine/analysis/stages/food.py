@@ -1,0 +1,64 @@
+"""Dishes: every mention with its sentiment, and the telling dishes behind taste profiles."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from engine.analysis.batches import Batch
+from engine.analysis.context import Context
+from engine.columns import NAME, ROW
+from engine.food import edits
+from engine.food.model import FoodModel
+from engine.food.telling import select_telling
+from engine.sentiment.model import SentimentModel
+
+_DISHES = """
+    SELECT dish, min(family) AS family, min(kind) AS kind, min(role) AS role, count(DISTINCT row) AS reviews,
+           dish IN (SELECT unnest($discovered::VARCHAR[])) AS discovered
+    FROM dish_mentions GROUP BY dish ORDER BY reviews DESC, dish
+"""
+# Tastes are about what can be ordered, by family: "sauce" and "dessert" say little, and whole names are too rare.
+_FAMILY_COUNTS = """
+    SELECT row, family AS dish, count(*) AS mentions FROM dish_mentions
+    WHERE role NOT IN ('condiment', 'course') GROUP BY ALL
+"""
+_TRAINING_COUNTS = f"""
+    SELECT row, dish, venue_id, cuisine
+    FROM ({_FAMILY_COUNTS}) JOIN splits USING (row) JOIN reviews USING (row) JOIN venues USING (venue_id)
+    WHERE fits ORDER BY row, dish
+"""
+_TASTES = f"""
+    SELECT row, dish, ((1 + ln(mentions)) * idf)::FLOAT AS weight
+    FROM ({_FAMILY_COUNTS}) JOIN telling_dishes USING (dish) ORDER BY row, dish
+"""
+
+
+def run(context: Context) -> None:
+    settings = context.settings.food
+
+    def fit(folder: Path) -> None:
+        sample = context.sample(settings.sample_words).tokens
+        FoodModel.fit(sample, venues=context.table("venues")[NAME], settings=settings).save(folder, sample)
+
+    context.progress(0.05, "Looking for dishes that no list holds")
+    model = context.fit(fit)
+    context.progress(0.5, "Going through the reviews")
+    dish_edits = context.edits.get(edits.KIND)
+    context.map(_apply, model, dish_edits, context.model("sentiment"), context.edits.get("lexicon"))
+    context.write("dishes", context.query(_DISHES, discovered=FoodModel.load(model).new_names))
+
+    context.progress(0.95, "Choosing the telling dishes")
+    n_reviews = context.query("SELECT count(*) AS n FROM splits WHERE fits")["n"].item()
+    counts, seed = context.query(_TRAINING_COUNTS), context.settings.seed
+    context.write(
+        "telling_dishes", select_telling(counts, n_reviews=n_reviews, n_dishes=settings.telling_dishes, seed=seed)
+    )
+    context.write("review_tastes", context.query(_TASTES))
+
+
+def _apply(
+    batch: Batch, model: Path, dish_edits: edits.DishEdits, sentiment: Path, corrections: dict[str, float]
+) -> dict[str, pd.DataFrame]:
+    mentions = FoodModel.load(model, dish_edits).find(batch.tokens, SentimentModel.load(sentiment, corrections))
+    mentions.insert(0, ROW, batch.reviews[ROW].to_numpy()[mentions.pop("text_index")])
+    return {"dish_mentions": mentions}

@@ -1,0 +1,40 @@
+"""Chinese dishes that no list holds, told by the segmenter's word classes and by their last characters."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import rjieba
+
+from engine.food.matching import FoodMatcher, covered
+from engine.food.spelling import is_chinese
+from engine.food.vocabulary import FOODS, WORDS, Entry, Role
+from engine.resources import read_toml
+from engine.text.tokens import Tokens
+
+_RULES = read_toml(WORDS / "chinese.toml")
+
+
+def discover_chinese(tokens: Tokens, matcher: FoodMatcher) -> Iterator[Entry]:
+    """Nouns that end in a listed food (重庆火锅) or in a character typical of food (竹荪菇)."""
+    if not any(map(is_chinese, tokens.vocabulary)):
+        return
+    units = matcher.units(tokens)
+    unlisted = np.unique(tokens.ids[~covered(len(tokens), units.first, units.stop)])
+    listed = {form.written: form.entry for form in matcher.forms if form.entry.role in FOODS}
+    for word in sorted(tokens.vocabulary[index] for index in unlisted):
+        if not _could_be_name(word):
+            continue
+        head = next((listed[word[at:]] for at in range(1, len(word) - 1) if word[at:] in listed), None)
+        if not (head or word[-1] in _RULES["food_endings"] + _RULES["drink_endings"]) or not _is_noun(word):
+            continue
+        is_drink = head.role == Role.DRINK if head else word[-1] in _RULES["drink_endings"]
+        yield Entry(word, head.family if head else word, Role.DRINK if is_drink else Role.DISH, (word,))
+
+
+def _could_be_name(word: str) -> bool:
+    plain = is_chinese(word) and set(word).isdisjoint(_RULES["stop_characters"])
+    return plain and 2 <= len(word) <= 6 and word not in _RULES["exceptions"]
+
+
+def _is_noun(word: str) -> bool:
+    return rjieba.tag(word)[-1][1] in _RULES["noun_classes"]

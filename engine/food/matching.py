@@ -1,0 +1,125 @@
+"""Finding the vocabulary in tokens, all texts at once.
+
+Every form found is a *unit*. Neighbouring units join into one mention: modifiers, then foods, then tails, as in
+"spicy | tuna | poke | bowl". Context rules then drop the mentions that mean something else.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.food import context
+from engine.food.context import Indices, Mask
+from engine.food.naming import Dish, name_dish
+from engine.food.vocabulary import CUES, FOODS, Form, Role
+from engine.text.phrases import Matches, PhraseMatcher
+from engine.text.tokens import Tokens, tokenize
+
+MOST_UNITS = 6  # a longer run is a list without commas
+_HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Mentions(NamedTuple):
+    """Mention i is `dishes[dish[i]]`, at tokens `first[i]:stop[i]`."""
+
+    first: Indices
+    stop: Indices
+    dish: Indices
+    dishes: list[Dish]
+
+
+class FoodMatcher:
+    """Matches `forms`; of two that are written alike, the earlier. `venues` are no dishes where capitalised."""
+
+    def __init__(self, forms: Sequence[Form], *, venues: Sequence[str] = ()) -> None:
+        self.forms = forms
+        self._phrases = PhraseMatcher([form.written for form in forms])
+        self._venues = PhraseMatcher(venues) if venues else None
+        roles = np.array([form.entry.role.value for form in forms])
+        self._food = np.isin(roles, list(FOODS))
+        self._not_food, self._tail, self._link = (roles == role for role in (Role.NOT_FOOD, Role.TAIL, Role.LINK))
+        self._ambiguous = np.array([form.ambiguous for form in forms])
+        self._alone_only = np.array([form.entry.name in CUES["alone_only"] for form in forms])
+        self._ends_name = np.array([form.plural for form in forms]) & np.isin(roles, [Role.DISH, Role.DRINK])
+
+    def units(self, tokens: Tokens) -> Matches:
+        """Every form in the tokens, whatever its context."""
+        return self._phrases.find(tokens)
+
+    def find(self, tokens: Tokens) -> Mentions:
+        units = self._trimmed(tokens, self._usable(tokens, self.units(tokens)))
+        if not len(units.first):
+            return Mentions(units.first, units.stop, units.phrase, [])
+        heads = np.flatnonzero(~self._joined(tokens, units))
+        sizes = np.diff(heads, append=len(units.first))
+        first, stop = units.first[heads], units.stop[heads + sizes - 1]
+        sure = (sizes > 1) | ~self._ambiguous[units.phrase[heads]]
+        keep = ~(context.everyday_sense(tokens, first, stop, sure) | context.proper_name(tokens, first, stop))
+        keep &= sizes <= MOST_UNITS
+
+        # Name each distinct run of forms once.
+        place = np.arange(len(units.first)) - np.repeat(heads, sizes)
+        hashes = np.add.reduceat((units.phrase + 1).astype(np.uint64) * _HASH_BASE ** place.astype(np.uint64), heads)
+        _, example, dish = np.unique(hashes[keep], return_index=True, return_inverse=True)
+        runs = zip(heads[keep][example].tolist(), sizes[keep][example].tolist(), strict=True)
+        entries = [self.forms[form].entry for form in units.phrase.tolist()]
+        return Mentions(first[keep], stop[keep], dish, [name_dish(entries[at : at + size]) for at, size in runs])
+
+    def read_names(self, names: Sequence[str]) -> pd.DataFrame:
+        """The last dish in each name, by position in `names`: dish, and whether it is the `whole` name."""
+        tokens = tokenize(f"the {name} was" for name in names)  # a frame in which ambiguous words count
+        found = self.find(tokens)
+        text = tokens.text_index[found.first]
+        whole = (found.first == tokens.offsets[text] + 1) & (found.stop == tokens.offsets[text + 1] - 1)
+        dishes = pd.Series([found.dishes[dish] for dish in found.dish], text, object)
+        return pd.DataFrame({"dish": dishes, "whole": whole}).groupby(level=0).tail(1)
+
+    def _usable(self, tokens: Tokens, units: Matches) -> Matches:
+        """Without figures of speech, venues' names, and words such as "appetizer" beside a food."""
+        keep = ~self._not_food[units.phrase]
+        if self._venues:
+            names = self._venues.find(tokens)
+            capitalised = tokens.capitalised[names.first] & tokens.capitalised[names.stop - 1]
+            keep &= ~covered(len(tokens), names.first[capitalised], names.stop[capitalised])[units.first]
+        units = _select(units, keep)
+        touching, food = _touching(tokens, units), self._food[units.phrase]
+        beside_food = (touching & np.roll(food, 1)) | np.roll(touching & food, -1)
+        return _select(units, ~(self._alone_only[units.phrase] & beside_food))
+
+    def _joined(self, tokens: Tokens, units: Matches) -> Mask:
+        """Whether each unit continues the name before it. A plural dish ends one: "burgers fries" are two."""
+        form = units.phrase
+        new_food = self._food[form] & np.roll(self._ends_name[form], 1) & (units.stop - units.first == 1)
+        return _touching(tokens, units) & ~new_food
+
+    def _trimmed(self, tokens: Tokens, units: Matches) -> Matches:
+        """Only foods, modifiers with a food to come, tails with a food before, and links with both."""
+        run = np.cumsum(~self._joined(tokens, units))
+        food, tail, link = (flag[units.phrase] for flag in (self._food, self._tail, self._link))
+        food_before = np.maximum.accumulate(np.where(food, run, 0)) == run
+        food_after = np.minimum.accumulate(np.where(food, run, len(run) + 1)[::-1])[::-1] == run
+        keep = np.select([tail, link], [food_before, food_before & food_after], food_after)
+        units = _select(units, keep)
+        # Dropping a unit can cut a modifier off from its food, as in "hot bowl noodles".
+        return units if keep.all() else self._trimmed(tokens, units)
+
+
+def covered(n_tokens: int, first: Indices, stop: Indices) -> Mask:
+    """Which tokens lie inside a span."""
+    steps = np.bincount(first, minlength=n_tokens + 1) - np.bincount(stop, minlength=n_tokens + 1)
+    return np.cumsum(steps[:-1]) > 0
+
+
+def _touching(tokens: Tokens, units: Matches) -> Mask:
+    """Whether each unit follows the one before in the same clause, at once or after a hyphen."""
+    gap = units.first - np.roll(units.stop, 1)
+    before = units.first - 1
+    hyphen = tokens.isin(["-"])[before] & (tokens.ends[before] == tokens.starts[units.first])
+    hyphen &= tokens.breaks[before] == 0
+    return (tokens.breaks[units.first] == 0) & ((gap == 0) | ((gap == 1) & hyphen))
+
+
+def _select(units: Matches, keep: Mask) -> Matches:
+    return Matches(units.first[keep], units.stop[keep], units.phrase[keep])

@@ -1,0 +1,91 @@
+"""The food vocabulary: entries, the forms they are written in, and the lists in `words/`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.food import spelling
+from engine.resources import read_lines, read_toml
+
+WORDS = Path(__file__).with_name("words")
+CUES = read_toml(WORDS / "cues.toml")
+
+
+class Role(StrEnum):
+    """What an entry does in a name. Each role has a list per language; an earlier role wins a shared spelling."""
+
+    NOT_FOOD = "not_food"
+    DISH = "dish"
+    DRINK = "drink"
+    INGREDIENT = "ingredient"
+    CONDIMENT = "condiment"
+    COURSE = "course"
+    MODIFIER = "modifier"
+    TAIL = "tail"
+    LINK = "link"
+
+
+FOODS = frozenset({Role.DISH, Role.DRINK, Role.INGREDIENT, Role.CONDIMENT, Role.COURSE})
+
+
+class Entry(NamedTuple):
+    name: str
+    family: str
+    role: Role
+    spellings: tuple[str, ...]
+
+    @property
+    def stem(self) -> str:
+        """The name before another word: "chips" gives "chip cookie"."""
+        return next((stem for stem in spelling.singulars(self.name) if stem in self.spellings), self.name)
+
+
+class Form(NamedTuple):
+    """One way to write an entry."""
+
+    written: str | tuple[str, ...]  # text, or the tokens of a Chinese name
+    entry: Entry
+    plural: bool
+    ambiguous: bool
+
+
+def forms_of(entries: Sequence[Entry], *, ambiguous: Iterable[str] = ()) -> list[Form]:
+    """Every form of the entries. Listed spellings come first, so that they win over another entry's derived ones."""
+    doubtful = set(ambiguous)
+    listed: list[Form] = []
+    derived: list[Form] = []
+    for entry in entries:
+        inflects = entry.role in FOODS or entry.role == Role.TAIL
+        for written in entry.spellings:
+            form = Form(written, entry, plural=False, ambiguous=written in doubtful)
+            listed.append(form)
+            if spelling.is_chinese(written):
+                derived += [form._replace(written=cut) for cut in spelling.cuts(written)]
+                continue
+            for variant in spelling.variants(written):
+                derived += [form._replace(written=variant)] if variant != written else []
+                derived += [
+                    Form(plural, entry, True, form.ambiguous) for plural in spelling.plurals(variant) if inflects
+                ]
+    return listed + derived
+
+
+@cache
+def listed_entries() -> tuple[Entry, ...]:
+    return tuple(entry for role in Role for path in sorted(WORDS.glob(f"*/{role}.txt")) for entry in _read(path, role))
+
+
+@cache
+def listed_forms() -> tuple[Form, ...]:
+    lines = read_lines(WORDS / "en" / "ambiguous.txt")
+    return tuple(forms_of(listed_entries(), ambiguous=(word.strip() for line in lines for word in line.split(","))))
+
+
+def _read(path: Path, role: Role) -> Iterator[Entry]:
+    for line in read_lines(path):
+        family, _, items = line.rpartition(":")
+        for item in items.split(","):
+            spellings = tuple(item.strip().split("|"))
+            yield Entry(spellings[0], family or spellings[0], role, spellings)
