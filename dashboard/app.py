@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard import quotes
 from dashboard.navigation import GROUPS, VIEWS
-from dashboard.sections import sidebar
+from dashboard.sections import filters, sidebar
 from dashboard.wording import plain
 from engine.errors import UserError
 
@@ -29,7 +29,10 @@ st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="lar
 st.html(quotes.STYLE)
 
 try:
-    sidebar.render()
+    view = next(view for view in VIEWS if view.title == page.title)
+    sidebar.render(filtered=view.filtered)
+    if view.filtered:
+        filters.notice()
     page.run()
 except (UserError, OSError) as error:
     st.error(plain(error), icon=":material/error:")

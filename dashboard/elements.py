@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard import session, spreadsheets
-from engine.insights.venues import venue_labels
+from engine.insights.venues import venue_choices, venue_labels
 
 _CHART_CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"scale": 2}}
 
@@ -61,8 +61,8 @@ def download(frame: pd.DataFrame, name: str, *, label: str = "Download") -> None
 
 
 def pick_venue(label: str = "Restaurant", *, key: str = "venue", optional: bool = False, **options: Any) -> str | None:
-    """The id of the chosen restaurant, kept in the URL. The most reviewed is the default; with `optional`, none is."""
-    labels = session.ask(venue_labels)
+    """The id of the chosen restaurant, kept in the URL. The first is the default; with `optional`, none is."""
+    labels = session.ask(venue_choices)
     chosen = st.selectbox(
         label,
         labels.tolist(),
@@ -77,4 +77,6 @@ def pick_venue(label: str = "Restaurant", *, key: str = "venue", optional: bool 
 
 def venue_link(venue_id: str, label: str) -> None:
     """A link, labelled in Markdown, to a restaurant's page."""
-    st.page_link("views/venue.py", label=label, query_params={"venue": session.ask(venue_labels)[venue_id]})
+    st.page_link(
+        "views/venue.py", label=label, query_params={"venue": session.ask_of(session.whole(), venue_labels)[venue_id]}
+    )

@@ -7,6 +7,7 @@ class View(NamedTuple):
     name: str  # of its script in views/, and its path in the URL
     title: str
     icon: str
+    filtered: bool = False  # whether the sidebar's filters apply
 
     @property
     def script(self) -> str:
@@ -15,15 +16,15 @@ class View(NamedTuple):
 
 GROUPS = {
     "Restaurants": (
-        View("overview", "Overview", "home"),
-        View("restaurants", "All restaurants", "leaderboard"),
-        View("venue", "One restaurant", "storefront"),
-        View("reviews", "Reviews", "reviews"),
+        View("overview", "Overview", "home", filtered=True),
+        View("restaurants", "All restaurants", "leaderboard", filtered=True),
+        View("venue", "One restaurant", "storefront", filtered=True),
+        View("reviews", "Reviews", "reviews", filtered=True),
     ),
     "Guests and text": (
-        View("topics", "Topics", "forum"),
-        View("dishes", "Dishes", "ramen_dining"),
-        View("sentiment", "Themes and sentiment", "thumbs_up_down"),
+        View("topics", "Topics", "forum", filtered=True),
+        View("dishes", "Dishes", "ramen_dining", filtered=True),
+        View("sentiment", "Themes and sentiment", "thumbs_up_down", filtered=True),
         View("personality", "Personality", "psychology"),
     ),
     "Lab": (

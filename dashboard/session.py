@@ -9,6 +9,7 @@ import streamlit as st
 from dashboard.wording import plain
 from engine.analysis import job, library
 from engine.analysis.analysis import Analysis, open_analysis
+from engine.analysis.filters import EVERYTHING
 from engine.analysis.folder import save_dataset
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES
@@ -20,12 +21,19 @@ Answer = TypeVar("Answer")
 OPEN = "open_folder"  # keys of the session state
 OPEN_NEXT = "open_folder_next"
 JUST_STARTED = "just_started"
+FILTER = "filter"
 
-_opened = st.cache_resource(open_analysis, max_entries=8, show_spinner=False)
+_opened = st.cache_resource(open_analysis, max_entries=16, show_spinner=False)
 
 
 def current() -> Analysis:
-    return _opened(str(st.session_state[OPEN]))
+    """The open analysis, narrowed by the sidebar's filters on the pages that have them."""
+    return _opened(str(st.session_state[OPEN]), st.session_state.get(FILTER, EVERYTHING))
+
+
+def whole() -> Analysis:
+    """The open analysis, whatever the filters."""
+    return _opened(str(st.session_state[OPEN]), EVERYTHING)
 
 
 def require(*stages: str) -> Analysis:
@@ -56,8 +64,17 @@ def ask(
     function: Callable[Concatenate[Any, Arguments], Answer], /, *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Answer:
     """`function(analysis, ...)` for the open analysis, remembered until its tables or edits change."""
-    analysis = current()
-    key = (str(analysis.root), analysis.revision, function.__module__, function.__qualname__)
+    return ask_of(current(), function, *args, **kwargs)
+
+
+def ask_of(
+    analysis: Analysis,
+    function: Callable[Concatenate[Any, Arguments], Answer],
+    /,
+    *args: Arguments.args,
+    **kwargs: Arguments.kwargs,
+) -> Answer:
+    key = (str(analysis.root), analysis.revision, repr(analysis.only), function.__module__, function.__qualname__)
     return _remembered(key, args, kwargs, function, analysis)
 
 

@@ -3,6 +3,7 @@ from .analysis.analysis import open_analysis as open_analysis
 from .analysis.api import add_reviews as add_reviews
 from .analysis.api import analyze as analyze
 from .analysis.api import update as update
+from .analysis.filters import Filter as Filter
 from .analysis.settings import Settings as Settings
 from .errors import UserError as UserError
 from .food.api import find_foods as find_foods

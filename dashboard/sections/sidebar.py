@@ -7,18 +7,21 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.demo import demo_folder
+from dashboard.sections import filters
 from dashboard.server import EXTRA_FOLDER
 from dashboard.wording import counted
 from engine.analysis import library
+from engine.analysis.filters import EVERYTHING
 from engine.analysis.manifest import Manifest, read_manifest
 from engine.analysis.stage_list import STAGES
 
 _CHOICE = "analysis"
 
 
-def render() -> None:
+def render(*, filtered: bool) -> None:
     with st.sidebar:
         _choose()
+        st.session_state[session.FILTER] = filters.render() if filtered else EVERYTHING
         analysis = session.current()
         manifest = analysis.manifest
         st.caption(f"{counted(manifest.n_reviews, 'review')} of {counted(manifest.n_venues, 'restaurant')}")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engine.analysis import job
 from engine.analysis.edits import Edits
+from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.manifest import FILE_NAME, Manifest, StageRecord, State, read_manifest
 from engine.analysis.results import Results
 from engine.analysis.settings import Settings
@@ -24,8 +25,8 @@ if TYPE_CHECKING:
 class Analysis(Results):
     """It always shows the folder's latest results, also while a run is adding to them."""
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
+    def __init__(self, folder: Path, only: Filter = EVERYTHING) -> None:
+        super().__init__(folder, only)
         self.edits = Edits(folder)
         self._read: tuple[object, Manifest] = (None, read_manifest(folder))
         self._served: tuple[str, Serving] | None = None
@@ -72,8 +73,11 @@ class Analysis(Results):
     @property
     def revision(self) -> str:
         """Changes whenever a table or an edit does."""
-        outputs = (self.manifest.dataset, *self.manifest.outputs().values())
-        return digest([output.folder for output in outputs], self.edits.snapshot().by_kind)
+        return digest(self._results_key, self.edits.snapshot().by_kind)
+
+    @property
+    def _results_key(self) -> str:
+        return digest([output.folder for output in (self.manifest.dataset, *self.manifest.outputs().values())])
 
     @property
     def serving(self) -> "Serving":
@@ -81,9 +85,9 @@ class Analysis(Results):
         from engine.analysis.serving import Serving
 
         self.folder_of("recommenders")  # says why, if there are none
-        revision = self.revision
-        if self._served is None or self._served[0] != revision:
-            self._served = (revision, Serving(self))
+        key = self._results_key
+        if self._served is None or self._served[0] != key:
+            self._served = (key, Serving(self))
         return self._served[1]
 
     def predict(self, pairs: pd.DataFrame, model: str = "hybrid") -> NDArray[np.floating]:
@@ -99,5 +103,6 @@ class Analysis(Results):
         return self.serving.explain(pairs)
 
 
-def open_analysis(folder: str | Path) -> Analysis:
-    return Analysis(Path(folder).expanduser().resolve())
+def open_analysis(folder: str | Path, only: Filter = EVERYTHING) -> Analysis:
+    """With `only`, the view `kept`, and so every statistic, covers just the reviews that pass that filter."""
+    return Analysis(Path(folder).expanduser().resolve(), only)

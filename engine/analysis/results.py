@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.manifest import Manifest, Output
 from engine.analysis.storage import table_path
 from engine.analysis.tables import KEPT, Tables
@@ -15,8 +16,8 @@ REPORT_FILE = "report.json"
 
 
 class Results(ABC):
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, only: Filter = EVERYTHING) -> None:
+        self.root, self.only = root, only
         self._tables: Tables | None = None
 
     @property
@@ -51,7 +52,7 @@ class Results(ABC):
         """Run DuckDB SQL over the tables. Values go in as `$name` parameters."""
         tables, paths = self._tables, self._table_paths()
         if tables is None or tables.paths != paths:
-            tables = self._tables = Tables(paths)
+            tables = self._tables = Tables(paths, self.only)
         return tables.query(sql, **parameters)
 
     def ran(self, stage: str) -> bool:

@@ -7,16 +7,17 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 
+from engine.analysis.filters import Filter
 from engine.errors import UserError
 
-KEPT = "kept"  # the view of `reviews` without what the screening left out
+KEPT = "kept"  # the view of `reviews` without what the screening and the filter leave out
 
 
 class Tables:
     """Named Parquet files. Each becomes a view when a query first mentions it. Safe to share between threads."""
 
-    def __init__(self, paths: dict[str, Path]) -> None:
-        self.paths = paths
+    def __init__(self, paths: dict[str, Path], only: Filter) -> None:
+        self.paths, self._only = paths, only
         self._views: set[str] = set()
         self._lock = threading.Lock()
         self._connection = duckdb.connect(config={"autoinstall_known_extensions": False})
@@ -33,11 +34,11 @@ class Tables:
         if name in self._views:
             return
         if name == KEPT:
-            screened = "left_out" in self.paths
-            for table in ("reviews", "left_out") if screened else ("reviews",):
+            for table in {"reviews", "venues", "left_out"} & self.paths.keys():
                 self._open(table)
-            without = "ANTI JOIN left_out USING (row)" if screened else ""
-            self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT * FROM reviews {without}")
+            without = "ANTI JOIN left_out USING (row)" if "left_out" in self.paths else ""
+            condition = self._only.condition(self._connection)
+            self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT * FROM reviews {without} WHERE {condition}")
         else:
             try:
                 self._connection.read_parquet(str(self.paths[name]), hive_partitioning=False).create_view(name)

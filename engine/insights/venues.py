@@ -2,11 +2,10 @@
 
 import pandas as pd
 
+from engine.insights.choices import OWN_GROUP, groups
 from engine.insights.ratings import LOW_STARS
 from engine.insights.shrinkage import shrink
 from engine.insights.source import Source
-
-OWN_GROUP = "My restaurants"
 
 
 def venue_labels(source: Source) -> pd.Series:
@@ -24,6 +23,13 @@ def venue_labels(source: Source) -> pd.Series:
         """
     )
     return labels.set_index("venue_id")["label"]
+
+
+def venue_choices(source: Source) -> pd.Series:
+    """The labels of the venues that have reviews in `kept`, the analyst's own first."""
+    labels = venue_labels(source)
+    labels = labels[labels.index.isin(source.query("SELECT DISTINCT venue_id FROM kept")["venue_id"])]
+    return labels.iloc[(~labels.index.isin(groups(source).get(OWN_GROUP, []))).argsort(kind="stable")]
 
 
 def league(source: Source) -> pd.DataFrame:
@@ -45,6 +51,6 @@ def league(source: Source) -> pd.DataFrame:
     venues = venues.join(fair).assign(
         label=venues["venue_id"].map(venue_labels(source)),
         rank=fair["estimate"].rank(ascending=False, method="min"),
-        own=venues["venue_id"].isin(source.edits.get("group").get(OWN_GROUP, [])),
+        own=venues["venue_id"].isin(groups(source).get(OWN_GROUP, [])),
     )
     return venues.sort_values(["estimate", "reviews"], ascending=False, ignore_index=True)
