@@ -6,19 +6,20 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.columns import RATING, ROW, SUB_RATINGS, USER_ID, VENUE_ID
+from engine.columns import DATE, RATING, ROW, SUB_RATINGS, USER_ID, VENUE_ID
 from engine.errors import CannotRun
 from engine.insights.source import Source
 from engine.recommenders.features.keys import topic_subject
 from engine.recommenders.roster import Roster
 from engine.recommenders.visits import Tastes, Visits
 
-_COLUMNS = f"row, user_id, venue_id, rating, ln(1 + length(text)) AS length, {', '.join(SUB_RATINGS)}"
+_COLUMNS = f"row, user_id, venue_id, rating, date, ln(1 + length(text)) AS length, {', '.join(SUB_RATINGS)}"
 _KEPT = f"SELECT {_COLUMNS} FROM kept ORDER BY date NULLS FIRST, row"
 _TRAINING = f"""
     SELECT {_COLUMNS} FROM reviews SEMI JOIN (SELECT row FROM splits WHERE trains) USING (row)
     ORDER BY date NULLS FIRST, row
 """
+_VENUES = "SELECT venue_id, name, cuisine, tags, price, latitude, longitude FROM venues ORDER BY venue_id"
 _THEMES = "SELECT row, theme::VARCHAR AS theme, avg(sentiment) AS sentiment FROM theme_mentions GROUP BY ALL"
 _DISH_TONE = "SELECT row, avg(sentiment) AS dishes FROM dish_mentions GROUP BY row"
 
@@ -45,7 +46,7 @@ def gather_visits(source: Source, *, training_only: bool = False) -> Gathered:
     unnamed = users < 0
     users[unnamed] = len(user_ids) + np.arange(unnamed.sum())
 
-    venues = source.query("SELECT venue_id, name, cuisine, price, latitude, longitude FROM venues ORDER BY venue_id")
+    venues = source.query(_VENUES)
     visits = Visits(
         users=users.astype(np.int32),
         venues=pd.Index(venues[VENUE_ID]).get_indexer(reviews[VENUE_ID]).astype(np.int32),
@@ -54,6 +55,7 @@ def gather_visits(source: Source, *, training_only: bool = False) -> Gathered:
         venue_facts=venues,
         signals=_signals(source, reviews),
         tastes=_tastes(source, reviews.index) if source.has("review_tastes") else None,
+        dates=reviews[DATE].to_numpy("datetime64[s]"),
     )
     roster = Roster(pd.DataFrame({USER_ID: user_ids}), venues[[VENUE_ID]], visits.visited())
     return Gathered(visits, roster, reviews.index.to_numpy())

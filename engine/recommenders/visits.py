@@ -25,9 +25,9 @@ class Tastes:
 class Visits:
     """One entry per review. Guests and venues are numbered from 0; `ratings` is NaN where there is none.
 
-    `venue_facts` has a row per venue of the catalogue: name, cuisine, price, latitude and longitude.
+    `venue_facts` has a row per venue of the catalogue: name, cuisine, tags, price, latitude and longitude.
     `signals` maps a kind (sub_rating, length, tone, theme, topic, dish_tone, trait) to a frame with a row per visit,
-    NaN where the review says nothing. Any kind may be absent.
+    NaN where the review says nothing. Any kind may be absent. `dates` is datetime64, NaT where unknown.
     """
 
     users: np.ndarray
@@ -37,6 +37,7 @@ class Visits:
     venue_facts: pd.DataFrame
     signals: dict[str, pd.DataFrame] = field(default_factory=dict)
     tastes: Tastes | None = None
+    dates: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.users)
@@ -61,6 +62,7 @@ class Visits:
             ratings=self.ratings[chosen],
             signals={kind: frame[chosen] for kind, frame in self.signals.items()},
             tastes=self.tastes and replace(self.tastes, weights=self.tastes.weights[chosen]),
+            dates=None if self.dates is None else self.dates[chosen],
         )
 
     def rated(self) -> Self:
