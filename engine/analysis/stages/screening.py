@@ -1,15 +1,55 @@
-"""Decides which reviews the models see."""
+"""Decides which reviews count, and which the models may learn from."""
+
+from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
 from engine.analysis.context import Context
+from engine.columns import ADDED, ROW, USER_ID
+from engine.ingest.screening.screen import Screen, below_minimums, suspects_left_out
+from engine.ingest.splits import draw_held_out, given_held_out
+
+_REVIEWS = """
+    SELECT COLUMNS(lambda name: name IN
+        ('row', 'user_id', 'venue_id', 'rating', 'text', 'date', 'date_precision', 'added', $split_column))
+    FROM reviews ORDER BY row
+"""
 
 
 def run(context: Context) -> None:
-    reviews = context.table("reviews")
-    column = context.settings.split_column
-    drawn = np.random.default_rng(context.settings.seed).random(len(reviews)) < context.settings.test_share
-    test = (reviews[column] == "test").to_numpy() if column else drawn
-    fits = ~test & (reviews.added <= context.fitted_through)
-    context.write("splits", reviews[["row"]].assign(split=np.where(test, "test", "train"), trains=~test, fits=fits))
-    context.write("left_out", reviews[["row"]].assign(reason="").iloc[:0])
+    settings, restored = context.settings, context.edits.get("restored")
+    reviews = context.query(_REVIEWS, split_column=settings.split_column or ROW)
+    if settings.split_column:
+        held_out = given_held_out(reviews, settings.split_column)
+    else:
+        held_out = draw_held_out(reviews, test_share=settings.test_share, seed=settings.seed)
+    screen = Screen(reviews, context.table("venues"))
+
+    def reasons(evidence: pd.DataFrame, decisions: Mapping[str, bool], counted: pd.DataFrame) -> pd.Series:
+        """Why each review is left out, or null."""
+        fakes = suspects_left_out(evidence, settings.screening, decisions)
+        suspects = reviews[USER_ID][reviews[USER_ID].isin(list(fakes))]
+        return (
+            below_minimums(counted, settings.screening)
+            .reindex(reviews.index)
+            .mask(reviews.index.isin(suspects.index), suspects.map(fakes))
+        )
+
+    context.progress(0.5, "Looking for fake reviewers")
+    evidence = screen.evidence()
+    left_out = reviews[[ROW]].assign(reason=reasons(evidence, restored, reviews)).dropna()
+
+    # What a model learns from is screened apart, so that no held-out text or rating has a say in it. Text models
+    # also ignore later additions and the analyst's decisions, so that neither makes them fit again.
+    training, fitting = ~held_out, reviews[ADDED] <= context.fitted_through
+    in_training = screen.evidence(training) if held_out.any() else evidence
+    in_fitting = in_training if fitting.all() else screen.evidence(training & fitting)
+    splits = reviews[[ROW]].assign(
+        split=np.where(held_out, "test", "train"),
+        trains=training & reasons(in_training, restored, reviews).isna(),
+        fits=training & fitting & reasons(in_fitting, {}, reviews[fitting]).isna(),
+    )
+    context.write("screening", evidence)
+    context.write("left_out", left_out)
+    context.write("splits", splits)
