@@ -26,7 +26,7 @@ def render() -> Filter:
     ):
         first_day, last_day = _period(*offered.days) if offered.days else (None, None)
         group = _one("Group", list(saved), "group", "All restaurants") if saved else None
-        chosen = Filter(
+        return Filter(
             first_day=first_day,
             last_day=last_day,
             venue_ids=tuple(saved[group]) if group else (),
@@ -35,7 +35,6 @@ def render() -> Filter:
             cities=_several("Place", offered.cities, "place"),
             sources=_several("Source", offered.sources, "source"),
         )
-    return chosen
 
 
 def notice() -> None:

@@ -45,6 +45,13 @@ STAGES = {
             edits=("dish", "lexicon"),
         ),
         Stage(name="topics", title="Topics", needs=_TEXT, uses=("food",), settings=("topics",)),
+        Stage(
+            name="drivers",
+            title="What moves the stars",
+            needs=(*_TEXT, "sentiment"),
+            uses=("food", "topics"),
+            edits=("topic_use",),
+        ),
         Stage(name="personality", title="Personality", needs=_TEXT, settings=("personality",)),
         Stage(
             name="recommenders",

@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import numpy as np
 from hypothesis import given, settings
@@ -20,7 +21,7 @@ def words(text):
 def parts(text, level):
     tokens = tokenize([text])
     cuts = [*tokens.starts[tokens.breaks >= level], len(text)]
-    return [text[start:stop].strip() for start, stop in zip(cuts, cuts[1:], strict=False)]
+    return [text[start:stop].strip() for start, stop in pairwise(cuts)]
 
 
 def test_words_numbers_and_marks():

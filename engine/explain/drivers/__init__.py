@@ -1,0 +1,1 @@
+"""The drivers model: why a review got its stars, from its own words."""
