@@ -10,8 +10,11 @@ from engine.text.tokens import Tokens
 
 
 class ThemeTagger:
+    """Finds the shipped themes, as edited, and the analyst's own."""
+
     def __init__(self, edits: ThemeEdits | None = None) -> None:
         themes = {key: theme for key, theme in themes_with(edits).items() if not theme.hidden}
+        self.labels = {key: theme.label for key, theme in themes.items()}
         self._keys = np.array(list(themes), object)
         lists = [[phrases_in(text) for text in (t.words, t.subjects, t.ignored)] for t in themes.values()]
         phrases = pd.Index(list(dict.fromkeys(phrase for theme in lists for listed in theme for phrase in listed)))
@@ -21,7 +24,9 @@ class ThemeTagger:
         for column, (words, subjects, ignored) in enumerate(lists):
             self._is_word[:, column] = phrases.isin(words) & ~phrases.isin(ignored)
             self._is_subject[:, column] = phrases.isin(subjects) & ~phrases.isin(ignored)
-        self._yields = np.array([[key in theme.yields_to for theme in themes.values()] for key in themes], bool)
+        # (n_themes, n_themes): whether the row's theme silences the column's subjects
+        silences = [key in theme.yields_to for key in themes for theme in themes.values()]
+        self._silences = np.array(silences, bool).reshape(len(themes), len(themes))
 
     def cues(self, tokens: Tokens, scored: ScoredClauses) -> pd.DataFrame:
         """Each word that tags a clause: text_index, theme, word_start, word_stop, clause."""
@@ -32,7 +37,7 @@ class ThemeTagger:
         present = np.zeros((len(scored.clauses), len(self._keys)), bool)
         term, theme = np.nonzero(words | subjects)
         present[clause[term], theme] = True
-        silenced = present[clause] @ self._yields.reshape(len(self._keys), len(self._keys))
+        silenced = present[clause] @ self._silences
         term, theme = np.nonzero(words | (subjects & ~silenced))
         return pd.DataFrame(
             {

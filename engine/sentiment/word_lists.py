@@ -5,9 +5,11 @@ from enum import IntEnum
 from functools import cache
 from importlib.resources import files
 from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from engine.errors import UserError
 from engine.resources import read_toml
 
 FOLDER = Path(__file__).with_name("words")
@@ -22,6 +24,8 @@ STRENGTHS = {
 }
 # VADER rates words from -4 to 4 as used on social media. Its faint ones say little about a restaurant.
 _VADER_FAINT, _VADER_PLAIN = 1.5, 2.0
+_ENTRY = re.compile(r"(?:[^{}|]|\{[^{}]*\})*")
+_MOST_PHRASES = 5_000
 
 
 class Role(IntEnum):
@@ -52,7 +56,11 @@ def expand(entries: str) -> list[str]:
     """The phrases in a list such as "tast{y|ier}, on point", in order."""
     phrases = []
     for entry in re.split("[,\n]", entries):
+        if not _ENTRY.fullmatch(entry):
+            raise UserError(f"“{entry.strip()}” cannot be read. Write choices in braces, as in park{{ing|ed}}.")
         choices = [piece.split("|") for piece in re.split("[{}]", entry)]
+        if len(phrases) + prod(map(len, choices)) > _MOST_PHRASES:
+            raise UserError(f"A list may stand for {_MOST_PHRASES:,} phrases at most. Use fewer choices in braces.")
         phrases += [" ".join("".join(pieces).split()) for pieces in product(*choices)]
     return [phrase for phrase in dict.fromkeys(phrases) if phrase]
 

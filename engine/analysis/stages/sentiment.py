@@ -11,7 +11,7 @@ from engine.analysis.context import Context
 from engine.columns import ROW
 from engine.sentiment.model import SentimentModel
 from engine.sentiment.theme_tagger import ThemeTagger
-from engine.sentiment.themes import ThemeEdits, themes_with
+from engine.sentiment.themes import ThemeEdits
 
 
 def run(context: Context) -> None:
@@ -23,7 +23,7 @@ def run(context: Context) -> None:
 
     model_folder = context.fit(fit)
     theme_edits = context.edits.get("theme")
-    labels = [(key, theme.label) for key, theme in themes_with(theme_edits).items() if not theme.hidden]
+    labels = list(ThemeTagger(theme_edits).labels.items())
     context.write("themes", pd.DataFrame(labels, columns=["theme", "label"], dtype="str"))
     context.write("learned_words", SentimentModel.load(model_folder).learned)
     context.map(apply, model_folder, context.edits.get("lexicon"), theme_edits)

@@ -1,5 +1,7 @@
 """Training the scorer of implied verdicts. A review's stars are the only labels."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import scipy.sparse
@@ -19,7 +21,13 @@ _LENGTH_BANDS = np.geomspace(10, _LONGEST, 16)
 _FAINTEST_WEIGHT = 0.02
 
 
-def balanced_reviews(reviews: pd.DataFrame, *, seed: int) -> pd.DataFrame:
+def training_reviews(review_sets: Sequence[pd.DataFrame], *, seed: int) -> pd.DataFrame:
+    """`text` and `liked` from sets of reviews, without any text that some set's `split` column marks as "test"."""
+    held_out = {text for rows in review_sets if "split" in rows for text in rows[TEXT][rows["split"] == "test"]}
+    return pd.concat([_balanced(rows[~rows[TEXT].isin(held_out)], seed=seed) for rows in review_sets])
+
+
+def _balanced(reviews: pd.DataFrame, *, seed: int) -> pd.DataFrame:
     """As many five-star reviews as reviews of up to three stars, at each length.
 
     Unhappy guests write more, so without this every word of plain narrative ("we ordered") would learn to complain.

@@ -1,0 +1,141 @@
+"""Which themes guests praise and fault, with their words."""
+
+import math
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts.basic import bars, intervals
+from dashboard.charts.sentiment import praise_and_complaints
+from dashboard.charts.style import BAD, GOOD
+from dashboard.elements import chart, download, panel, pick_venue, venue_link
+from dashboard.quotes import quotes
+from dashboard.wording import counted, plain
+from engine.insights import themes
+from engine.insights.venues import venue_labels
+
+COUNTING = (
+    "Each clause is tagged with themes by its words, and judged on its own: “great ribs but slow service” praises "
+    "the food and faults the service. A review counts once per theme. The tagging misses or misreads some clauses, "
+    "so read the quotes."
+)
+QUOTES, VENUES = 4, 6
+FEW_REVIEWS = 10
+_DOWNLOAD = {
+    "label": "Theme",
+    "reviews": "Reviews that mention it",
+    "praised": "Praise it",
+    "faulted": "Fault it",
+    "sentiment": "Mean sentiment",
+    "rating_praised": "Stars when praised",
+    "rating_faulted": "Stars when faulted",
+}
+
+
+def render() -> None:
+    venue_id = pick_venue(optional=True, width=420) if len(session.ask(venue_labels)) > 1 else None
+    summary = session.ask(themes.theme_summary, venue_id)
+    if summary.empty:
+        st.info("None of these reviews mentions a theme. You can add your own under “Edit the themes”.")
+        return
+    counts, shares = st.columns([3, 2])
+    with counts, panel(headline(summary), "Reviews that praise or fault each theme", help=COUNTING):
+        chart(praise_and_complaints(summary), "Reviews that praise and that fault each theme")
+        download(summary[list(_DOWNLOAD)].rename(columns=_DOWNLOAD), "Themes")
+    with shares:
+        _complaint_rates(summary)
+
+    labels = summary["label"].tolist()
+    most_faulted = labels[int(summary["faulted"].argmax())]
+    chosen = st.pills(
+        "Read what guests say about",
+        labels,
+        default=most_faulted,
+        required=True,
+        format_func=plain,
+        key="theme",
+        bind="query-params",
+    )
+    theme = summary[summary["label"] == (chosen or most_faulted)].to_dict("records")[0]
+    _quotes(theme, venue_id)
+    if venue_id is None:
+        _venues(theme)
+
+
+def headline(summary: pd.DataFrame) -> str:
+    """Names the most praised and the most faulted theme of a `theme_summary`, in Markdown."""
+    praised, faulted = (plain(summary["label"][summary[side].idxmax()]) for side in ("praised", "faulted"))
+    match bool(summary["praised"].any()), bool(summary["faulted"].any()):
+        case True, True if praised == faulted:
+            return f"{praised} draws the most praise, and the most complaints"
+        case True, True:
+            return f"{praised} draws the most praise, {faulted} the most complaints"
+        case True, False:
+            return f"{praised} draws the most praise, and nothing is faulted"
+        case False, True:
+            return f"{faulted} draws the most complaints, and nothing is praised"
+    return "Guests mention these themes without a verdict"
+
+
+def _complaint_rates(summary: pd.DataFrame) -> None:
+    enough = summary[summary["reviews"] >= FEW_REVIEWS].sort_values("negative_share", ascending=False)
+    if not enough["faulted"].any():
+        with panel("Too few complaints to compare"):
+            st.caption(f"This compares the themes that {FEW_REVIEWS} reviews or more mention.")
+        return
+    top = enough.iloc[0]
+    title = f"{plain(top['label'])} is faulted {top['negative_share']:.0%} of the times it comes up"
+    with panel(title, f"Complaints as a share of mentions, for themes in {FEW_REVIEWS} reviews or more"):
+        notes = [f"{counted(n, 'review')} mention it" for n in enough["reviews"]]
+        figure = bars(enough["label"], enough["negative_share"], number=".0%", colours=BAD, notes=notes)
+        chart(figure, "The share of each theme's mentions that are complaints")
+
+
+def _quotes(theme: dict[Any, Any], venue_id: str | None) -> None:
+    sides: tuple[tuple[themes.Tone, str, str], ...] = (
+        ("complaint", "faulted", "fault"),
+        ("praise", "praised", "praise"),
+    )
+    for column, (tone, side, verb) in zip(st.columns(2), sides, strict=True):
+        n, rating = theme[side], theme[f"rating_{side}"]
+        title = f"{plain(theme['label'])}: {counted(n, 'review')} {verb}{'s' if n == 1 else ''} it"
+        stars = f", averaging {rating:.1f} stars" if pd.notna(rating) else ""
+        with column, panel(title, f"{n / theme['reviews']:.0%} of the {theme['reviews']:,} that mention it{stars}"):
+            listing = st.container()
+            key = f"page {theme['theme']} {venue_id} {tone}"
+            page = st.pagination(math.ceil(n / QUOTES), key=key) if n > QUOTES else 1
+            found = session.ask(
+                themes.theme_quotes, theme["theme"], venue_id, tone=tone, limit=QUOTES, skip=(page - 1) * QUOTES
+            )
+            with listing:
+                quotes(found, empty="None.")
+
+
+def _venues(theme: dict[Any, Any]) -> None:
+    venues = session.ask(themes.theme_by_venue, theme["theme"]).dropna(subset="low")
+    shown = min(VENUES, len(venues) // 2)
+    if not shown or not 0 < theme["negative_share"] < 1:
+        return
+    venues = venues.assign(label=venues["venue_id"].map(session.ask(venue_labels)))
+    ends = ((venues.tail(shown)[::-1], "most", BAD), (venues.head(shown), "least", GOOD))
+    for column, (some, extreme, colour) in zip(st.columns(2), ends, strict=True):
+        first = some.iloc[0]
+        stands_out = not first["low"] <= theme["negative_share"] <= first["high"]
+        title = f"is faulted {extreme} at {plain(first['label'])}"
+        if not stands_out:
+            title = f"is nowhere clearly {'worse' if extreme == 'most' else 'better'} than average"
+        caption = f"Complaints as a share of mentions, among {counted(len(venues), 'restaurant')}, with 95% ranges"
+        fairness = "A restaurant with few mentions is pulled towards the average, which is the dotted line."
+        with column, panel(f"{plain(theme['label'])} {title}", caption, help=fairness):
+            figure = intervals(
+                *(some[name] for name in ("label", "estimate", "low", "high")),
+                number=".0%",
+                colours=colour,
+                reference=theme["negative_share"],
+                notes=[counted(n, "mention") for n in some["reviews"]],
+            )
+            chart(figure, f"Where {theme['label']} is faulted {extreme}", key=f"faulted {extreme}")
+            if stands_out:
+                venue_link(first["venue_id"], "See this restaurant →")

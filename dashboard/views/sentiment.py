@@ -1,0 +1,27 @@
+import streamlit as st
+
+from dashboard import session
+from dashboard.elements import heading
+from dashboard.sections import (
+    sentiment_editor,
+    sentiment_score,
+    sentiment_stars,
+    sentiment_themes,
+    sentiment_words,
+)
+
+TABS = {
+    "Praise and complaints": sentiment_themes.render,
+    "How a score adds up": sentiment_score.render,
+    "Learned words": sentiment_words.render,
+    "Against the stars": sentiment_stars.render,
+    "Edit the themes": sentiment_editor.render,
+}
+
+heading("Themes and sentiment")
+session.require("sentiment")
+tabs = st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params")
+for tab, render in zip(tabs, TABS.values(), strict=True):
+    if tab.open:
+        with tab:
+            render()
