@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-DateOrder = Literal["day-first", "month-first"]
-TableKind = Literal["reviews", "venues"]
+from engine.columns import ANALYSED_LANGUAGES
 
-ANALYSED_LANGUAGES = ("en", "zh")
+DateOrder = Literal["day-first", "month-first", "year-first"]
+TableKind = Literal["reviews", "venues", "ignored"]
 
 
 class ColumnReport(BaseModel):
@@ -43,6 +43,7 @@ class Report(BaseModel):
 
     `export_date` is the day that relative dates count from; it is None when no date is relative.
     `languages` counts the kept reviews that have text, by ISO 639-1 code.
+    `same_venues` maps the id of each venue that was merged away to the id it now has.
     """
 
     layouts: list[LayoutReport] = []
@@ -53,6 +54,7 @@ class Report(BaseModel):
     export_date: date | None = None
     relative_dates: int = 0
     languages: dict[str, int] = {}
+    same_venues: dict[str, str] = {}
     notes: list[str] = []
 
     @property

@@ -1,0 +1,1 @@
+"""Files of any supported format to tables of strings."""

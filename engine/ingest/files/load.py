@@ -1,0 +1,69 @@
+"""Any supported file as tables. The format is told from the content, since extensions often lie."""
+
+import codecs
+import re
+
+import chardet
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
+
+from engine.errors import UserError
+from engine.ingest import limits
+from engine.ingest.files.delimited import read_delimited
+from engine.ingest.files.flatten import flatten
+from engine.ingest.files.records import read_json
+from engine.ingest.files.table import File, Table, to_cells
+from engine.ingest.files.workbook import read_workbook
+from engine.ingest.values.strings import from_arrow
+
+FORMATS = "CSV, TSV, text, Excel, OpenDocument, JSON, JSON lines and Parquet, also in zip or gzip"
+_CHUNK_BYTES = 1 << 20
+
+
+def load_tables(file: File) -> list[Table]:
+    if file.data.startswith(b"PAR1"):
+        return [_read_parquet(file)]
+    if file.data.startswith((b"PK", b"\xd0\xcf\x11\xe0")) and not file.data[2:4].isalnum():
+        return read_workbook(file)
+    utf8 = _as_utf8(file)
+    start = utf8[:1000].lstrip()
+    if not start:
+        return []
+    if re.match(rb"(?i)<(?:!doctype|html|\?xml|table)|%PDF|\{\\rtf", start):
+        raise _unsupported(file)
+    if re.match(rb'\{\s*["\'}]|\[\s*[\[{"\]]', start) or re.search(r"(?i)\.(nd)?jsonl?$", file.name):
+        return read_json(file, utf8.decode())
+    return [read_delimited(file, utf8)]
+
+
+def _as_utf8(file: File) -> bytes:
+    encoding = chardet.detect(file.data, max_bytes=len(file.data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise _unsupported(file)
+    chunks = (file.data[start : start + _CHUNK_BYTES] for start in range(0, len(file.data), _CHUNK_BYTES))
+    return b"".join(text.encode() for text in codecs.iterdecode(chunks, encoding, errors="replace"))
+
+
+def _unsupported(file: File) -> UserError:
+    return UserError(f"{file.name} is not a table of reviews. Aftertaste reads {FORMATS}.")
+
+
+def _read_parquet(file: File) -> Table:
+    try:
+        parquet = pyarrow.parquet.ParquetFile(pa.BufferReader(file.data))
+        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+        if sum(group.total_byte_size for group in groups) > limits.UNPACKED_BYTES:
+            raise UserError(f"{file.name} unpacks to more than {limits.UNPACKED_BYTES / 1e9:g} GB, which is the limit.")
+        table = parquet.read()
+    except (pa.ArrowException, OSError) as error:
+        raise UserError(f"{file.name} is damaged or incomplete: it cannot be read as Parquet ({error}).") from error
+    columns: dict[str, pd.Series] = {}
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if pa.types.is_nested(column.type):
+            columns.update(flatten(file.name, column.to_pylist(), (name,)))
+        elif not name.startswith("__index_level_") and "binary" not in str(column.type):
+            columns[name] = from_arrow(column)
+    cells = to_cells(file.name, columns, list(columns.values()), np.arange(1, table.num_rows + 1))
+    return Table(file.name, cells, file.modified)

@@ -1,0 +1,61 @@
+"""Each review's language, from the eldc library."""
+
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from engine.ingest.values.strings import by_distinct, contains
+
+# A word or two ("Yum", "Great tacos") often scores a little higher in some other language. So a text is English
+# unless another language fits it well and leads English by a margin, which is wider for short texts.
+_SHORT_WORDS = 8
+_SHORT_FIT, _SHORT_LEAD, _LONG_LEAD = 0.8, 0.3, 0.15
+_OPENING_CHARACTERS = 120
+_BATCH = 100_000
+
+
+def detect_languages(texts: pd.Series) -> pd.Series:
+    """ISO 639-1 codes; null without text. Text with no letters, such as emoji, goes with most of the others."""
+    present = texts.dropna()
+    detect = _detector().detect
+    codes = [
+        detect(opening)
+        for start in range(0, len(present), _BATCH)
+        for opening in present.iloc[start : start + _BATCH].str.slice(0, _OPENING_CHARACTERS).tolist()
+    ]
+    languages = pd.Series(codes, index=present.index, dtype="str")
+    doubtful = present[languages != "en"]
+    languages[doubtful.index] = by_distinct(doubtful, _look_closer)
+    mostly_chinese = (languages == "zh").sum() > (languages == "en").sum()
+    return languages.fillna("zh" if mostly_chinese else "en").reindex(texts.index)
+
+
+def _look_closer(texts: pd.Series) -> pd.Series:
+    chinese = contains(texts, r"\p{Han}") & ~contains(texts, r"\p{Hiragana}.*\p{Hiragana}|\p{Katakana}{2}|\p{Hangul}")
+    languages = texts.where(contains(texts, r"\pL") & ~chinese).map(_language_of, na_action="ignore")
+    return languages.astype("str").mask(chinese, "zh")
+
+
+def _language_of(text: str) -> str:
+    found = _detector().detect_details(text)
+    if not found.scores:
+        return "en"
+    fit = found.scores[found.language]
+    lead = fit - found.scores.get("en", 0)
+    words = len(text.split())
+    if words >= _SHORT_WORDS:
+        return found.language if lead >= _LONG_LEAD else "en"
+    one_plain_word = words == 1 and text.isascii() and len(text) < 8
+    other_script = not any(letter.isalpha() and letter < "\u0250" for letter in text)
+    foreign = other_script or (fit >= _SHORT_FIT and lead >= _SHORT_LEAD and not one_plain_word)
+    return found.language if foreign else "en"
+
+
+@cache
+def _detector() -> Any:
+    import eldc
+
+    eldc.init()
+    eldc.set_scores(20)
+    return eldc

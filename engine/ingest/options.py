@@ -1,0 +1,42 @@
+"""What a user can tell the reader."""
+
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError, field_validator
+
+from engine.errors import UserError
+from engine.ingest.report import DateOrder, TableKind
+from engine.ingest.roles.catalogue import role_called
+
+
+class Correction(BaseModel, frozen=True):
+    """What the analyst said about one header: what its tables hold, and the column (or None) of some roles."""
+
+    kind: TableKind | None = None
+    columns: dict[str, str | None] = {}
+
+
+class ReadOptions(BaseModel, frozen=True, extra="forbid"):
+    columns: dict[str, str | None] = Field({}, description="A role's column, or None for no column")
+    corrections: dict[str, Correction] = Field({}, description="Corrections for one header each, by its signature")
+    date_order: DateOrder | None = Field(None, description="How to read 03/04/2024, if the dates leave it open")
+    export_date: date | None = Field(None, description='The day from which "3 weeks ago" is counted')
+    rating_scale: float | None = Field(None, ge=1, le=1000, description="The best possible rating")
+    venue_from: Literal["file", "folder"] | None = Field(None, description="What is one venue, if no column says")
+    venue_name: str | None = Field(None, description="The restaurant's name, if no column gives it")
+    same_venues: dict[str, str] = Field({}, description="Venues to merge into others, by id or name")
+
+    @field_validator("columns")
+    @classmethod
+    def _by_role(cls, columns: dict[str, str | None]) -> dict[str, str | None]:
+        return {role_called(role): name or None for role, name in columns.items()}
+
+    @classmethod
+    def checked(cls, **options: Any) -> "ReadOptions":
+        """Options from a user; a wrong one is a UserError."""
+        try:
+            return cls(**options)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise UserError(f"{first['loc'][0]}: {first['msg'].removeprefix('Value error, ')}") from error

@@ -1,0 +1,141 @@
+"""One layout's cells as reviews in Aftertaste's own columns."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+
+import pandas as pd
+
+from engine.columns import ADDED, ROW, SUB_RATINGS
+from engine.ingest.dataset import REVIEW_TYPES, conform
+from engine.ingest.export_dates import find_export_dates
+from engine.ingest.files.table import unused_name
+from engine.ingest.headers import read_header
+from engine.ingest.options import ReadOptions
+from engine.ingest.report import LayoutReport
+from engine.ingest.roles.plan import Plan
+from engine.ingest.values.date_piles import true_precision
+from engine.ingest.values.dates import parse_dates
+from engine.ingest.values.numbers import parse_counts, typed
+from engine.ingest.values.ratings import parse_ratings
+from engine.ingest.values.strings import contains
+from engine.ingest.values.texts import clean_names, clean_reviewers, clean_texts
+from engine.ingest.values.words import WORDS, without
+
+
+@dataclass
+class Reading:
+    """A row of `reviews` for each row of the layout, still without venues. `relative` marks relative dates."""
+
+    plan: Plan
+    report: LayoutReport
+    reviews: pd.DataFrame = field(default_factory=pd.DataFrame)
+    relative: pd.Series | bool = False
+    export_date: date | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def read_layout(plan: Plan, options: ReadOptions) -> Reading:
+    reading = Reading(plan, plan.report())
+    cleaners = {
+        "review_id": clean_names,
+        "user_id": clean_reviewers,
+        "user_name": clean_reviewers,
+        "text": clean_texts,
+        "headline": clean_texts,
+        "reply": clean_texts,
+        "helpful": parse_counts,
+        "source": clean_names,
+    }
+    columns = {role: clean(plan.cells(role)) for role, clean in cleaners.items() if role in plan.roles}
+    if "user_name" in columns:
+        columns["user_id"] = columns.get("user_id", columns["user_name"]).fillna(columns["user_name"])
+    if "more_text" in plan.roles:
+        first, second = columns.get("text", plan.cells("text")), clean_texts(plan.cells("more_text"))
+        columns["text"] = (first + "\n" + second).fillna(first).fillna(second)
+    if "source" not in columns:
+        columns["source"] = _site_in_name(plan.layout.files)
+    columns |= _ratings(reading, options) | _dates(reading, options)
+    reading.reviews = conform(pd.DataFrame(columns), REVIEW_TYPES)
+    return reading
+
+
+def other_columns(plan: Plan, reserved: Iterable[str] = (ROW, ADDED, *REVIEW_TYPES)) -> pd.DataFrame:
+    """The columns that have no role, but for empty ones and row numbers, under names that clash with none of ours."""
+    cells, reserved = plan.layout.cells, [*reserved]
+    others: dict[str, pd.Series] = {}
+    for name in cells.columns:
+        if name not in plan.roles.values() and cells[name].notna().any() and not _numbers_the_rows(name, cells[name]):
+            free = f"{name} (in the file)" if name.casefold() in reserved else name
+            others[unused_name(free, others)] = cells[name]
+    return pd.DataFrame(others, index=cells.index)
+
+
+def with_types(frame: pd.DataFrame, known: Iterable[str]) -> pd.DataFrame:
+    """`frame` with its other columns as numbers or booleans where they are such."""
+    return frame.assign(**{name: typed(frame[name].astype("str")) for name in frame.columns.difference([*known])})
+
+
+def _numbers_the_rows(name: str, cells: pd.Series) -> bool:
+    nameless = name in ("column 1", "#") or read_header(name).meanings == {"index"}
+    return nameless and bool((contains(cells, r"^\d+(?:\.0)?$") | cells.isna()).mean() > 0.9)
+
+
+def _ratings(reading: Reading, options: ReadOptions) -> dict[str, pd.Series]:
+    plan, ratings = reading.plan, {}
+    for role in ("rating", "spare_rating", *SUB_RATINGS):
+        if role in plan.roles:
+            ratings[role], scale = parse_ratings(plan.cells(role), name=plan.roles[role], scale=options.rating_scale)
+            if role == "rating":
+                reading.report.rating_scale = scale
+                _note_unreadable(reading, "rating", ratings[role])
+    if (spare := ratings.pop("spare_rating", None)) is not None:
+        ratings["rating"] = ratings.get("rating", spare).fillna(spare)
+    return ratings
+
+
+def _dates(reading: Reading, options: ReadOptions) -> dict[str, pd.Series]:
+    plan = reading.plan
+    if "date" not in plan.roles:
+        return {}
+    files, export_dates = plan.layout.files, find_export_dates(plan, options.export_date)
+    dates = parse_dates(plan.cells("date"), files=files, export_dates=export_dates, order=options.date_order)
+    reading.report.date_order, reading.relative = dates.order, dates.relative
+    reading.export_date = max((export_dates[file] for file in files[dates.relative].unique()), default=None)
+    _note_unreadable(reading, "date", dates.values)
+
+    precision = dates.precision
+    exact = dates.values[(precision == "day") & ~dates.relative]
+    piled = [true_precision(exact)]
+    if piled[0] is None and len(export_dates) > 1:  # each file may have been scraped on a day of its own
+        piled = [true_precision(of_file) for _, of_file in exact.groupby(files[exact.index], observed=True)]
+    if found := [part for part in piled if part is not None]:
+        precision = pd.concat(found).reindex(precision.index).fillna(precision)
+        rough = precision.isin(["month", "year"]).sum()
+        reading.notes.append(
+            f"{plan.layout.title}: the dates look exact but pile up on a few days, as happens when they are computed "
+            f'from "2 years ago". {rough:,} of them are taken as right only to the month or the year.'
+        )
+    return {"date": dates.values, "date_precision": precision}
+
+
+def _note_unreadable(reading: Reading, role: str, parsed: pd.Series) -> None:
+    layout = reading.plan.layout
+    unread = without(reading.plan.cells(role)[parsed.isna()], [reading.plan.roles[role]]).dropna()
+    if len(unread):
+        row = unread.index[0]
+        count = f"1 {role}" if len(unread) == 1 else f"{len(unread):,} {role}s"
+        reading.notes.append(
+            f'{layout.files[row]}: {count} could not be read, such as "{unread[row][:40]}" on line {layout.lines[row]}. '
+            f"Those reviews have no {role}."
+        )
+
+
+def _site_in_name(files: pd.Series) -> pd.Series:
+    def site_of(file: str) -> str | None:
+        letters = re.sub("[^a-z]", "", file.lower())
+        return next((site for site in WORDS["sites"] if site.lower().replace(" ", "") in letters), None)
+
+    sites = pd.Series([site_of(file) for file in files.cat.categories], dtype="str")
+    return sites.iloc[files.cat.codes].set_axis(files.index)

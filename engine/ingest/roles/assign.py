@@ -1,0 +1,112 @@
+"""Giving each role to the column that suits it best."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from engine.ingest.headers import read_header
+from engine.ingest.roles.catalogue import ROLES, VAGUE, VENUE_ROLES
+from engine.ingest.roles.evidence import TESTS, Column, Scene
+
+SAMPLED_ROWS = 10_000
+_LOWEST_SCORE = 0.1
+
+
+@dataclass
+class Assignment:
+    """The column of each role. `vague` roles rest on the values, since the column's name did not settle them."""
+
+    columns: dict[str, Column]
+    vague: set[str]
+
+    def has(self, *roles: str) -> bool:
+        return any(role in self.columns for role in roles)
+
+    def has_named(self, *roles: str) -> bool:
+        return any(role in self.columns and role not in self.vague for role in roles)
+
+
+def sample_columns(cells: pd.DataFrame) -> list[Column]:
+    rows = cells.sample(SAMPLED_ROWS, random_state=0).sort_index() if len(cells) > SAMPLED_ROWS else cells
+    return [Column(name, read_header(name), rows[name]) for name in rows.columns]
+
+
+def assign_review_roles(
+    columns: list[Column], files: pd.Series, *, headless: bool, given: Mapping[str, str | None]
+) -> Assignment:
+    """Roles for a table of reviews. `given` fixes a role's column, or with None leaves the role empty."""
+    scene = Scene(files[columns[0].cells.index], headless)
+    if headless and _is_rating_triple(columns, scene):
+        given = {"user_id": columns[0].name, "venue_id": columns[1].name, "rating": columns[2].name, **given}
+    if any(
+        "venue" in column.header.meanings and column.header.meanings <= {"venue", "name", "id"} for column in columns
+    ):
+        # Beside a restaurant column, an "item" is a dish.
+        columns = [c for c in columns if "item" not in c.header.meanings or c.name in given.values()]
+    return _assign(columns, scene, list(ROLES), given)
+
+
+def assign_venue_roles(columns: list[Column], *, headless: bool, given: Mapping[str, str | None]) -> Assignment:
+    """Roles for a table with a row per venue, where a bare "name" or "id" is the venue's."""
+    if headless and len(columns) > 1:
+        given = {"venue_id": columns[0].name, "venue_name": columns[1].name, **given}
+    about_venue = [
+        replace(column, header=replace(column.header, meanings=column.header.meanings | {"venue"}))
+        if column.header.meanings - {"location"}
+        else column
+        for column in columns
+    ]
+    each_its_own = pd.Series(columns[0].cells.index, index=columns[0].cells.index)
+    given = {role: name for role, name in given.items() if role in VENUE_ROLES}
+    return _assign(about_venue, Scene(each_its_own, headless), list(VENUE_ROLES), given)
+
+
+def _is_rating_triple(columns: list[Column], scene: Scene) -> bool:
+    """Whether a file without a header starts with user, item and rating, as MovieLens' files do."""
+    if len(columns) < 3 or any(column.present.empty or column.share(r"^[\w-]+$") < 1 for column in columns[:2]):
+        return False
+    return columns[0].share(r"^\d{4}-\d\d") == 0 and columns[2].share(r"^\d{1,2}(?:\.\d+)?$") > 0.9
+
+
+def _assign(columns: list[Column], scene: Scene, roles: list[str], given: Mapping[str, str | None]) -> Assignment:
+    by_name = {column.name: column for column in columns}
+    for role, name in given.items():  # where two roles are given one column, the later stands
+        scene.chosen = {other: column for other, column in scene.chosen.items() if column.name != name}
+        if name is not None:
+            scene.chosen[role] = by_name[name]
+    vague: set[str] = set()
+    for turn in sorted({ROLES[role].round for role in roles}):
+        open_roles = [role for role in roles if ROLES[role].round == turn and role not in given]
+        while best := _best_pair(columns, scene, open_roles):
+            role, column, weight = best
+            scene.chosen[role] = column
+            open_roles.remove(role)
+            if weight < VAGUE:
+                vague.add(role)
+    return Assignment(scene.chosen, vague)
+
+
+def _best_pair(columns: list[Column], scene: Scene, roles: list[str]) -> tuple[str, Column, float] | None:
+    """The best role and free column, with the weight of the name. Values are tested only while they could win."""
+    taken = {column.name for column in scene.chosen.values()}
+    free = [column for column in columns if column.name not in taken]
+    pairs = [(*ROLES[role].suggested_by(column.header), role, column) for role in roles for column in free]
+    best, best_score = None, _LOWEST_SCORE
+    for weight, by_name, role, column in sorted(pairs, key=lambda pair: (-pair[1], pair[3].name.casefold())):
+        if by_name <= best_score:
+            break
+        score = by_name * _fit(role, column, scene, strictly=weight < VAGUE)
+        if score > best_score:
+            best, best_score = (role, column, weight), score
+    return best
+
+
+def _fit(name: str, column: Column, scene: Scene, *, strictly: bool) -> float:
+    role = ROLES[name]
+    if column.present.empty or (strictly and role.strict and not TESTS[role.strict](column, scene)):
+        return 0
+    describes_venue = role.of_venue and name != "venue_id" and (name != "venue_name" or "venue_id" in scene.chosen)
+    if describes_venue and not column.is_fixed_by(scene.venues, repeats=0):
+        return 0
+    return TESTS[role.test](column, scene) * (0.8 + 0.2 * column.filled)

@@ -1,0 +1,1 @@
+"""Cells as people write them, to ratings, dates, prices and clean text."""
