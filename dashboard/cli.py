@@ -10,6 +10,8 @@ from dashboard.commands.library import delete, list_analyses
 from dashboard.commands.open import open_dashboard
 from dashboard.commands.recommend import recommend
 from dashboard.commands.train_foods import train_foods
+from dashboard.commands.train_personality import train_personality
+from dashboard.commands.train_sentiment import train_sentiment
 from engine.errors import UserError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -33,6 +35,8 @@ app.command()(recommend)
 app.command()(export)
 app.command("list")(list_analyses)
 app.command()(delete)
+train.command("personality")(train_personality)
+train.command("sentiment")(train_sentiment)
 app.add_typer(train, name="train")
 train.command("foods")(train_foods)
 

@@ -1,0 +1,80 @@
+"""Means of noisy scores by group: reviews by reviewer, or fans by venue."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+from numpy.typing import NDArray
+
+Z_95 = 1.96
+MIN_GROUPS_TO_CORRELATE = 20
+
+_TINY = 1e-12
+
+
+@dataclass(frozen=True)
+class Grouped:
+    """Members, each with scores made from some words, a weight, and a group from 0 to n_groups - 1."""
+
+    scores: NDArray[np.float64]  # (n_members, n_traits)
+    words: NDArray[np.float64]
+    weights: NDArray[np.float64]
+    group: NDArray[np.int64]
+
+    @cached_property
+    def shares(self) -> scipy.sparse.csr_matrix:
+        """(n_groups, n_members): each member's share of its group's weight."""
+        share = self.weights / np.bincount(self.group, self.weights)[self.group]
+        return scipy.sparse.csr_matrix((share, (self.group, np.arange(len(share)))))
+
+    def means(self) -> NDArray[np.float64]:
+        return self.shares @ self.scores
+
+    def shrunk(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Each group's empirical Bayes distance from the overall mean, and its 95% margin; both (n_groups, n_traits).
+
+        A member is its group's level plus noise of variance `per_word / words + per_member`.
+        """
+        scores = self.scores - np.average(self.scores, axis=0, weights=self.weights)
+        means, squared_shares = self.shares @ scores, self.shares.power(2)
+        design = np.column_stack([np.ones(len(self.words)), self.words])
+        per_word, constant = np.maximum(np.linalg.lstsq(design, self.words[:, None] * scores**2)[0], _TINY)
+        concentration = (squared_shares @ np.ones(len(scores)))[:, None]
+        from_words = (squared_shares @ (1 / self.words))[:, None] * per_word
+
+        # Products of different members of a group estimate the variance between groups, whatever the noise is like.
+        products, pairs = means**2 - squared_shares @ scores**2, np.maximum(1 - concentration, 0)
+        spread = from_words + concentration * constant
+        trust = (spread + np.median(spread, axis=0)) ** -2
+        evidence = np.maximum((trust * pairs).sum(axis=0), _TINY)
+        between = (trust * products).sum(axis=0) / evidence
+        error = np.sqrt((2 * (trust * spread) ** 2 * pairs).sum(axis=0) + _TINY) / evidence
+
+        noise = from_words + concentration * np.maximum(constant - np.maximum(between, 0), 0)
+        between = np.maximum(between, error)  # too little data must not pass for proof that all groups are alike
+        reliability = between / (between + noise)
+        return reliability * means, Z_95 * np.sqrt(reliability * noise)
+
+    def split_half(self, chosen: NDArray[np.bool_], *, seed: int) -> pd.DataFrame:
+        """A row per trait: how two random halves of each `chosen` group agree, stepped up by Spearman-Brown.
+
+        Columns: `groups` that could be halved, and `reliability` with its 95% interval `low` to `high`.
+        """
+        halvable = chosen & (np.bincount(self.group) > 1)
+        n_groups, n_traits = int(halvable.sum()), self.scores.shape[1]
+        correlations = np.full((3, n_traits), np.nan)
+        if n_groups >= MIN_GROUPS_TO_CORRELATE:
+            half = np.empty(len(self.group), bool)
+            half[np.lexsort([np.random.default_rng(seed).random(len(half)), self.group])] = np.arange(len(half)) % 2
+            first, second = (self._standardised(side, halvable) for side in (half, ~half))
+            fisher = np.arctanh(np.clip((first * second).mean(axis=0), -0.999, 0.999))
+            correlations = np.maximum(np.tanh(fisher + np.outer([0, -Z_95, Z_95], (n_groups - 3) ** -0.5)), 0)
+        reliability, low, high = 2 * correlations / (1 + correlations)
+        return pd.DataFrame({"groups": n_groups, "reliability": reliability, "low": low, "high": high})
+
+    def _standardised(self, members: NDArray[np.bool_], groups: NDArray[np.bool_]) -> NDArray[np.float64]:
+        shares = self.shares[groups]
+        means = shares @ (self.scores * members[:, None]) / np.maximum(shares @ members, _TINY)[:, None]
+        return (means - means.mean(axis=0)) / np.maximum(means.std(axis=0), 1e-6)
