@@ -1,7 +1,21 @@
 """Settings of the topic model."""
 
-from pydantic import BaseModel
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+MAX_TOPICS = 60
 
 
 class TopicSettings(BaseModel, frozen=True, extra="forbid"):
-    """Settings of the topic model."""
+    model: Literal["stm", "lda"] = Field("stm", description="The structural topic model, or gensim's LDA")
+    n_topics: int | None = Field(None, ge=2, le=MAX_TOPICS, description="By default it follows the amount of text")
+    covariates: tuple[str, ...] = Field(
+        ("rating", "date"),
+        description="What a topic's prevalence may depend on: rating, date, or any category of a review or its venue",
+    )
+    guided: bool = Field(True, description="Start topics from the subjects that guests commonly write about")
+    keep_dishes: bool = Field(False, description="Let dish words into the vocabulary")
+    keep_names: bool = Field(False, description="Let names, and words used at only a few venues, into the vocabulary")
+    stop_words: tuple[str, ...] = Field((), description="More words and phrases to leave out")
+    sample_words: int = Field(1_200_000, ge=1000, description="The most words that the model learns from")

@@ -1,0 +1,103 @@
+"""Cleaning text for topic models: plain, consistently spelt words, and which of them carry content."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.resources import read_toml
+from engine.text.tokens import SENTENCE, Tokens
+
+_RULES = read_toml(Path(__file__).with_name("cleaning.toml"))
+STOP_WORDS = frozenset(word for words in _RULES["stop_words"].values() for word in words.split())
+
+MIN_LETTERS = 3
+MIN_KNOWN = 3  # times a spelling must be seen to count as a word
+MIN_PART = 20  # times each half of a run-together word must be seen on its own
+NAME_CAPITALS = 0.6  # a name is capitalised at least this often inside a sentence
+
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@\w[\w.-]*\.\w+", re.IGNORECASE)
+_REPEATED = re.compile(r"([a-z])\1{2,}")
+_CHINESE = re.compile(r"[\u3400-\u9fff]+")
+_CLITIC = re.compile(r"(.+?)(n't|'s|'re|'ve|'ll|'d|'m)")
+
+
+def word_counts(tokens: Tokens) -> dict[str, int]:
+    """How often each spelling occurs, for those seen often enough to be words. `respell` corrects towards them."""
+    counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary)).tolist()
+    return {word: n for word, n in zip(tokens.vocabulary, counts, strict=True) if n >= MIN_KNOWN and word.isalpha()}
+
+
+def respell(word: str, known: Mapping[str, int]) -> list[str]:
+    """The plain words for one token: "didn't" is did + not, "sooo" is so, "greatservice" is great + service."""
+    if word in _RULES["respellings"]:
+        return _RULES["respellings"][word].split()
+    if clitic := _CLITIC.fullmatch(word):
+        return [*respell(clitic[1], known), *_RULES["clitics"][clitic[2]].split()]
+    if not word.isascii() or not word.isalpha():
+        return [word]
+    if _REPEATED.search(word):
+        return [max(_REPEATED.sub(r"\1\1", word), _REPEATED.sub(r"\1", word), key=lambda form: known.get(form, 0))]
+    if word not in known:
+        halves = [(word[:cut], word[cut:]) for cut in range(4, min(len(word) - 3, 15))]
+        seen = {pair: min(known.get(half, 0) for half in pair) for pair in halves}
+        if seen and max(seen.values()) >= MIN_PART:
+            return list(max(seen, key=seen.__getitem__))
+    return [word]
+
+
+def clean(tokens: Tokens, known: Mapping[str, int]) -> Tokens:
+    """Respell every token and drop web and mail addresses. Words from one token share its character offsets."""
+    ids: dict[str, int] = {}
+    spellings = [[ids.setdefault(part, len(ids)) for part in respell(word, known)] for word in tokens.vocabulary]
+    sizes = np.array([len(parts) for parts in spellings], np.int64)
+    parts = np.array([part for parts in spellings for part in parts], np.int32)
+
+    repeats = np.where(_in_address(tokens), 0, sizes[tokens.ids])
+    firsts = np.append(0, np.cumsum(repeats))
+    source = np.repeat(np.arange(len(tokens)), repeats)
+    position = np.arange(len(source)) - firsts[source]
+    breaks = np.where(position == 0, tokens.breaks[source], 0).astype(np.uint8)
+    offsets = firsts[tokens.offsets]
+    breaks[offsets[offsets < len(breaks)]] = SENTENCE
+    return replace(
+        tokens,
+        vocabulary=list(ids),
+        ids=parts[(np.cumsum(sizes) - sizes)[tokens.ids[source]] + position],
+        starts=tokens.starts[source],
+        ends=tokens.ends[source],
+        breaks=breaks,
+        capitalised=tokens.capitalised[source] & (position == 0),
+        offsets=offsets,
+    )
+
+
+def is_content(word: str) -> bool:
+    """False for numbers, punctuation, stop words and very short words."""
+    if word in STOP_WORDS or not word.isalpha():
+        return False
+    return len(word) >= (2 if is_chinese(word) else MIN_LETTERS)
+
+
+def is_chinese(word: str) -> bool:
+    return bool(_CHINESE.fullmatch(word))
+
+
+def capitalised_shares(tokens: Tokens) -> dict[str, float]:
+    """How often each word has a capital inside a sentence. Names of people and places nearly always do."""
+    inside = (tokens.breaks != SENTENCE) & np.roll(tokens.is_word, 1)
+    uses = np.bincount(tokens.ids[inside], minlength=len(tokens.vocabulary))
+    capitals = np.bincount(tokens.ids[inside & tokens.capitalised], minlength=len(tokens.vocabulary))
+    return dict(zip(tokens.vocabulary, (capitals / (uses + 0.5)).tolist(), strict=True))
+
+
+def _in_address(tokens: Tokens) -> NDArray[np.bool_]:
+    inside = np.zeros(len(tokens), bool)
+    for index in np.unique(tokens.text_index[tokens.isin(["http", "https", "www", "@"])]):
+        own = slice(tokens.offsets[index], tokens.offsets[index + 1])
+        for match in _ADDRESS.finditer(tokens.texts[index]):
+            inside[own] |= (tokens.ends[own] > match.start()) & (tokens.starts[own] < match.end())
+    return inside

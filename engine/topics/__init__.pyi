@@ -1,0 +1,2 @@
+from .lda import LDA as LDA
+from .stm import STM as STM

@@ -1,0 +1,35 @@
+"""Which subjects of the catalogue get to anchor a topic in one corpus."""
+
+import numpy as np
+from scipy import sparse
+
+from engine.topics.subjects import subjects
+from engine.topics.vocabulary import Vocabulary
+
+TOPICS_PER_FREE = 12  # one topic in this many is anchored by the data alone, to catch what no catalogue foresees
+MIN_SHARE = 0.002  # of all terms, for a subject to start a topic
+MIN_USES = 8
+MAX_COHESION = 4.0
+
+
+def subject_anchors(counts: sparse.csr_array, vocabulary: Vocabulary, n_topics: int) -> list[list[int]]:
+    """The cue terms of the subjects that matter most here; fewer than `n_topics` groups.
+
+    A subject counts for more when guests use its cues often, use them together, and a manager can act on it.
+    """
+    present = sparse.csc_array(counts > 0, dtype=np.float64)
+    uses, lengths = present.sum(axis=0), present.sum(axis=1)
+    pair_rate = (lengths @ (lengths - 1)) / lengths.sum() ** 2
+
+    def importance(terms: list[int]) -> float:
+        if uses[terms].sum() < max(MIN_USES, MIN_SHARE * uses.sum()):
+            return 0
+        hits = present[:, terms].sum(axis=1)
+        by_chance = pair_rate * (uses[terms].sum() ** 2 - uses[terms] @ uses[terms])
+        cohesion = (hits @ (hits - 1) + 5) / (by_chance + 5)
+        return uses[terms].sum() * np.sqrt(min(cohesion, MAX_COHESION))
+
+    groups = [vocabulary.indices(subject.cues) for subject in subjects()]
+    scores = np.array([subject.weight * importance(group) for subject, group in zip(subjects(), groups, strict=True)])
+    best = np.argsort(-scores, kind="stable")[: n_topics - max(1, n_topics // TOPICS_PER_FREE)]
+    return [groups[index] for index in best if scores[index] > 0]
