@@ -1,5 +1,7 @@
 """Changing, hiding and adding themes."""
 
+from typing import Any
+
 import streamlit as st
 
 from dashboard import session
@@ -45,12 +47,15 @@ def _form(key: str, theme: Theme) -> None:
     edits = session.current().edits
     with panel(plain(theme.label) or "A new theme", "A clause gets the theme if it holds one of these.", help=_HELP):
         with st.form(f"theme {key} {hash(theme)}", border=False):
-            typed: dict[str, object] = {"label": st.text_input("Name", theme.label, max_chars=40)}
+            typed: dict[str, Any] = {"label": st.text_input("Name", theme.label, max_chars=40)}
+            added = st.text_input("Add words that always count", placeholder="Separated by commas") if key else ""
             for name, (title, example) in _LISTS.items():
                 listed = ", ".join(getattr(theme, name).splitlines())
                 entered = st.text_area(title, listed, placeholder=example, height="content")
                 if entered != listed:
                     typed[name] = entered
+            if added.strip():
+                typed["words"] = f"{typed.get('words', theme.words).strip()}\n{added}"
             typed["hidden"] = st.checkbox("Hide this theme everywhere", theme.hidden)
             if st.form_submit_button("Save the theme", type="primary"):
                 try:

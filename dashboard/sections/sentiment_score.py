@@ -24,7 +24,7 @@ _FACTORS = {
 
 
 def render() -> None:
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         kind = st.segmented_control(
             "Score",
             [ANY, AT_ODDS, OWN],
@@ -55,9 +55,10 @@ def _show(text: str, rating: str) -> None:
     reading, steps = st.columns(2)
     with reading, panel(f"This text scores {scored.score:+.2f}", caption):
         marked_text(text, words.assign(start=words["phrase_start"], stop=words["end"], sentiment=words["value"]))
-        for theme in scored.themes.itertuples():
-            verdict = ":green[praised]" if theme.sentiment > 0 else ":orange[faulted]" if theme.sentiment else "named"
-            st.caption(f"**{plain(theme.label)}** {verdict}: {plain(text[theme.start : theme.stop])}")
+        with st.container(gap=None):
+            for theme in scored.themes.to_dict("records"):
+                verdict = "praised" if theme["sentiment"] > 0 else "faulted" if theme["sentiment"] else "mentioned"
+                st.caption(f"**{plain(theme['label'])}, {verdict}:** {plain(text[theme['start'] : theme['stop']])}")
     if words.empty:
         with steps, panel("It holds no sentiment word"):
             st.caption("If one was missed, add it under “Learned words”.")

@@ -71,7 +71,7 @@ def headline(summary: pd.DataFrame) -> str:
         case True, True if praised == faulted:
             return f"{praised} draws the most praise, and the most complaints"
         case True, True:
-            return f"{praised} draws the most praise, {faulted} the most complaints"
+            return f"{praised} draws the most praise. {faulted} draws the most complaints"
         case True, False:
             return f"{praised} draws the most praise, and nothing is faulted"
         case False, True:
@@ -119,13 +119,14 @@ def _venues(theme: dict[Any, Any]) -> None:
     if not shown or not 0 < theme["negative_share"] < 1:
         return
     venues = venues.assign(label=venues["venue_id"].map(session.ask(venue_labels)))
-    ends = ((venues.tail(shown)[::-1], "most", BAD), (venues.head(shown), "least", GOOD))
-    for column, (some, extreme, colour) in zip(st.columns(2), ends, strict=True):
-        first = some.iloc[0]
-        stands_out = not first["low"] <= theme["negative_share"] <= first["high"]
-        title = f"is faulted {extreme} at {plain(first['label'])}"
-        if not stands_out:
-            title = f"is nowhere clearly {'worse' if extreme == 'most' else 'better'} than average"
+    ends = (
+        (venues[::-1], venues["low"] > theme["negative_share"], "more", BAD),
+        (venues, venues["high"] < theme["negative_share"], "less", GOOD),
+    )
+    for column, (ranked, stands_out, extreme, colour) in zip(st.columns(2), ends, strict=True):
+        some, clear = ranked.head(shown), ranked.loc[stands_out].head(1).to_dict("records")
+        where = f"at {plain(clear[0]['label'])}" if clear else "at no restaurant"
+        title = f"is clearly faulted {extreme} than average {where}"
         caption = f"Complaints as a share of mentions, among {counted(len(venues), 'restaurant')}, with 95% ranges"
         fairness = "A restaurant with few mentions is pulled towards the average, which is the dotted line."
         with column, panel(f"{plain(theme['label'])} {title}", caption, help=fairness):
@@ -137,5 +138,5 @@ def _venues(theme: dict[Any, Any]) -> None:
                 notes=[counted(n, "mention") for n in some["reviews"]],
             )
             chart(figure, f"Where {theme['label']} is faulted {extreme}", key=f"faulted {extreme}")
-            if stands_out:
-                venue_link(first["venue_id"], "See this restaurant →")
+            if clear:
+                venue_link(clear[0]["venue_id"], "See this restaurant →")

@@ -42,16 +42,18 @@ def theme_quotes(
 ) -> pd.DataFrame:
     """Clauses behind a theme's figures, one per review: `row`, `start`, `stop`, `sentiment`.
 
-    Plain verdicts of a readable length come first, and among them the newest.
+    Those least likely to be misread come first: plain verdicts of a readable length that agree with the rest of
+    their review. Among them, the newest.
     """
     return source.query(
         f"""
         SELECT row, start, stop, m.sentiment
         FROM theme_mentions m JOIN (SELECT row, sentiment AS verdict, date FROM {VERDICTS}
-            WHERE theme = $theme AND {OF_VENUE}) USING (row)
+            WHERE theme = $theme AND {OF_VENUE}) USING (row) JOIN review_sentiment USING (row)
         WHERE theme = $theme AND ($sign = 0 OR (sign(verdict) = $sign AND sign(m.sentiment) = $sign))
         QUALIFY row_number() OVER (PARTITION BY row ORDER BY abs(m.sentiment) DESC, start) = 1
-        ORDER BY abs(m.sentiment) > 1 DESC, stop - start BETWEEN $shortest AND $longest DESC, date DESC NULLS LAST, row
+        ORDER BY sign(score) = sign(m.sentiment) DESC, abs(m.sentiment) > 1 DESC,
+            stop - start BETWEEN $shortest AND $longest DESC, date DESC NULLS LAST, row
         LIMIT $most OFFSET $skip
         """,
         theme=theme,

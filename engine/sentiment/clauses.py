@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.sentiment.lexicon import Reading
-from engine.sentiment.word_lists import Role
+from engine.sentiment.word_lists import Role, grammar_words
 from engine.text.tokens import CLAUSE
 
 _CLAUSES_AWAY = 4
@@ -24,6 +24,7 @@ class Clauses:
     sentence: NDArray[np.int32]
     turns: NDArray[np.bool_]  # opens with "but", "although" or the like
     continues: NDArray[np.bool_]  # names nothing new: "and very salty", "but it was cold", "They were dry."
+    states: NDArray[np.bool_]  # has a verb of its own, unlike an item in a list
 
     def __len__(self) -> int:
         return len(self.first)
@@ -40,15 +41,17 @@ class Clauses:
     def speakers(self, has_opinion: NDArray[np.bool_]) -> NDArray[np.int64]:
         """For each clause, the one whose opinion applies to it: itself, unless it has none.
 
-        "We had ribs, fries and slaw" waits for a verdict later in its sentence, else takes an earlier one, else that
-        of a next sentence such as "They were dry". No verdict crosses a "but", save to a clause that continues.
+        An item in a list waits for a verdict later in its sentence ("ribs and slaw were dry"), else takes an earlier
+        one ("great ribs and slaw"), else that of a next sentence such as "They were dry". No verdict crosses a "but",
+        or passes between two statements, unless the second continues the first.
         """
         own = np.arange(len(self))
         speaker = np.where(has_opinion, own, -1)
-        joined = (self.sentence[1:] == self.sentence[:-1]) & (~self.turns[1:] | self.continues[1:])
+        apart = self.turns[1:] | (self.states[1:] & self.states[:-1])
+        joined = (self.sentence[1:] == self.sentence[:-1]) & (~apart | self.continues[1:])
         carried_on = (self.text[1:] == self.text[:-1]) & self.continues[1:]
         _pass_on(speaker[::-1], joined[::-1])
-        _pass_on(speaker, joined & ~self.turns[1:])
+        _pass_on(speaker, joined & ~apart & ~self.states[1:])
         _pass_on(speaker[::-1], (joined | carried_on)[::-1])
         return np.where(speaker < 0, own, speaker)
 
@@ -73,7 +76,10 @@ def split_clauses(reading: Reading) -> Clauses:
     first = np.flatnonzero(opens)
     index = np.cumsum(opens) - 1
     subject = first + (turns | links)[first]
-    names_something = np.bincount(index[reading.unlisted], minlength=len(first)) > 0
+
+    def holds(chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return np.bincount(index[chosen], minlength=len(first)) > 0
+
     return Clauses(
         index=index,
         first=first,
@@ -81,5 +87,6 @@ def split_clauses(reading: Reading) -> Clauses:
         text=tokens.text_index[first],
         sentence=tokens.sentence_index[first],
         turns=turns[first],
-        continues=starts_of(Role.PRONOUN)[subject] | ~names_something,
+        continues=starts_of(Role.PRONOUN)[subject] | ~holds(reading.unlisted_content),
+        states=holds(tokens.isin(grammar_words("predicate"))),
     )

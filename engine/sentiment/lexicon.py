@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.errors import UserError
 from engine.sentiment.terms import TermFinder, Terms, covered
 from engine.sentiment.word_lists import STRENGTHS, base_entries, opinion
+from engine.text.cleaning import is_content
 from engine.text.tokens import Tokens
 
 STRONGEST = max(STRENGTHS.values())
@@ -35,9 +36,10 @@ class Reading:
         return covered(self.terms.first[chosen], self.terms.stop[chosen], len(self.tokens))
 
     @cached_property
-    def unlisted(self) -> NDArray[np.bool_]:
-        """(n_tokens,): the words of which no list says anything."""
-        return self.tokens.is_word & ~covered(self.terms.first, self.terms.stop, len(self.tokens))
+    def unlisted_content(self) -> NDArray[np.bool_]:
+        """(n_tokens,): the words, other than stop words and numbers, of which no list says anything."""
+        content = np.array([is_content(word) for word in self.tokens.vocabulary], bool)[self.tokens.ids]
+        return content & ~covered(self.terms.first, self.terms.stop, len(self.tokens))
 
 
 class Lexicon:

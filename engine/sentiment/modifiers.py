@@ -31,7 +31,7 @@ def modifiers_of(reading: Reading, first: NDArray[np.int64], terms_before: NDArr
     n_words = len(first)
     found = Modifiers(np.zeros(n_words, np.int64), np.ones(n_words), np.zeros(n_words, bool), np.full(n_words, -1))
     clause = reading.tokens.clause_index[first]
-    shares_negation = np.append(reading.role[1:] == Role.ALTERNATIVE, False)
+    shares_negation = np.append((reading.role[1:] == Role.ALTERNATIVE) & (np.diff(reading.clause) == 0), False)
     stops = np.isin(reading.role, [Role.JOINT, Role.CONTRAST]) | ((reading.role == Role.OPINION) & ~shares_negation)
     looking = np.arange(n_words)
     for back in range(1, _TERMS_BACK + 1):

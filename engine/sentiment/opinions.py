@@ -52,7 +52,7 @@ def learned_opinions(reading: Reading, polarity: Mapping[str, float], settings: 
     """The words that no list holds but that have a `polarity` of 1 or -1."""
     tokens = reading.tokens
     weights = tokens.lookup(polarity, 0.0, np.float64) * settings.learned_weight
-    first = np.flatnonzero(reading.unlisted & (weights != 0))
+    first = np.flatnonzero(reading.unlisted_content & (weights != 0))
     terms_before = np.searchsorted(reading.terms.first, first)
     return _modified(reading, first, tokens.starts[first], tokens.ends[first], terms_before, weights[first], settings)
 

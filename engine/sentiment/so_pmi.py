@@ -9,22 +9,17 @@ from engine.sentiment.lexicon import Reading
 from engine.sentiment.opinions import listed_opinions
 from engine.sentiment.settings import SentimentSettings
 from engine.sentiment.word_lists import Role, seeds
-from engine.text.cleaning import is_content
 from engine.text.counts import count_matrix
 
 # A word is neutral unless its lean to one side is both unlikely by chance and large.
 MIN_Z, MIN_RATIO = 2.0, 2.0
-COLUMNS = {"word": "str", "so_pmi": "float64", "reviews": "int64", "with_praise": "int64", "with_complaint": "int64"}
+COLUMNS = {"word": "str", "so_pmi": "float64", "reviews": "int64"}
 
 
 def learn_words(reading: Reading, phrases: list[str], settings: SentimentSettings) -> pd.DataFrame:
-    """The unlisted words that lean one way, most negative first. `phrases` are those of the reading's lexicon.
-
-    `with_praise` and `with_complaint` count a word's meetings, within a review, with positive and negative seeds.
-    """
+    """The unlisted words that lean one way, most negative first. `phrases` are those of the reading's lexicon."""
     tokens = reading.tokens
-    meaningful = np.array([is_content(word) for word in tokens.vocabulary], bool)
-    candidate = np.where(reading.unlisted & meaningful[tokens.ids], tokens.ids, -1)
+    candidate = np.where(reading.unlisted_content, tokens.ids, -1)
     uses = count_matrix(tokens.text_index, candidate, n_texts=tokens.n_texts, n_terms=len(tokens.vocabulary)).sign()
     reviews = np.asarray(uses.sum(axis=0)).ravel()
     frequent = np.flatnonzero(reviews >= settings.min_count)
@@ -35,8 +30,7 @@ def learn_words(reading: Reading, phrases: list[str], settings: SentimentSetting
         meetings = (uses[:, frequent].T @ _seed_uses(reading, phrases, positive + negative, settings)).toarray()
         praise, complaint = meetings[:, : len(positive)], meetings[:, len(positive) :]
         score, leans = so_pmi(praise, complaint)
-        counted = words.assign(so_pmi=score, with_praise=praise.sum(axis=1), with_complaint=complaint.sum(axis=1))
-        by_language.append(counted[leans])
+        by_language.append(words.assign(so_pmi=score)[leans])
     learned = pd.concat(by_language).sort_values(["so_pmi", "word"]).drop_duplicates("word", keep=False)
     return learned[list(COLUMNS)].astype(COLUMNS).reset_index(drop=True)
 
@@ -44,7 +38,7 @@ def learn_words(reading: Reading, phrases: list[str], settings: SentimentSetting
 def so_pmi(
     praise: NDArray[np.integer], complaint: NDArray[np.integer]
 ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """Each word's SO-PMI, and whether it is far enough from neutral, given (n_words, n_seeds) counts of meetings.
+    """Each word's SO-PMI, and whether it is far enough from neutral, given (n_words, n_seeds) counts of reviews.
 
     SO-PMI(w) = sum PMI(w, p) - sum PMI(w, n). One is added to the seen and to the expected count of a pair, so a
     rare seed that a word never met says nothing, where plain PMI would be minus infinity.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.sentiment.word_lists import fillers
+from engine.sentiment.word_lists import grammar_words
 from engine.text.cleaning import is_chinese
 from engine.text.phrases import PhraseMatcher
 from engine.text.tokens import Tokens, tokenize
@@ -36,7 +36,7 @@ class TermFinder:
         pieces, token_of = _split_chinese(tokens)
         first, stop, phrase = self._matcher.find(pieces)
         if pieces is not tokens:
-            unexplained = ~(covered(first, stop, len(pieces)) | pieces.isin(fillers()))
+            unexplained = ~(covered(first, stop, len(pieces)) | pieces.isin(grammar_words("filler")))
             opaque = np.bincount(token_of[unexplained], minlength=len(tokens)) > 0
             keep = (stop - first > 1) | ~opaque[token_of[first]]
             first, stop, phrase = first[keep], stop[keep], phrase[keep]

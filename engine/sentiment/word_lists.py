@@ -55,7 +55,7 @@ def opinion(weight: float) -> Entry:
 def expand(entries: str) -> list[str]:
     """The phrases in a list such as "tast{y|ier}, on point", in order."""
     phrases = []
-    for entry in re.split("[,\n]", entries):
+    for entry in re.split("[,，、\n]", entries):
         if not _ENTRY.fullmatch(entry):
             raise UserError(f"“{entry.strip()}” cannot be read. Write choices in braces, as in park{{ing|ed}}.")
         choices = [piece.split("|") for piece in re.split("[{}]", entry)]
@@ -86,8 +86,9 @@ def seeds() -> list[tuple[list[str], list[str]]]:
 
 
 @cache
-def fillers() -> list[str]:
-    return [filler for lists in _languages() for filler in expand(lists["opinions"].get("filler", ""))]
+def grammar_words(name: str) -> list[str]:
+    """A list under [grammar], of both languages."""
+    return [word for lists in _languages() for word in expand(lists["grammar"].get(name, ""))]
 
 
 @cache

@@ -1,0 +1,87 @@
+import pandas as pd
+import pytest
+
+import engine
+from dashboard import session
+from engine.analysis.stage_list import STAGES
+from engine.insights import sentiment, themes
+
+LATER_STAGES = tuple(name for name in STAGES if name not in ("screening", "tokens", "sentiment"))
+TABS = ("Praise and complaints", "How a score adds up", "Learned words", "Against the stars", "Edit the themes")
+KINDS = (  # venue, stars, how many, text
+    ("Good", 5, 30, "Delicious ribs. Friendly waiter. Zingy."),
+    ("Bad", 1, 25, "Terrible service. Rude waiter. Claggy. Great ribs."),
+    ("Bad", 2, 15, "Claggy parking."),
+)
+
+
+@pytest.fixture
+def analysis(analyse):
+    rows = [(venue, stars, f"{text} Visit {n}.") for venue, stars, many, text in KINDS for n in range(many)]
+    return analyse(pd.DataFrame(rows, columns=["restaurant", "rating", "text"]), skip=LATER_STAGES)
+
+
+@pytest.fixture
+def rerun_at_once(monkeypatch):
+    monkeypatch.setattr(session, "rerun_analysis", lambda **options: engine.update(session.current().root, **options))
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_a_review_counts_once_per_theme(analysis):
+    summary = themes.theme_summary(analysis).set_index("theme")
+    assert summary.loc["service", ["reviews", "praised", "faulted", "rating_faulted"]].tolist() == [55, 30, 25, 1]
+    assert summary.loc["food", "positive_share"] == 1
+    best, worst = themes.theme_by_venue(analysis, "service")["venue_id"]
+    assert (best, worst) == ("Good", "Bad")
+    assert themes.theme_summary(analysis, worst).set_index("theme").loc["service", "negative_share"] == 1
+
+    quoted = themes.theme_quotes(analysis, "service", tone="complaint", limit=99)
+    clauses = quoted.merge(analysis.table("reviews"), on="row")
+    assert quoted["row"].is_unique
+    assert [row.text[row.start : row.stop] for row in clauses.itertuples()] == ["Terrible service."] * 25
+
+
+def test_learned_words_are_judged_against_the_stars(analysis):
+    agreement = sentiment.agreement_with_stars(analysis)
+    assert (agreement.base, agreement.extended, agreement.verdict) == ((1 + 25 / 40) / 2, 1, "better")
+    assert len(sentiment.word_quotes(analysis, "claggy", limit=99)) == 40
+    assert sentiment.word_quotes(analysis, "clag").empty
+
+
+def test_correcting_a_word_on_the_page_changes_the_scores(analysis, show, rerun_at_once):
+    page = show(analysis, "sentiment", tab="Learned words")
+    assert labelled(page.button, "Save the correction").click().run().error
+    labelled(page.text_input, "Word or phrase").set_value("Claggy")
+    labelled(page.selectbox, "Counts as").set_value(2.0)
+    labelled(page.button, "Save the correction").click().run()
+    assert analysis.table("review_sentiment")["score"].iloc[-1] == 2
+    labelled(page.button, "Undo").click().run()
+    assert analysis.table("review_sentiment")["score"].iloc[-1] < 0
+
+
+def test_adding_and_deleting_a_theme_on_the_page(analysis, show, rerun_at_once):
+    page = show(analysis, "sentiment", tab="Edit the themes")
+    labelled(page.selectbox, "Theme").set_value("").run()
+    labelled(page.text_input, "Name").set_value("Parking")
+    labelled(page.text_area, "Words that always count").set_value("parking")
+    labelled(page.button, "Save the theme").click().run()
+    assert "Found in 15 reviews" in [title.value for title in page.subheader]
+    labelled(page.button, "Yes, discard what I typed").click().run()
+    assert "Parking" not in themes.theme_summary(analysis)["label"].tolist()
+
+
+def test_the_page_opens_on_its_answer(analysis, show):
+    title = show(analysis, "sentiment").subheader[0].value
+    assert title == "Food quality draws the most praise. Service draws the most complaints"
+
+
+@pytest.mark.parametrize("text", ["😍", "Rude staff", "不好吃"])
+def test_every_tab_copes_with_one_review_without_stars(analyse, show, text):
+    analysis = analyse(pd.DataFrame({"review text": [text]}), skip=LATER_STAGES)
+    assert analysis.stages["sentiment"] == "done"
+    for tab in TABS:
+        page = show(analysis, "sentiment", tab=tab)
+        assert page.subheader or page.info
