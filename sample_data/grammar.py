@@ -23,8 +23,8 @@ class Reference:
     name: str
 
 
-# Plain text, a reference, or a list of alternatives.
-Parts = tuple["str | Reference | list[Parts]", ...]
+# Each part is plain text, a reference, or a list of alternatives.
+Parts = tuple["str | Reference | list[str | Parts]", ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,10 +50,14 @@ def _alternatives(pieces: Iterator[str]) -> list[Parts]:
         if piece == "|":
             options.append(())
         elif piece == "{":
-            options[-1] += (_alternatives(pieces),)
+            options[-1] += ([_simplest(option) for option in _alternatives(pieces)],)
         else:
             options[-1] += (Reference(piece[1:-1]) if piece[0] == "<" else piece,)
     return options
+
+
+def _simplest(parts: Parts) -> str | Parts:
+    return parts[0] if len(parts) == 1 and isinstance(parts[0], str) else parts
 
 
 @cache
@@ -77,10 +81,11 @@ class Grammar:
         self._queues = {name: random.sample(rule, len(rule)) for name, rule in read_rules().items()}
 
     def say(self, rule: str, facts: Mapping[str, str], tags: Set[str]) -> str:
-        """One expansion of the rule, from the longest-rested half of the phrasings that suit the tags."""
+        """One expansion of the rule, by a phrasing that suits the tags and has not been used lately."""
         queue = self._queues[rule]
-        suitable = [phrasing for phrasing in queue if phrasing.needs <= tags]
-        phrasing = suitable[int(self._random() * len(suitable) / 2)]
+        phrasing = queue[int(self._random() * len(queue) / 2)]
+        if not phrasing.needs <= tags:
+            phrasing = next(rested for rested in queue if rested.needs <= tags)
         queue.remove(phrasing)
         queue.append(phrasing)
         return self._expand(phrasing.parts, facts, tags)
@@ -91,7 +96,8 @@ class Grammar:
             if isinstance(part, str):
                 text += part
             elif isinstance(part, list):
-                text += self._expand(part[int(self._random() * len(part))], facts, tags)
+                chosen = part[int(self._random() * len(part))]
+                text += chosen if isinstance(chosen, str) else self._expand(chosen, facts, tags)
             else:
                 text += facts[part.name] if part.name in facts else self.say(part.name, facts, tags)
         return text

@@ -46,7 +46,7 @@ def draw_guest(user_id: str, random: Random) -> Guest:
         name=f"{random.choice(people['women'] + people['men'])} {random.choice(people['initials'])}.",
         home=random.choice(list(stories.NEIGHBOURHOODS)),
         taste=random.choice(list(stories.TASTES)),
-        outings=min(40, 1 + int(random.gammavariate(1.7, 4.95))),
+        outings=min(40, 1 + int(random.gammavariate(1.7, 5.05))),
         leniency=random.gauss(0, 0.35),
         pet_subject=random.choice(PET_SUBJECTS),
         partner=tuple(random.choice(people["companions"]["partner"])),

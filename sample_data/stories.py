@@ -22,7 +22,7 @@ SLOW_SINCE = date(2026, 2, 1)
 
 # A fix that worked: guests could not hear each other until the room was soundproofed.
 FIXED_VENUE = Place("v02", "Cantina Marisol")
-FIXED_ON = date(2025, 9, 1)
+FIXED_ON = date(2026, 3, 1)
 
 # A popular but disappointing dish, at a restaurant whose other food is liked.
 DISAPPOINTING_VENUE = Place("v03", "Osteria Bellavista")

@@ -33,7 +33,7 @@ class Venue:
     cooking: float  # about -1 (poor) to 1 (superb)
     draw: float  # relative popularity
     known_for: dict[str, str]  # subject -> "good" or "bad"
-    mains: list[Dish]
+    mains: list[Dish]  # the most ordered first
     extras: list[Dish]  # sides, desserts and drinks
     servers: list[tuple[str, str]]  # name and pronoun
     replies: float  # the share of critical reviews that the owner answers
@@ -44,6 +44,10 @@ def build_venues(random: Random, *, scale: float) -> list[Venue]:
     rows = list(csv.DictReader((DATA / "venues.csv").read_text(encoding="utf-8").splitlines()))
     count = max(FEWEST_VENUES, round(len(rows) * scale**0.5))
     return [_venue(f"v{number:02}", row, random) for number, row in enumerate(rows[:count], start=1)]
+
+
+def _is_speciality(dish: Dish, word: str) -> bool:
+    return bool(word) and word in dish.name
 
 
 def _venue(venue_id: str, row: dict[str, str], random: Random) -> Venue:
@@ -66,7 +70,7 @@ def _venue(venue_id: str, row: dict[str, str], random: Random) -> Venue:
         cooking=float(row["cooking"]),
         draw=float(row["draw"]),
         known_for={trait[1:]: "good" if trait[0] == "+" else "bad" for trait in row["known_for"].split()},
-        mains=random.sample(mains, len(mains)),
+        mains=sorted(random.sample(mains, len(mains)), key=lambda dish: not _is_speciality(dish, row["speciality"])),
         extras=[dish for dish in menu if dish not in mains],
         servers=[(name, "she") for name in random.sample(people["women"], 2)] + [(random.choice(people["men"]), "he")],
         replies=0.8 if venue_id == stories.FIXED_VENUE.venue_id else random.choice([0.0, 0.0, 0.25, 0.5, 0.8]),

@@ -11,12 +11,26 @@ from sample_data.venues import Dish, Venue
 
 DISH_STARS = {"good": 4.6, "okay": 3.3, "bad": 2.0}
 PRAISE_STARS = 0.25
-KNOWN_FOR_CHANCE = 0.36
+KNOWN_FOR_CHANCE = {"good": 0.36, "bad": 0.28}
 MOST_SUBJECTS = 2
 SERIOUS_HARM = 1.5
 # Subjects that would contradict each other in one review.
 CLASHES = ({"noise", "music"}, {"view", "patio"}, {"wait", "table"}, {"family", "celebration"}, {"noise", "patio"})
-SIGNATURE_DISH = Dish(stories.DISAPPOINTING_DISH, "signature", plural=False, merit=-2.4)
+SIGNATURE_DISH = Dish(stories.DISAPPOINTING_DISH, "signature", plural=False, merit=-2.7)
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """An entry of data/subjects.toml."""
+
+    good: float
+    bad: float
+    harm: float
+    aspect: str
+    needs: str = ""
+
+
+SUBJECTS = {name: Subject(**entry) for name, entry in settings_in("subjects").items()}
 
 
 @dataclass(frozen=True)
@@ -72,7 +86,8 @@ def _circumstances(guest: Guest, venue: Venue, day: date, random: Random) -> set
         "summer": 5 <= day.month <= 9,
         "winter": day.month in (12, 1, 2),
         "bar": meal == "dinner" and (venue.price > 1 or venue.cuisine == "Pub"),
-        "fan": guest.likes(venue),
+        "fan": guest.likes(venue) and venue.cuisine != "Brunch",
+        "national": venue.cuisine not in settings_in("people")["food_names"],
     }
     return tags | {tag for tag, holds in optional.items() if holds}
 
@@ -81,15 +96,16 @@ def _subjects(guest: Guest, venue: Venue, day: date, tags: set[str], luck: float
     """What stood out besides the food. Off nights, and poor kitchens, go wrong in more ways than one."""
     planted = _planted_subject(venue, day, random)
     found = []
-    trouble = 2.0 ** -(luck + venue.cooking - 0.3)
-    for name, subject in settings_in("subjects").items():
-        if "needs" in subject and subject["needs"] not in tags:
+    trouble = 1.8 ** -(luck + venue.cooking - 0.1)
+    charm = trouble**-0.5
+    for name, subject in SUBJECTS.items():
+        if subject.needs and subject.needs not in tags:
             continue
         attention = 4.0 if name == guest.pet_subject else 1.0
-        good, bad = subject["good"] * attention / trouble**0.5, subject["bad"] * attention * trouble
-        if name in venue.known_for:
-            chance = KNOWN_FOR_CHANCE * attention**0.4
-            good, bad = (good + chance, 0.0) if venue.known_for[name] == "good" else (0.0, bad + chance)
+        good, bad = subject.good * attention * charm, subject.bad * attention * trouble
+        if reputation := venue.known_for.get(name):
+            chance = KNOWN_FOR_CHANCE[reputation] * attention**0.4
+            good, bad = (good + chance, 0.0) if reputation == "good" else (0.0, bad + chance)
         roll = random.random()
         if roll < good + bad:
             found.append((name, "bad" if roll < bad else "good"))
@@ -105,11 +121,11 @@ def _subjects(guest: Guest, venue: Venue, day: date, tags: set[str], luck: float
 def _planted_subject(venue: Venue, day: date, random: Random) -> dict[str, str]:
     if venue.venue_id == stories.SLOW_VENUE.venue_id and day >= stories.SLOW_SINCE:
         progress = (day - stories.SLOW_SINCE) / (stories.LAST_DAY - stories.SLOW_SINCE)
-        return {"wait": "bad"} if random.random() < 0.35 + 0.5 * progress else {}
+        return {"wait": "bad"} if random.random() < 0.4 + 0.5 * progress else {}
     if venue.venue_id == stories.FIXED_VENUE.venue_id:
         if day < stories.FIXED_ON:
             return {"noise": "bad"} if random.random() < 0.6 else {}
-        return {"noise": "good"} if random.random() < 0.25 else {}
+        return {"noise": "good"} if random.random() < 0.3 else {}
     return {}
 
 
@@ -135,7 +151,7 @@ def _order(guest: Guest, venue: Venue, tags: set[str], random: Random) -> list[D
 
 
 def _mood(merit: float) -> str:
-    return "good" if merit > -0.5 else "okay" if merit > -0.95 else "bad"
+    return "good" if merit > -0.75 else "okay" if merit > -1.2 else "bad"
 
 
 def _food_mood(moods: set[str]) -> str:
@@ -146,7 +162,7 @@ def _food_mood(moods: set[str]) -> str:
 
 def _stars(guest: Guest, dishes: list[tuple[Dish, str]], food: str, subjects: dict[str, str], random: Random) -> int:
     """The stars that the visit earned, kept within what the review's own words could justify."""
-    harms = {name: settings_in("subjects")[name]["harm"] for name, mood in subjects.items() if mood == "bad"}
+    harms = {name: SUBJECTS[name].harm for name, mood in subjects.items() if mood == "bad"}
     score = sum(DISH_STARS[mood] for _, mood in dishes) / len(dishes)
     score += PRAISE_STARS * (len(subjects) - len(harms)) + guest.leniency + random.gauss(0, 0.3)
     score -= sum(harm * (1.3 if name == guest.pet_subject else 1.0) for name, harm in harms.items())
@@ -162,7 +178,7 @@ def sub_ratings(visit: Visit, random: Random) -> dict[str, int]:
     halo = 0.55 * visit.stars + 1.9
     levels = {"service": halo, "value": halo - 0.15 * visit.venue.price, "atmosphere": halo}
     for name, mood in visit.subjects.items():
-        levels[settings_in("subjects")[name]["aspect"]] += 1.0 if mood == "good" else -1.9
+        levels[SUBJECTS[name].aspect] += 1.0 if mood == "good" else -1.9
     food = sum(DISH_STARS[mood] for _, mood in visit.dishes) / len(visit.dishes)
     levels["food"] = 0.75 * food + 0.25 * visit.stars
     return {aspect: max(1, min(5, round(level + random.gauss(0, 0.4)))) for aspect, level in levels.items()}

@@ -8,14 +8,13 @@ from sample_data.files import settings_in
 from sample_data.grammar import Grammar
 from sample_data.venues import DESSERTS, DRINKS, SIDES, Dish
 from sample_data.visits import SIGNATURE_DISH, Visit
-from sample_data.voices import punctuate, type_up
+from sample_data.voices import Remark, punctuate, type_up
 
-Sentences = list[tuple[str, str]]  # each phrase with its mood
-
-ONE = {"was": "was", "is": "is", "it": "it", "them": "it", "wasnt": "wasn't"}
-MANY = {"was": "were", "is": "are", "it": "they", "them": "them", "wasnt": "weren't"}
-STAR_MOODS = {1: "bad", 2: "bad", 3: "okay", 4: "good", 5: "good"}
-ONE_LINER_BELOW = 0.2
+ONE = {"was": "was", "is": "is", "it": "it", "them": "it"}
+MANY = {"was": "were", "is": "are", "it": "they", "them": "them"}
+ONE_LINER_BELOW, STORYTELLER_ABOVE = 0.2, 0.6  # wordiness
+BEFORE_THE_MEAL = {"delivery", "table", "celebration"}
+MOST_DETAILS = 3
 
 
 class Writer:
@@ -25,10 +24,12 @@ class Writer:
         self.visit = visit
         self.grammar = grammar
         self.random = random
-        self.tags = set(visit.tags) | {f"stars{visit.stars}", STAR_MOODS[visit.stars]} | _story_tags(visit)
         self.facts = _facts(visit, random)
+        self.tags = {*visit.tags, f"stars{visit.stars}", *_story_tags(visit)}
         # Unhappy guests have more to say.
         self.wordiness = visit.guest.voice.wordiness + random.gauss(0, 0.12) + 0.12 * (visit.stars <= 2)
+        if self.wordiness > STORYTELLER_ABOVE:
+            self.tags.add("long")
 
     def review(self) -> str:
         paragraphs = [self._one_liner()] if self.wordiness < ONE_LINER_BELOW else self._paragraphs()
@@ -37,21 +38,16 @@ class Writer:
     def reply(self) -> str | None:
         """The owner's answer, if they give one."""
         visit = self.visit
-        if self.random.random() >= visit.venue.replies * (1.0 if visit.stars <= 3 else 0.3):
+        if not self._maybe(visit.venue.replies * (1.0 if visit.stars <= 3 else 0.3)):
             return None
-        faults = [name for name, mood in visit.subjects.items() if mood == "bad"]
-        if faults:
-            rules = [
-                "reply.hello",
-                "reply.soundproofing" if "unfixed" in self.tags and "noise" in faults else f"reply.{faults[0]}",
-            ]
-        elif visit.food == "good":
-            rules = ["reply.thanks", "reply.pleased"]
+        fault = next((name for name, mood in visit.subjects.items() if mood == "bad"), None)
+        if fault:
+            rules = ["hello", "soundproofing" if fault == "noise" and "unfixed" in self.tags else fault]
         else:
-            rules = ["reply.hello", "reply.food"]
+            rules = ["thanks", "pleased"] if visit.food == "good" else ["hello", "food"]
+        rules.append("goodbye" if visit.stars >= 4 else "amends")
         self._point_at(next((dish for dish, mood in visit.dishes if mood != "good"), visit.dishes[0][0]))
-        rules.append("reply.goodbye" if visit.stars >= 4 else "reply.amends")
-        return " ".join(punctuate(self._say(rule)) for rule in rules)
+        return " ".join(punctuate(self._say(f"reply.{rule}")) for rule in rules)
 
     def _say(self, rule: str) -> str:
         return self.grammar.say(rule, self.facts, self.tags)
@@ -62,52 +58,62 @@ class Writer:
     def _point_at(self, dish: Dish) -> None:
         self.facts.update(MANY if dish.plural else ONE, dish=dish.name)
 
-    def _one_liner(self) -> Sentences:
+    def _one_liner(self) -> list[Remark]:
         """Such as "Great pho, friendly staff. Will be back."."""
-        dish, mood = self.visit.dishes[0]
-        self._point_at(dish)
-        remarks = [(self._say(f"food.{mood}.brief"), mood)]
-        remarks += [(self._say(f"{name}.{mood}.brief"), mood) for name, mood in self.visit.subjects.items()]
-        if self.visit.food == "mixed":
-            return self._dishes()
-        praise = [phrase for phrase, mood in remarks if mood == "good"]
-        faults = [phrase for phrase, mood in remarks if mood != "good"]
-        joint = self.random.choice([", ", " and "])
-        line = self.random.choice([" but ", ", but "]).join(joint.join(side) for side in (praise, faults) if side)
-        sentences = [(line, "okay" if faults else "good")]
-        if self._maybe(0.6):
-            sentences.append((self._say(f"close.{self.visit.stars}"), STAR_MOODS[self.visit.stars]))
-        return sentences
-
-    def _paragraphs(self) -> list[Sentences]:
         visit = self.visit
-        told = [self._subject(name, mood) for name, mood in visit.subjects.items() if not self._is_aside(mood)]
-        # A guest with something else on their mind may hardly mention the food.
-        food_matters = not told or visit.food != "good" or self._maybe(0.25 + 0.45 * self.wordiness)
-        if food_matters:
-            food = self._dishes()
-            told.insert(len(told) if "delivered" in self.tags or self._maybe(0.45) else 0, food)
-        elif self._maybe(0.6):
-            told.append([(self._say("food.good.lead" if visit.stars >= 4 else "food.good.despite"), "okay")])
-        for previous, passage in pairwise(told):
-            phrase, mood = passage[0]
-            if {previous[-1][1], mood} == {"good", "bad"}:
-                passage[0] = (f"{self._say(f'turn.{mood}')} {phrase}", mood)
-        ending = [self._aside(name, mood) for name, mood in visit.subjects.items() if self._is_aside(mood)][:1]
-        if self._maybe(0.45 + 0.4 * self.wordiness):
-            ending.append((self._say(f"close.{visit.stars}"), STAR_MOODS[visit.stars]))
-        return [self._opening() + told[0], *told[1:-1], (told[-1] if len(told) > 1 else []) + ending]
+        praise: list[str] = []
+        faults: list[str] = []
+        rule, dishes = ("mixed", visit.dishes) if visit.food == "mixed" else ("food", visit.dishes[:1])
+        for dish, mood in dishes:
+            self._point_at(dish)
+            (praise if mood == "good" else faults).append(self._say(f"{rule}.{mood}.brief"))
+        for name, mood in visit.subjects.items():
+            (praise if mood == "good" else faults).append(self._say(f"{name}.{mood}.brief"))
+        sides = [
+            ", ".join(side) if len(side) > 2 or self._maybe(0.5) else " and ".join(side) for side in (praise, faults)
+        ]
+        line = Remark(
+            self.random.choice([" but ", ", but "]).join(filter(None, sides)), "neutral" if faults else "good"
+        )
+        return [line, self._verdict("close")] if self._maybe(0.6) else [line]
 
-    def _opening(self) -> Sentences:
+    def _paragraphs(self) -> list[list[Remark]]:
+        subjects = self.visit.subjects
+        told = [self._subject(name, mood) for name, mood in subjects.items() if not self._is_aside(mood)]
+        # What happened before the meal is told first, and so, often, is whatever spoiled it.
+        food_last = bool(BEFORE_THE_MEAL & subjects.keys()) or self._maybe(0.7 if "bad" in subjects.values() else 0.35)
+        # A guest with something else on their mind may hardly mention the food.
+        if not told or self.visit.food != "good" or self._maybe(0.25 + 0.45 * self.wordiness):
+            told.insert(len(told) if food_last else 0, self._dishes())
+        elif self.visit.stars >= 4:
+            told.insert(len(told) if food_last else 0, [Remark(self._say("food.good.lead"), "good", food_last)])
+        elif told[-1][-1].mood == "bad" and self._maybe(0.7):
+            told[-1].append(Remark(self._say("food.good.despite")))
+        for previous, passage in pairwise(told):
+            passage[0] = self._after(previous[-1], passage[0])
+        told[0] = self._opening() + told[0]
+        told[-1] += [self._aside(name, mood) for name, mood in subjects.items() if self._is_aside(mood)][:1]
+        if self._maybe(0.45 + 0.4 * self.wordiness):
+            told[-1].append(self._verdict("close"))
+        return told
+
+    def _after(self, previous: Remark, remark: Remark) -> Remark:
+        """The remark, with a "however" or the like if the mood has turned."""
+        if {previous.mood, remark.mood} == {"good", "bad"} and " but " not in remark.text:
+            return Remark(f"{self._say(f'turn.{remark.mood}')} {remark.text}", remark.mood)
+        return remark
+
+    def _opening(self) -> list[Remark]:
         if "delivered" in self.tags:
-            return [(self._say("open.delivery"), "okay")]
+            return [Remark(self._say("open.delivery"))]
         if "celebration" in self.visit.subjects:
-            return [(self._say("open.celebration"), "okay")]
+            return [Remark(self._say("open.celebration"))]
         if self._maybe(0.75 * self.wordiness):
-            return [(self._say("open.scene"), "okay")]
-        if self._maybe(0.45):
-            return [(self._say(f"open.{self.visit.stars}"), STAR_MOODS[self.visit.stars])]
-        return []
+            return [Remark(self._say("open.scene"))]
+        return [self._verdict("open")] if self._maybe(0.45) else []
+
+    def _verdict(self, family: str) -> Remark:
+        return Remark(self._say(f"{family}.{self.visit.stars}"), "good" if self.visit.stars == 5 else "neutral")
 
     def _is_aside(self, mood: str) -> bool:
         """A fault in a happy review, or a merit in an angry one, gets a passing mention only."""
@@ -115,30 +121,31 @@ class Writer:
             return False
         return self.visit.stars >= 4 if mood == "bad" else self.visit.stars <= 2
 
-    def _aside(self, subject: str, mood: str) -> tuple[str, str]:
+    def _aside(self, subject: str, mood: str) -> Remark:
         self.facts["point"] = self._say(f"{subject}.{mood}.brief")
-        return self._say(f"aside.{mood}"), "okay"
+        return Remark(self._say(f"aside.{mood}"))
 
-    def _subject(self, name: str, mood: str) -> Sentences:
-        noticed_fix = name == "noise" and "fixed" in self.tags and "again" in self.tags
-        lead = "soundproofed.lead" if noticed_fix else f"{name}.{mood}.lead"
+    def _subject(self, name: str, mood: str) -> list[Remark]:
+        noticed_fix = name == "noise" and {"fixed", "again"} <= self.tags
+        lead = Remark(self._say("soundproofed.lead" if noticed_fix else f"{name}.{mood}.lead"), mood)
         details = int(self.wordiness * (3.4 if len(self.visit.subjects) == 1 else 2.4) + self.random.random())
-        return [(self._say(rule), mood) for rule in [lead] + [f"{name}.{mood}.detail"] * min(details, 3)]
+        rule = f"{name}.{mood}.detail"
+        return [lead, *(Remark(self._say(rule), mood, follows=True) for _ in range(min(details, MOST_DETAILS)))]
 
-    def _dishes(self) -> Sentences:
-        sentences: Sentences = []
-        if self.visit.food != "mixed" and self._maybe(0.4):
-            sentences.append((self._say(f"food.{self.visit.food}.lead"), self.visit.food))
+    def _dishes(self) -> list[Remark]:
+        food = self.visit.food
+        remarks = [Remark(self._say(f"food.{food}.lead"), food)] if food != "mixed" and self._maybe(0.4) else []
         for place, (dish, mood) in enumerate(self.visit.dishes):
             self._point_at(dish)
             self.facts["how"] = self._say("dish.okay.how" if mood == "okay" else f"{dish.kind}.{mood}.how")
-            phrase = self._say(f"{_course(dish, place)}.{mood}")
-            if sentences and {sentences[-1][1], mood} == {"good", "bad"} and self._maybe(0.6):
-                phrase = f"{self._say(f'turn.{mood}')} {phrase}"
-            sentences.append((phrase, mood))
+            likewise = {"likewise"} if place and remarks[-1].mood == mood else set()
+            remark = Remark(self.grammar.say(f"{_course(dish, place)}.{mood}", self.facts, self.tags | likewise), mood)
+            remarks.append(self._after(remarks[-1], remark) if remarks else remark)
             if mood != "okay" and self._maybe(0.55 * self.wordiness):
-                sentences.append((self._say(f"{dish.kind}.{mood}.note"), mood))
-        return sentences
+                remarks.append(Remark(self._say(f"{dish.kind}.{mood}.note"), mood, follows=True))
+        if "long" in self.tags and self._maybe(0.25):
+            remarks.append(Remark(self._say(f"food.{food}.reflection"), food if food in ("good", "bad") else "neutral"))
+        return remarks
 
 
 def _course(dish: Dish, place: int) -> str:
@@ -166,7 +173,7 @@ def _facts(visit: Visit, random: Random) -> dict[str, str]:
     party = next((party for party in companions if party in visit.tags), None)
     companion, companion_pronoun = random.choice(companions[party]) if party else guest.partner
     server, server_pronoun = random.choice(venue.servers)
-    main_price = 7 + 8 * venue.price + random.randrange(5)
+    main_price = 11 + 2 * venue.price**2 + random.randrange(4)
     return {
         "venue": venue.name,
         "cuisine": settings_in("people")["food_names"].get(venue.cuisine, f"{venue.cuisine} food"),
