@@ -25,8 +25,9 @@ class Estimate(NamedTuple):
 def leaderboard(trial: Trial, outcomes: dict[str, Outcome], *, seed: int) -> pd.DataFrame:
     """A row per board, model and metric. A board with too few guests for an interval is left out.
 
-    Columns: board (stars or lists), model, metric, value, low, high (its 95% interval), against_best (best, tie or
-    worse), against_baseline (baseline, better, tie or worse), cases (reviews or guests scored).
+    Columns: board (stars or lists), model, metric, value, low, high (its 95% interval), gap_low, gap_high (that of
+    the value less the best model's), against_best (best, tie or worse), against_baseline (baseline, better, tie or
+    worse), cases (reviews or guests scored).
     """
     rows = _star_rows(trial, outcomes, seed) + _list_rows(trial, outcomes, seed)
     if not rows:
@@ -77,6 +78,7 @@ def _compared(metrics: dict[str, dict[str, Estimate]], baseline: str, *, sign: i
         best = max(estimates, key=lambda name: sign * estimates[name].value)
         for name, (value, resampled) in estimates.items():
             low, high = interval(resampled)
+            gap_low, gap_high = interval(resampled - estimates[best].resampled)
             over_best, over_baseline = (sign * (resampled - estimates[other].resampled) for other in (best, baseline))
             rows.append(
                 {
@@ -85,6 +87,8 @@ def _compared(metrics: dict[str, dict[str, Estimate]], baseline: str, *, sign: i
                     "value": value,
                     "low": low,
                     "high": high,
+                    "gap_low": gap_low,
+                    "gap_high": gap_high,
                     "against_best": "best" if name == best else verdict(over_best),
                     "against_baseline": "baseline" if name == baseline else verdict(over_baseline),
                 }

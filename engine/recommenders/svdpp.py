@@ -29,6 +29,6 @@ class SvdPlusPlus(Factors):
             cache_ratings=True,
         ).fit(data.trainset)
         # Add each guest's term |N(u)|^-1/2 * sum(y_j) to p_u once, and the model scores like plain SVD.
-        history = np.bincount(data.users)[data.users, None]
-        np.add.at(fitted.pu, data.users, fitted.yj[data.venues] / np.sqrt(history))
-        return cls(**data.state(fitted))
+        model, history = cls(**data.state(fitted)), np.bincount(data.users)[data.users, None]
+        np.add.at(model.guest_factors, data.visits.users, (fitted.yj[data.venues] / np.sqrt(history)).astype("f4"))
+        return model

@@ -85,8 +85,10 @@ def _signal_columns(kind: str, guests: Side, venues: Side, visits: Visits) -> tu
     if kind != "trait":
         return guests.means(kind, signal), venues.means(kind, signal)
     # A guest's personality counts each review by its length; a venue's is that of the guests who rated it above 4.
-    words = np.expm1(visits.signals["length"].fillna(0).to_numpy()[:, 0])
-    guest = guests.means(kind, signal, words / max(words.mean(), 1))
+    lengths = (
+        np.exp(visits.signals["length"]["length"].fillna(0)) if "length" in visits.signals else np.ones(len(signal))
+    )
+    guest = guests.means(kind, signal, np.asarray(lengths / lengths.mean()))
     fans = guest.take(visits.users).set_axis(signal.columns, axis=1)
     return guest, venues.means(kind, fans, visits.ratings > LIKED)
 

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from engine.recommenders.bias import Bias
+from engine.recommenders.features.history import DAMPING, History
+from engine.recommenders.features.keys import GROUP_OF_KIND, Feature
+from engine.recommenders.features.out_of_fold import out_of_fold_features
+from engine.recommenders.hybrid import Hybrid
+from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.visits import UNKNOWN
+
+SETTINGS = RecommenderSettings()
+
+
+def rmse(model, visits):
+    return np.sqrt(np.mean((model.predict(visits.users, visits.venues) - visits.ratings) ** 2))
+
+
+def test_a_training_row_is_no_part_of_its_own_features(town):
+    first = np.arange(len(town)) == 0
+    changed = replace(
+        town,
+        ratings=np.where(first, 6 - town.ratings[0] + 0.5, town.ratings),
+        signals={kind: frame.mask(pd.Series(first), 9.0, axis=0) for kind, frame in town.signals.items()},
+        tastes=replace(town.tastes, weights=town.tastes.weights + sparse.csr_array(np.outer(first, [5, 0]))),
+    )
+    before, after = (out_of_fold_features(visits, SETTINGS, seed=0) for visits in (town, changed))
+    pd.testing.assert_series_equal(before.loc[0], after.loc[0], check_exact=True)
+    moved = {Feature.parse(key).kind for key in before if not before[key].equals(after[key])}
+    assert moved == set(GROUP_OF_KIND) - {"fact"}  # the other rows did see the change
+
+
+def test_random_ratings_cannot_be_read_back_from_the_features(town, held_out):
+    noise = replace(town, ratings=np.random.default_rng(0).integers(1, 6, len(town)).astype(float))
+    model = Hybrid.fit(noise.take(~held_out), SETTINGS, seed=0)
+    assert rmse(model, noise.take(held_out)) < 1.04 * noise.take(held_out).ratings.std()
+
+
+def test_topics_help_where_they_hold_the_answer(town, held_out):
+    train, test = town.take(~held_out), town.take(held_out)
+    without = Hybrid.fit(train, RecommenderSettings(hybrid={"groups": ("ratings", "direct")}), seed=0)
+    assert {Feature.parse(key).group for key in without.columns} == {"ratings", "direct"}
+    best_without = min(rmse(without, test), rmse(Bias.fit(train, SETTINGS, seed=0), test))
+    assert rmse(Hybrid.fit(train, SETTINGS, seed=0), test) < 0.9 * best_without
+
+
+def test_every_kind_of_signal_becomes_features(hybrid):
+    assert {Feature.parse(key).kind for key in hybrid.columns} == set(GROUP_OF_KIND)
+
+
+@pytest.mark.parametrize("kind", ["length", "sub_rating", "tone", "theme", "topic", "dish_tone", "trait"])
+def test_any_one_kind_of_signal_is_enough(kind, town):
+    alone = replace(town, signals={kind: town.signals[kind]}, tastes=None)
+    kinds = {
+        Feature.parse(key).kind for key in out_of_fold_features(alone, RecommenderSettings(hybrid={"folds": 2}), seed=0)
+    }
+    assert kinds == {"stars", "fact", "peers", "similar", kind}
+
+
+def test_a_large_file_trains_on_a_sample(town):
+    features = out_of_fold_features(town, RecommenderSettings(hybrid={"max_rows": 500}), seed=0)
+    assert len(features) == features.index.nunique() == 500
+
+
+def test_lists_come_from_the_venues_that_suit_anyone(town):
+    model = Hybrid.fit(town, RecommenderSettings(hybrid={"shortlist": 5, "trees": 10}), seed=0)
+    for_anyone = model.predict(np.full(town.n_venues, UNKNOWN), np.arange(town.n_venues))
+    assert set(np.flatnonzero(model.score(np.array([0]))[0] != NO_OPINION)) == set(np.argsort(-for_anyone)[:5])
+
+
+def test_history_weighs_only_the_venues_that_are_alike(town):
+    facts = pd.DataFrame(
+        {
+            "name": ["Pier", "PIER", "Mill", "Yard"],
+            "cuisine": ["Thai", "Greek", "Greek", None],
+            "price": np.nan,
+            "latitude": [50, 51, 51, np.nan],
+            "longitude": 0.0,
+        }
+    )
+    visits = replace(
+        town, users=np.array([0, 1, 0, 0]), venues=np.array([0, 0, 2, 3]), ratings=np.zeros(4), venue_facts=facts
+    )
+    features = History.fit(visits, np.array([1.0, 7.0, -2.0, 4.0])).features(np.array([0, 0]), np.array([1, UNKNOWN]))
+    sums = {key.rpartition(":")[2]: values[0] * (1 + DAMPING) for key, values in features.items()}
+    assert sums == pytest.approx({"venue": 0, "chain": 1, "cuisine": -2, "price": 0, "nearby": -2})
+    assert not any(values[1] for values in features.values())

@@ -1,0 +1,146 @@
+"""What every model in the registry must do."""
+
+import tracemalloc
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pytest
+
+from engine.recommenders.lists import best_venues
+from engine.recommenders.popular import Popular
+from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.registry import MODELS
+from engine.recommenders.settings import ModelName, RecommenderSettings
+from engine.recommenders.visits import UNKNOWN
+
+SETTINGS = RecommenderSettings(hybrid={"trees": 15})
+FORECASTERS = [name for name, entry in MODELS.items() if entry.forecasts_stars]
+GUESTS = np.array([0, 7, UNKNOWN, 7, 299])  # 299 is on the roster but has no visits
+NOBODY = np.array([], int)
+
+every_model = pytest.mark.parametrize("name", MODELS)
+every_forecaster = pytest.mark.parametrize("name", FORECASTERS)
+
+
+def fit(name, visits):
+    return MODELS[name].model.fit(visits, SETTINGS, seed=0)
+
+
+@pytest.fixture(scope="module")
+def fitted(town, held_out):
+    return {name: fit(name, town.take(~held_out)) for name in MODELS}
+
+
+def test_the_settings_name_exactly_the_registered_models():
+    assert tuple(MODELS) == get_args(ModelName)
+
+
+@every_model
+def test_scores_cover_the_catalogue_for_known_and_unknown_guests(name, fitted, town):
+    scores = fitted[name].score(GUESTS)
+    assert scores.shape == (len(GUESTS), town.n_venues)
+    assert (np.isfinite(scores) | (scores == NO_OPINION)).all()
+    assert np.isfinite(scores[0]).sum() >= 10
+
+
+@every_model
+def test_a_guest_scores_the_same_alone_as_in_a_batch(name, fitted):
+    alone = np.vstack([fitted[name].score(GUESTS[[position]]) for position in range(len(GUESTS))])
+    np.testing.assert_allclose(fitted[name].score(GUESTS), alone, atol=1e-5)
+
+
+@every_model
+def test_no_guests_get_no_scores(name, fitted, town):
+    assert fitted[name].score(NOBODY).shape == (0, town.n_venues)
+
+
+@every_model
+def test_changing_the_scores_leaves_the_model_alone(name, fitted):
+    before = fitted[name].score(GUESTS).copy()
+    fitted[name].score(GUESTS)[:] = 0
+    np.testing.assert_array_equal(fitted[name].score(GUESTS), before)
+
+
+@every_model
+def test_a_saved_model_holds_no_pickle_and_scores_as_before(name, fitted, tmp_path):
+    fitted[name].save(tmp_path)
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert files and {path.suffix for path in files} <= {".npy", ".npz", ".parquet", ".ubj"}
+    np.testing.assert_array_equal(MODELS[name].model.load(tmp_path).score(GUESTS), fitted[name].score(GUESTS))
+
+
+@every_model
+def test_a_pickle_in_the_folder_is_refused(name, fitted, tmp_path):
+    fitted[name].save(tmp_path)
+    target = min(path for path in tmp_path.iterdir() if path.suffix in (".npy", ".npz"))
+    with target.open("wb") as file:
+        np.save(file, np.array([{}], object), allow_pickle=True)
+    with pytest.raises(ValueError, match="allow_pickle"):
+        MODELS[name].model.load(tmp_path)
+
+
+@every_model
+def test_the_same_seed_gives_the_same_model(name, fitted, town, held_out):
+    np.testing.assert_array_equal(fit(name, town.take(~held_out)).score(GUESTS), fitted[name].score(GUESTS))
+
+
+@every_model
+@pytest.mark.parametrize("oddity", ["all five stars", "half unrated", "one visit each", "one visit repeated"])
+def test_odd_data_gives_usable_scores(name, oddity, town):
+    few = town.take(np.arange(len(town)) < 48)
+    odd = {
+        "all five stars": replace(few, ratings=np.full(48, 5.0)),
+        "half unrated": replace(few, ratings=np.where(np.arange(48) % 2, few.ratings, np.nan)),
+        "one visit each": replace(few, users=np.arange(48), signals={}, tastes=None),
+        "one visit repeated": replace(few, users=np.zeros(48, int), venues=np.zeros(48, int)),
+    }[oddity]
+    assert not np.isnan(fit(name, odd).score(GUESTS)).any()
+
+
+@every_model
+def test_memory_does_not_grow_as_guests_times_venues(name, town):
+    n_users, n_venues = 50_000, 1_000  # 200 MB as one float32 table
+    facts = town.venue_facts.sample(n_venues, replace=True, random_state=0, ignore_index=True)
+    city = replace(town, users=town.users * 150, n_users=n_users, venue_facts=facts, signals={}, tastes=None)
+    fit(name, town)  # imports are not to count
+    tracemalloc.start()
+    try:
+        best_venues(fit(name, city), fit("popular", city), np.arange(200), city.visited(), k=10)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 50e6
+
+
+@every_forecaster
+def test_forecasts_are_on_the_scale_whoever_is_unknown(name, fitted):
+    stars = fitted[name].predict(np.array([0, UNKNOWN, 0, UNKNOWN, 299]), np.array([0, 0, UNKNOWN, UNKNOWN, 39]))
+    assert ((stars >= 1) & (stars <= 5)).all()
+    assert stars[3:] == pytest.approx(3.4, abs=0.4)
+
+
+@every_forecaster
+def test_no_pairs_get_no_forecasts(name, fitted):
+    assert fitted[name].predict(NOBODY, NOBODY).shape == (0,)
+
+
+@every_forecaster
+def test_a_list_is_ordered_by_the_forecast(name, fitted, town):
+    stars = fitted[name].predict(np.full(town.n_venues, 7), np.arange(town.n_venues))
+    np.testing.assert_allclose(fitted[name].score(np.array([7]))[0].clip(1, 5), stars, atol=1e-5)
+
+
+@every_forecaster
+def test_forecasts_beat_the_plain_average(name, fitted, town, held_out):
+    test = town.take(held_out)
+    error = fitted[name].predict(test.users, test.venues) - test.ratings
+    assert np.sqrt(np.mean(error**2)) < 0.9 * test.ratings.std()
+
+
+@pytest.mark.parametrize("name", ["als", "ease"])
+def test_list_models_learn_where_a_guest_goes_without_ratings(name, town):
+    unrated = replace(town, ratings=np.full(len(town), np.nan))
+    guests = np.arange(100)
+    lists = best_venues(fit(name, unrated), Popular.fit(unrated, SETTINGS, seed=0), guests, town.visited(), k=5)
+    assert (lists.venues % 2 == guests[:, None] % 2).mean() > 0.95

@@ -1,0 +1,88 @@
+"""Our batch scoring against the libraries' own, and against the formulas written out."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import surprise
+from implicit.cpu.als import AlternatingLeastSquares
+from scipy import sparse
+from sklearn.linear_model import Ridge
+
+from engine.recommenders.als import Als
+from engine.recommenders.bias import Bias
+from engine.recommenders.ease import Ease
+from engine.recommenders.linear import LinearStart
+from engine.recommenders.popular import Popular
+from engine.recommenders.registry import MODELS
+from engine.recommenders.settings import RecommenderSettings
+
+SETTINGS = RecommenderSettings()
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    """spy(cls) returns a list that gains each instance of the class that is fitted."""
+
+    def watch(cls):
+        seen, fit = [], cls.fit
+        monkeypatch.setattr(cls, "fit", lambda self, *args, **kwargs: seen.append(self) or fit(self, *args, **kwargs))
+        return seen
+
+    return watch
+
+
+@pytest.mark.parametrize(("name", "peer"), [("svd", surprise.SVD), ("svdpp", surprise.SVDpp), ("nmf", surprise.NMF)])
+def test_factor_models_forecast_as_surprise_does(name, peer, town, spy):
+    fitted = spy(peer)
+    strong = {"learning_rate": 0.05, "regularisation": 0.01}  # so that the factors matter
+    model = MODELS[name].model.fit(town, RecommenderSettings(svd=strong, svdpp=strong), seed=0)
+    users, venues = np.arange(30), np.arange(30)[::-1]
+    theirs = [fitted[0].estimate(user, venue) for user, venue in zip(users, venues, strict=True)]
+    np.testing.assert_allclose(model.predict(users, venues), np.clip(theirs, 1, 5), atol=1e-5)
+
+
+def test_als_solves_a_guest_as_implicit_does(town, spy):
+    fitted = spy(AlternatingLeastSquares)
+    model = Als.fit(town, SETTINGS, seed=0)
+    theirs = fitted[0].item_factors @ fitted[0].recalculate_user(3, sparse.csr_matrix(town.visited()[[3]]))
+    np.testing.assert_allclose(model.score(np.array([3]))[0].clip(0), theirs.clip(0), atol=1e-3)
+
+
+def test_ease_is_a_ridge_regression_of_each_venue_on_the_others(town):
+    visited = town.visited().toarray()
+    ridge = Ridge(SETTINGS.ease.penalty, fit_intercept=False).fit(visited[:, 1:], visited[:, 0])
+    np.testing.assert_allclose(Ease.fit(town, SETTINGS, seed=0).weights.toarray()[:, 0], [0, *ridge.coef_], atol=1e-5)
+
+
+def test_ease_keeps_to_its_limits(town):
+    weights = Ease.fit(town, RecommenderSettings(ease={"max_venues": 12, "neighbours": 3}), seed=0).weights
+    assert np.count_nonzero(np.diff(weights.indptr)) == 12
+    assert np.diff(weights.indptr).max() == 3
+
+
+def test_the_bias_model_is_a_ridge_regression_on_guest_and_venue(town):
+    model = Bias.fit(town, RecommenderSettings(bias={"guest_damping": 5, "venue_damping": 5}), seed=0)
+    design = np.hstack([np.eye(town.n_users + 1)[town.users], np.eye(town.n_venues + 1)[town.venues]])
+    ridge = Ridge(5, fit_intercept=False).fit(design, town.ratings - town.ratings.mean())
+    np.testing.assert_allclose([*model.guest, *model.venue], ridge.coef_, atol=1e-3)
+
+
+def test_popular_counts_each_guest_who_liked_a_venue_once(town):
+    visits = replace(
+        town,
+        users=np.array([0, 0, 1, 2, 3]),
+        venues=np.array([0, 0, 1, 1, 2]),
+        ratings=np.array([5, 5, 4, np.nan, 3]),
+        signals={},
+        tastes=None,
+    )
+    assert Popular.fit(visits, SETTINGS, seed=0).fans[:3] * town.n_users == pytest.approx([1, 2, 0])
+
+
+@pytest.mark.parametrize(("penalty", "slopes"), [(1e-6, [2, -1]), (1e12, [1, 0])])
+def test_the_linear_start_moves_from_its_prior_to_least_squares(penalty, slopes):
+    values = np.random.default_rng(0).normal(5, [1, 30], (200, 2))
+    line = LinearStart.fit(values, values @ [2, -1], prior=np.array([1, 0]), penalty=penalty)
+    assert line.slopes == pytest.approx(slopes, abs=1e-4)
+    assert line.predict(np.full((1, 2), np.nan)) == pytest.approx(line.mean)
