@@ -6,14 +6,19 @@ import numpy as np
 
 from engine.recommenders.als import Als
 from engine.recommenders.bias import Bias
+from engine.recommenders.cb import Cb
 from engine.recommenders.ease import Ease
+from engine.recommenders.hr import Hr
 from engine.recommenders.hybrid import Hybrid
 from engine.recommenders.nmf import Nmf
+from engine.recommenders.nmf_p import NmfP
 from engine.recommenders.popular import Popular
 from engine.recommenders.protocol import Forecaster, Recommender
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.svd import Svd
 from engine.recommenders.svdpp import SvdPlusPlus
+from engine.recommenders.time_hr import TimeHr
+from engine.recommenders.user_cf import UserCf
 from engine.recommenders.visits import Visits
 
 FALLBACK = "popular"
@@ -25,6 +30,7 @@ class Entry:
     model: type[Recommender]
     title: str
     summary: str
+    needs_text: bool = False
 
     @property
     def forecasts_stars(self) -> bool:
@@ -40,6 +46,11 @@ MODELS = {
     "als": Entry(Als, "ALS", "Hidden tastes and neighbourhoods, learned from who went where."),
     "ease": Entry(Ease, "EASE", "Guests who went to this venue also went to that one."),
     "hybrid": Entry(Hybrid, "Hybrid", "XGBoost on stars, venue facts, themes, topics, dishes and personality."),
+    "cb": Entry(Cb, "CB", "How the guest wrote of venues with the same tags and dishes.", needs_text=True),
+    "user_cf": Entry(UserCf, "User-CF", "How the most similar reviewers wrote of the venue.", needs_text=True),
+    "hr": Entry(Hr, "HR", "CB and User-CF mixed. Like them, it reads sentiment and needs no stars.", needs_text=True),
+    "time_hr": Entry(TimeHr, "Time-HR", "HR in which older reviews count for less.", needs_text=True),
+    "nmf_p": Entry(NmfP, "NMF-P", "NMF on personas in place of guests: where the guest's persona goes and is happy."),
 }
 
 
@@ -47,4 +58,6 @@ def models_for(visits: Visits, settings: RecommenderSettings) -> list[str]:
     """The models that the settings ask for and the data allows, in the registry's order."""
     has_ratings = np.isfinite(visits.ratings).sum() >= MIN_RATINGS
     wanted = {FALLBACK, settings.list_model, *settings.models}
+    if "tone" not in visits.signals:
+        wanted -= {name for name, entry in MODELS.items() if entry.needs_text}
     return [name for name, entry in MODELS.items() if name in wanted and (has_ratings or not entry.model.needs_ratings)]

@@ -1,10 +1,13 @@
 """Settings of the recommenders. Each model reads its own section, so a tuner changes one section at a time."""
 
+from datetime import date
 from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
-ModelName = Literal["popular", "bias", "svd", "svdpp", "nmf", "als", "ease", "hybrid"]
+ModelName = Literal[
+    "popular", "bias", "svd", "svdpp", "nmf", "als", "ease", "hybrid", "cb", "user_cf", "hr", "time_hr", "nmf_p"
+]
 FeatureGroup = Literal["ratings", "direct", "themes", "topics", "dishes", "personality"]
 Share = Annotated[float, Field(gt=0, le=1)]
 
@@ -16,8 +19,8 @@ class Section(BaseModel, frozen=True, extra="forbid"):
 class BiasSettings(Section, frozen=True):
     """A damping is the number of average reviews that each guest or venue is taken to start with."""
 
-    guest_damping: PositiveFloat = 2.5
-    venue_damping: PositiveFloat = 12.0
+    guest_damping: PositiveFloat = 4.0
+    venue_damping: PositiveFloat = 15.0
 
 
 class FactorSettings(Section, frozen=True):
@@ -25,13 +28,13 @@ class FactorSettings(Section, frozen=True):
 
     factors: PositiveInt = 20
     epochs: PositiveInt = 20
-    learning_rate: PositiveFloat = 0.01
-    regularisation: NonNegativeFloat = 0.1
+    learning_rate: PositiveFloat = 0.008
+    regularisation: NonNegativeFloat = 0.2
 
 
 class NmfSettings(Section, frozen=True):
     factors: PositiveInt = 20
-    epochs: PositiveInt = 20
+    epochs: PositiveInt = 10
     regularisation: PositiveFloat = 0.05
 
 
@@ -70,6 +73,37 @@ class HybridSettings(Section, frozen=True):
     """Venues that the hybrid orders for a list: those with the best forecast for an unknown guest."""
 
 
+class SentimentHybridSettings(Section, frozen=True):
+    """CB, User-CF, HR and Time-HR. The defaults are the paper's."""
+
+    neighbours: PositiveInt = 4
+    """K: the nearest reviewers of a venue who vote on it."""
+    content_weight: float = Field(0.7, ge=0, le=1)
+    """w: CB's share of the hybrid."""
+    similarity: Literal["pearson", "cosine", "jaccard"] = "pearson"
+    decay: Literal["paper", "fitted"] = "paper"
+    """exp(-age in calendar years), or the half-life that forecasts best within the training reviews."""
+    now: date | None = None
+    """The day that ages count back from; None takes the last date in the data."""
+    pool: PositiveInt = 50
+    """Voters come from this many of a guest's nearest reviewers."""
+
+
+class PersonaSettings(Section, frozen=True):
+    """The personas and NMF-P. A count left as None is chosen to fit the size of the data."""
+
+    topics: int | None = Field(None, ge=2, le=200)
+    count: int | None = Field(None, ge=2, le=200)
+    """Of personas."""
+    passes: PositiveInt = 10
+    max_visits: PositiveInt = 100_000
+    """Topics and centres are learned from a sample of guests with this many reviews in all."""
+    factors: PositiveInt = 4
+    """Of NMF-P's stars."""
+    damping: PositiveFloat = 20.0
+    """A persona's stars for a venue start as this many reviews like everyone else's."""
+
+
 class RecommenderSettings(Section, frozen=True):
     models: tuple[ModelName, ...] = get_args(ModelName)
     """The models to fit. `popular` is always fitted, as the fallback and the baseline."""
@@ -82,3 +116,5 @@ class RecommenderSettings(Section, frozen=True):
     als: AlsSettings = AlsSettings()
     ease: EaseSettings = EaseSettings()
     hybrid: HybridSettings = HybridSettings()
+    sentiment_hybrid: SentimentHybridSettings = SentimentHybridSettings()
+    personas: PersonaSettings = PersonaSettings()

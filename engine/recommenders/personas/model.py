@@ -1,0 +1,76 @@
+"""Personas: k-means centres among guests' shares of the taste topics."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from engine.recommenders.personas.documents import documents_of, learning_sample
+from engine.recommenders.personas.inference import expected_weights, topic_shares
+from engine.recommenders.settings import PersonaSettings
+from engine.recommenders.stored import Stored
+from engine.recommenders.visits import UNKNOWN, Visits
+
+MOST_TOPICS, MOST_PERSONAS = 50, 60
+
+
+def counts_for(sample: sparse.csr_array, options: PersonaSettings) -> tuple[int, int]:
+    """The numbers of topics and personas: as set, or growing with the root of the venues and of the guests."""
+    n_guests, n_venues = sample.shape[0], len(np.unique(sample.indices))
+    topics = np.clip(round(0.7 * min(n_guests, n_venues) ** 0.5), 2, MOST_TOPICS)
+    personas = np.clip(round(min(1.25 * (options.topics or topics), 0.75 * n_guests**0.5)), 2, MOST_PERSONAS)
+    return options.topics or int(topics), options.count or int(personas)
+
+
+@dataclass(frozen=True)
+class Personas(Stored):
+    """`topic_counts` (n_topics, n_venues) is LDA's lambda and `centres` is (n_personas, n_topics), largest first.
+
+    `of_guest` (n_users + 1,) is UNKNOWN for a guest without visits.
+    """
+
+    topic_counts: np.ndarray
+    centres: np.ndarray
+    of_guest: np.ndarray
+
+    @classmethod
+    def fit(cls, visits: Visits, options: PersonaSettings, *, seed: int) -> Self:
+        from engine.recommenders.personas.lda import fit_topics, k_means
+
+        documents = documents_of(visits)
+        sample = learning_sample(documents, options.max_visits, seed=seed)
+        n_topics, n_personas = counts_for(sample, options)
+        topic_counts = fit_topics(sample, n_topics, passes=options.passes, seed=seed)
+        venue_weights = expected_weights(topic_counts).T.copy()
+        centres = k_means(topic_shares(sample, venue_weights), n_personas, seed=seed).cluster_centers_
+
+        has_visits = np.diff(documents.indptr) > 0
+        nearest = nearest_centres(topic_shares(documents, venue_weights), centres)
+        sizes = np.bincount(nearest[has_visits], minlength=len(centres))
+        by_size = np.argsort(-sizes, kind="stable")
+        of_guest = np.where(has_visits, np.argsort(by_size)[nearest], UNKNOWN)
+        return cls(topic_counts, centres[by_size[: np.count_nonzero(sizes)]], of_guest.astype(np.int16))
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """(n_personas,) guests."""
+        return np.bincount(self.of_guest[self.of_guest != UNKNOWN], minlength=len(self))
+
+    def place(self, documents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        """Topic shares (n, n_topics) and personas (n,) of any documents. An empty one's persona is UNKNOWN."""
+        shares = topic_shares(documents, self._venue_weights)
+        return shares, np.where(np.diff(documents.indptr) > 0, nearest_centres(shares, self.centres), UNKNOWN)
+
+    @cached_property
+    def _venue_weights(self) -> np.ndarray:
+        return expected_weights(self.topic_counts).T.copy()
+
+
+def nearest_centres(shares: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    centres = centres.astype(float)
+    return ((centres**2).sum(axis=1) - 2 * shares @ centres.T).argmin(axis=1)
