@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import pandas as pd
+
 from engine.insights.source import Source
 from engine.topics import edits
 from engine.topics.edits import Words
@@ -81,3 +83,8 @@ def _described(edit: dict[str, object]) -> str:
         return f"Named “{edit['name']}”"
     parts = ["merged with another topic"] * bool(edit["group"])
     return " and ".join(parts + ["left out of the recommender"] * (not edit["in_recommender"])).capitalize()
+
+
+def size_search(source: Source) -> pd.DataFrame:
+    """The measures of each number of topics that the search tried."""
+    return source.table("topic_search")

@@ -7,9 +7,10 @@ from engine.topics.subjects import subjects
 from engine.topics.vocabulary import Vocabulary
 
 TOPICS_PER_FREE = 12  # one topic in this many is anchored by the data alone, to catch what no catalogue foresees
-MIN_SHARE = 0.002  # of all terms, for a subject to start a topic
+MIN_SHARE = 0.0025  # of all terms, for a subject to start a topic
 MIN_USES = 8
 MAX_COHESION = 4.0
+JOINER_CREDIT = 0.5  # of a subject's importance, for the subject that it joins
 
 
 def subject_anchors(counts: sparse.csr_array, vocabulary: Vocabulary, n_topics: int) -> list[list[int]]:
@@ -27,9 +28,16 @@ def subject_anchors(counts: sparse.csr_array, vocabulary: Vocabulary, n_topics: 
         hits = present[:, terms].sum(axis=1)
         by_chance = pair_rate * (uses[terms].sum() ** 2 - uses[terms] @ uses[terms])
         cohesion = (hits @ (hits - 1) + 5) / (by_chance + 5)
-        return uses[terms].sum() * np.sqrt(min(cohesion, MAX_COHESION))
+        return uses[terms].sum() * np.sqrt(np.clip(cohesion, 1, MAX_COHESION))
 
-    groups = [vocabulary.indices(subject.cues) for subject in subjects()]
-    scores = np.array([subject.weight * importance(group) for subject, group in zip(subjects(), groups, strict=True)])
-    best = np.argsort(-scores, kind="stable")[: n_topics - max(1, n_topics // TOPICS_PER_FREE)]
-    return [groups[index] for index in best if scores[index] > 0]
+    groups = {subject.name: vocabulary.indices(subject.cues) for subject in subjects()}
+    scores = {subject.name: subject.weight * importance(groups[subject.name]) for subject in subjects()}
+    for subject in subjects():
+        if subject.joins:
+            scores[subject.joins] += JOINER_CREDIT * scores[subject.name]
+    best = sorted(scores, key=lambda name: -scores[name])[: n_topics - max(1, n_topics // TOPICS_PER_FREE)]
+    anchors = {name: groups[name] for name in best if scores[name] > 0}
+    for subject in subjects():
+        if subject.name not in anchors and subject.joins in anchors:
+            anchors[subject.joins] = sorted({*anchors[subject.joins], *groups[subject.name]})
+    return [group for group in anchors.values() if group]

@@ -12,6 +12,7 @@ from engine.topics.model import Shares, TopicModel, as_counts
 from engine.topics.spectral import Anchors, spectral_topics
 
 INFERENCE_STEPS = 30
+WORD_PRIOR = 0.01
 CHUNK = 1024
 
 
@@ -52,14 +53,13 @@ class LDA(TopicModel):
         words = {index: str(index) for index in range(matrix.shape[1])}
         model = models.LdaModel(num_topics=self.n_topics, id2word=words, eval_every=None, random_state=self.seed)
         if anchors:
-            # gensim's first update would overwrite a start, so the start also becomes a light prior.
             start = spectral_topics(sample, self.n_topics, anchors=anchors) * sample.sum() / self.n_topics
             model.state.sstats[:] = start
-            model.eta = model.state.eta = (0.1 * start + 0.01).astype(model.dtype)
+            model.eta = model.state.eta = (self._anchor_prior(sample, anchors) + WORD_PRIOR).astype(model.dtype)
             model.sync_state()
         corpus = list(matutils.Sparse2Corpus(sparse.csr_matrix(sample), documents_columns=False))
         for done in range(self.passes):
-            model.update(corpus, update_every=0 if anchors else 1)
+            model.update(corpus, update_every=0 if anchors else 1)  # small batches would forget the start
             if progress:
                 progress((done + 1) / self.passes)
         table = model.state.get_lambda().astype(np.float64)

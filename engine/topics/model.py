@@ -12,6 +12,9 @@ from scipy import sparse
 from engine.errors import UserError
 from engine.topics.spectral import Anchors
 
+ANCHOR_HOLD = 0.1  # prior counts of an anchor word, for each time it occurs
+ANCHOR_FLOOR = 0.3  # and more if needed, until a topic's anchors weigh this much of an average topic
+
 
 class Shares(NamedTuple):
     """Documents' topic shares (D, K), and the posterior variance of each."""
@@ -65,6 +68,15 @@ class TopicModel(ABC):
             for name in cls.stored:
                 setattr(model, name, arrays[name])
         return model
+
+    def _anchor_prior(self, counts: sparse.csr_array, anchors: Anchors) -> np.ndarray:
+        """(K, V) counts added to the data's. They keep an anchored topic from filling up with unrelated words."""
+        prior, frequency = np.zeros((self.n_topics, counts.shape[1])), counts.sum(axis=0)
+        for topic, group in enumerate(anchors):
+            own = frequency[list(group)]
+            missing = ANCHOR_FLOOR * frequency.sum() / self.n_topics / max(own.sum(), 1) - 1
+            prior[topic, group] = max(missing, ANCHOR_HOLD) * own
+        return prior
 
     def _rows_to_fit(self, counts: sparse.csr_array) -> np.ndarray:
         rows = np.flatnonzero(np.diff(counts.indptr))

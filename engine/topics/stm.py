@@ -73,7 +73,8 @@ class STM(TopicModel):
         sample = matrix[fitted]
         with threadpool_limits(1, "blas"):  # how BLAS splits a sum depends on its threads
             self.topic_word_ = spectral_topics(sample, self.n_topics, anchors=anchors, threads=self._threads)
-            fitted_logits = self._expectation_maximisation(sample, design[fitted], progress)
+            prior = self._anchor_prior(sample, anchors) + SMOOTHING
+            fitted_logits = self._expectation_maximisation(sample, design[fitted], prior, progress)
             means = design @ self.gamma_
             logits = means.copy()
             logits[fitted] = fitted_logits
@@ -117,6 +118,7 @@ class STM(TopicModel):
         self,
         counts: sparse.csr_array,
         design: np.ndarray,
+        prior: np.ndarray,
         progress: Callable[[float], None] | None,
     ) -> np.ndarray:
         """Set the parameters and return the documents' logits (D, K - 1)."""
@@ -127,7 +129,7 @@ class STM(TopicModel):
         for iteration in range(self.max_iterations):
             posterior = self._infer(counts, means, self.sigma_, logits, ROUGH)
             logits = posterior.logits
-            expected = posterior.expected.T + SMOOTHING
+            expected = posterior.expected.T + prior
             self.topic_word_ = expected / expected.sum(axis=1, keepdims=True)
             self.gamma_ = regression @ logits
             means = design @ self.gamma_

@@ -14,7 +14,8 @@ class Subject:
     cues: tuple[str, ...]
     tone: Literal["praise", "complaint"] | None = None
     otherwise: str | None = None  # the name when a topic's stars disagree with the tone
-    weight: float = 1.0
+    weight: float = 1.0  # how much a manager can act on it
+    joins: str | None = None  # the subject whose topic it starts in, when it gets none of its own
 
 
 @cache
@@ -26,6 +27,7 @@ def subjects() -> tuple[Subject, ...]:
             entry.get("tone"),
             entry.get("otherwise"),
             entry.get("weight", 1.0),
+            entry.get("joins"),
         )
         for name, entry in read_toml(Path(__file__).parent / "words" / "subjects.toml").items()
     )

@@ -1,0 +1,116 @@
+"""One topic: its words, its quotes, and where and when it comes up."""
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts import topics as figures
+from dashboard.charts.basic import bars, intervals
+from dashboard.elements import chart, download, panel
+from dashboard.quotes import quotes
+from dashboard.sections.topics_overview import SHARE, chosen_venue
+from dashboard.wording import counted, plain, stars
+from engine.insights import topics_shares as shares
+from engine.insights.ratings import time_grain
+from engine.insights.topics import TopicGroup, topic_groups
+from engine.insights.topics_words import group_words, typical_quotes
+
+SHOWN_WORDS = 14
+SHOWN_LEVELS = 16
+RANKINGS = {
+    "Most used": ("probability", ".1%", "Probability: the word's part of all that is said in this topic"),
+    "Most telling": ("frex", ".3f", "FREX: words that are both frequent here and rare in other topics"),
+    "Most unusual": ("lift", ".1f", "Lift: how many times likelier the word is here than in reviews at large"),
+}
+COVARIATES = {"rating": "Stars", "time": "Time", "venue": "Restaurant", "cuisine": "Cuisine", "price": "Price"}
+RANGE = (
+    "The 95% range allows for the number of reviews and for the doubt about each review's topics. A short review is "
+    "assumed to be fairly typical, so real differences between restaurants can be larger than shown."
+)
+
+
+def render() -> None:
+    groups = {group.name: group for group in session.ask(topic_groups)}
+    with st.container(horizontal=True):
+        group = groups[st.selectbox("Topic", list(groups), key="topic", bind="query-params", width=380)]
+        venue_id = chosen_venue()
+    topics = session.ask(shares.prevalence, venue_id).set_index("number")
+    if topics.empty:
+        st.caption("No review of this restaurant says enough to have topics.")
+        return
+    topic = topics.loc[group.number]
+    title = f"{topic['share']:.1%} of the talk" + (f", at {stars(topic['stars'])}" if pd.notna(topic["stars"]) else "")
+    left, right = st.columns([3, 2])
+    with left, panel(title, f"The most typical of {counted(topic['reviews'], 'review')}", help=SHARE):
+        quotes(session.ask(typical_quotes, group.topics, venue_id, limit=4), empty="No review is clearly about this.")
+    with right:
+        _words(group)
+    _effects(group, venue_id, topic["share"])
+
+
+def _words(group: TopicGroup) -> None:
+    with panel("Its words"):
+        ranking = st.segmented_control(
+            "Words", list(RANKINGS), default="Most used", required=True, key="words", bind="query-params",
+            label_visibility="collapsed",
+        )  # fmt: skip
+        column, number, meaning = RANKINGS[ranking]
+        words = session.ask(group_words)
+        words = words[words["number"] == group.number].nlargest(SHOWN_WORDS, column)
+        chart(bars(words["word"], words[column], number=number), "The topic's words")
+        st.caption(meaning)
+
+
+def _effects(group: TopicGroup, venue_id: str | None, usual: float) -> None:
+    available = {COVARIATES[name]: name for name in session.ask(shares.covariates, venue_id)}
+    if not available:
+        return
+    options = list(available)
+    chosen = st.segmented_control(
+        "Compare by", options, default=options[0], required=True, key="by", bind="query-params"
+    )
+    by = available[chosen]
+    levels = session.ask(shares.effects, group.topics, by, venue_id)
+    if len(levels) < 2:
+        st.caption(f"Too few reviews to compare: it takes two groups of {shares.MIN_REVIEWS} or more.")
+        return
+    caption = f"Share of the talk, with 95% ranges, in {counted(levels['reviews'].sum(), 'review')}"
+    if by == "time":
+        _over_time(levels, caption, session.ask(time_grain, venue_id))
+    else:
+        _by_level(levels.assign(level=[_level_name(by, level) for level in levels["level"]]), by, caption, usual)
+
+
+def _over_time(periods: pd.DataFrame, caption: str, grain: str) -> None:
+    steady = "It has its ups and downs, with no trend" if shares.differ(periods) else "No clear change over time"
+    title = {1: "Talk of it has grown", -1: "Talk of it has fallen", 0: steady}[shares.trend(periods)]
+    with panel(title, f"{caption}. By {grain}: the dates and the number of reviews allow no finer.", help=RANGE):
+        chart(figures.over_time(periods, grain), "The topic's share over time")
+        _download(periods)
+
+
+def _by_level(levels: pd.DataFrame, by: str, caption: str, usual: float) -> None:
+    shown = levels.nlargest(SHOWN_LEVELS, "low").sort_values("share", ascending=False)
+    above = shown["level"][shown["low"] > usual].head(2)
+    clear = shares.differ(levels) and len(above)
+    title = f"Most talk of it: {', then '.join(map(plain, above))}" if clear else "No group stands out"
+    if by in ("rating", "price"):
+        shown = levels
+    if len(shown) < len(levels):
+        caption += f". The {len(shown)} of {len(levels):,} that are most surely high."
+    with panel(title, caption, help=RANGE):
+        notes = [counted(n, "review") for n in shown["reviews"]]
+        figure = intervals(
+            shown["level"], shown["share"], shown["low"], shown["high"], number=".1%", reference=usual, notes=notes
+        )
+        chart(figure.update_xaxes(rangemode="tozero"), "The topic's share in each group of reviews")
+        _download(levels)
+
+
+def _level_name(by: str, level: object) -> str:
+    return {"rating": f"{level} ★ reviews", "price": f"Price level {level}"}.get(by, str(level))
+
+
+def _download(levels: pd.DataFrame) -> None:
+    columns = {"level": "Group", "reviews": "Reviews", "share": "Share", "low": "From", "high": "To"}
+    download(levels[list(columns)].rename(columns=columns), "topic shares")
