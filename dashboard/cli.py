@@ -5,6 +5,7 @@ import sys
 import typer
 
 from dashboard.commands.analyze import analyze, update
+from dashboard.commands.check import check
 from dashboard.commands.export import export
 from dashboard.commands.library import delete, list_analyses
 from dashboard.commands.open import open_dashboard
@@ -29,6 +30,7 @@ def dashboard(context: typer.Context) -> None:
 
 
 app.command("open")(open_dashboard)
+app.command()(check)
 app.command()(analyze)
 app.command()(update)
 app.command()(recommend)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dashboard.commands.arguments import AnalysisArgument, opened
+from dashboard.commands.reading import Reading, reads_files
 from engine.errors import UserError
 
 if TYPE_CHECKING:
@@ -14,9 +15,9 @@ SetOption = Annotated[
 ]
 
 
+@reads_files
 def analyze(
-    files: Annotated[list[Path], typer.Argument()],
-    venues: Annotated[Path | None, typer.Option()] = None,
+    reading: Reading,
     out: Annotated[
         Path | None, typer.Option(help="The analysis folder; by default a new one in the data folder.")
     ] = None,
@@ -27,18 +28,21 @@ def analyze(
     """Analyse reviews: topics, dishes, sentiment, personality, recommenders and explanations."""
     import engine
     from dashboard.commands.progress import stage_bars
+    from dashboard.reading_wording import account, remarks
     from engine.analysis.library import new_folder
 
     if add_to and (out or name or assignments):
         raise UserError("--add-to keeps the analysis' folder, name and settings. Leave out --out, --name and --set.")
     settings = engine.Settings().changed(assignments or [])
     target = opened(add_to).root if add_to else None
-    dataset = engine.read_reviews(files, venues=venues)
+    dataset = reading.read()
+    for line in (account(dataset.report), *remarks(dataset.report)):
+        typer.echo(line)
     with stage_bars() as progress:
         if target:
             analysis = engine.add_reviews(dataset, target, progress=progress)
         else:
-            name = name or (None if out else files[0].stem)
+            name = name or (None if out else reading.files[0].stem)
             folder = out or new_folder(name or "")
             analysis = engine.analyze(dataset, folder, settings=settings, progress=progress, name=name)
     _sum_up(analysis)

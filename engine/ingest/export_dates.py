@@ -13,7 +13,7 @@ _DATE_IN_NAME = r"(?:^|\D)(?P<year>20\d\d)[-_.]?(?P<month>[01]\d)[-_.]?(?P<day>[
 
 
 def find_export_dates(plan: Plan, given: date | None) -> dict[str, date]:
-    """By file: the given day, else that of a "scraped at" column, else one in the file's name, else when it was saved."""
+    """By file: the given day, else that of a "scraped at" column, else one in its name, else when it was saved."""
     saved = plan.layout.modified
     if given:
         return dict.fromkeys(saved, given)

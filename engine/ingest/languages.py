@@ -1,11 +1,13 @@
 """Each review's language, from the eldc library."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from engine.ingest.values.strings import by_distinct, contains
+from engine.resources import read_toml
 
 # A word or two ("Yum", "Great tacos") often scores a little higher in some other language. So a text is English
 # unless another language fits it well and leads English by a margin, which is wider for short texts.
@@ -13,6 +15,7 @@ _SHORT_WORDS = 8
 _SHORT_FIT, _SHORT_LEAD, _LONG_LEAD = 0.8, 0.3, 0.15
 _OPENING_CHARACTERS = 120
 _BATCH = 100_000
+_NAMES = read_toml(Path(__file__).with_name("language_names.toml"))
 
 
 def detect_languages(texts: pd.Series) -> pd.Series:
@@ -29,6 +32,10 @@ def detect_languages(texts: pd.Series) -> pd.Series:
     languages[doubtful.index] = by_distinct(doubtful, _look_closer)
     mostly_chinese = (languages == "zh").sum() > (languages == "en").sum()
     return languages.fillna("zh" if mostly_chinese else "en").reindex(texts.index)
+
+
+def language_name(code: str) -> str:
+    return _NAMES.get(code, code)
 
 
 def _look_closer(texts: pd.Series) -> pd.Series:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.ingest import venues as venue_table
-from engine.ingest.dataset import SET_ASIDE_TYPES, Dataset, conform, in_one_case
+from engine.ingest.dataset import REVIEW_TYPES, SET_ASIDE_TYPES, Dataset, conform, in_one_case
 from engine.ingest.duplicates import overlapping
 from engine.ingest.report import Report
 from engine.ingest.set_aside import DUPLICATE, as_json
@@ -17,8 +17,7 @@ def add_reviews(old: Dataset, new: Dataset) -> Dataset:
     """`old`, with the reviews of `new` that it lacks appended. Old rows keep their positions and their columns."""
     renamed = known_venues(old, new)
     incoming = new.reviews.assign(venue_id=new.reviews["venue_id"].replace(renamed))
-    both = _stacked(old.reviews, incoming)
-    seen = overlapping(both, np.repeat([0, 1], [len(old.reviews), len(incoming)]))[len(old.reviews) :]
+    seen = already_there(old, new)
     if seen.all():
         return old
     reviews = _stacked(old.reviews, incoming[~seen])
@@ -28,6 +27,13 @@ def add_reviews(old: Dataset, new: Dataset) -> Dataset:
     overlap = origins[seen].assign(reason=DUPLICATE, values=as_json(incoming[seen]))
     set_aside = pd.concat([old.set_aside, new.set_aside, conform(overlap, SET_ASIDE_TYPES)], ignore_index=True)
     return Dataset(reviews, venues, set_aside, _summed(old.report, new.report, incoming[~seen]))
+
+
+def already_there(old: Dataset, new: Dataset) -> np.ndarray:
+    """Whether `old` has each review of `new`."""
+    incoming = new.reviews.assign(venue_id=new.reviews["venue_id"].replace(known_venues(old, new)))
+    both = pd.concat([old.reviews[[*REVIEW_TYPES]], incoming[[*REVIEW_TYPES]]], ignore_index=True)
+    return overlapping(both, np.repeat([0, 1], [len(old.reviews), len(incoming)]))[len(old.reviews) :]
 
 
 def known_venues(old: Dataset, new: Dataset) -> dict[str, str]:

@@ -14,7 +14,7 @@ from engine.ingest.dataset import REVIEW_TYPES, Dataset, conform, in_one_case
 from engine.ingest.duplicates import repeated
 from engine.ingest.files.load import FORMATS
 from engine.ingest.languages import detect_languages
-from engine.ingest.layouts import Upload, load_upload
+from engine.ingest.layouts import Layout, Upload, load_upload
 from engine.ingest.options import ReadOptions
 from engine.ingest.report import Report
 from engine.ingest.reviews import Reading, other_columns, read_layout, with_types
@@ -24,6 +24,17 @@ from engine.ingest.venue_keys import resolve_merges, venue_ids
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 _NAMES_LISTED = 5
+
+
+class NoReviewColumns(UserError):
+    """No column looks like a rating or a text. `problem` says so without the advice for the command line."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.problem = f"No column of {layout.title} looks like a rating or a review text."
+        super().__init__(
+            f"{self.problem} Its columns are: {_listed([*layout.cells.columns], at_most=20)}. "
+            "Name the right ones with --column rating=NAME or --column text=NAME (columns in Python)."
+        )
 
 
 def read_reviews(files: Paths, *, venues: Paths | None = None, **options: Any) -> Dataset:
@@ -42,7 +53,7 @@ def build_dataset(upload: Upload, plans: list[Plan], options: ReadOptions) -> Da
     """The second half of `read_reviews`, for a caller that shows the plans before it goes on."""
     readings = [read_layout(plan, options) for plan in plans if _holds_reviews(plan)]
     if not readings:
-        raise UserError(_why_no_reviews(upload, plans))
+        raise _why_no_reviews(upload, plans)
     notes = [note for reading in readings for note in reading.notes]
     rows = _all_rows(readings, options)
     usable = rows["reason"].isna().to_numpy()
@@ -120,17 +131,13 @@ def _venues(
     return venue_table.merged(venues, merges), merges
 
 
-def _why_no_reviews(upload: Upload, plans: list[Plan]) -> str:
+def _why_no_reviews(upload: Upload, plans: list[Plan]) -> UserError:
     if not plans:
-        return f"There are no rows in {_listed(upload.passed_over) or 'what was given'}. Aftertaste reads {FORMATS}."
-    layout = next((plan for plan in plans if plan.kind != "venues"), plans[0]).layout
+        given = _listed(upload.passed_over) or "what was given"
+        return UserError(f"There are no rows in {given}. Aftertaste reads {FORMATS}.")
     if all(plan.kind == "venues" for plan in plans):
-        return f"{layout.title} is a list of restaurants. Add the file that holds their reviews."
-    columns = _listed([*layout.cells.columns], at_most=20)
-    return (
-        f"No column of {layout.title} looks like a rating or a review text. Its columns are: {columns}. "
-        "Name the right ones with --column rating=NAME or --column text=NAME (columns in Python)."
-    )
+        return UserError(f"{plans[0].layout.title} is a list of restaurants. Add the file that holds their reviews.")
+    return NoReviewColumns(next(plan for plan in plans if plan.kind != "venues").layout)
 
 
 def _what_was_not_read(upload: Upload, plans: list[Plan]) -> list[str]:

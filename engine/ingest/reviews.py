@@ -124,10 +124,10 @@ def _note_unreadable(reading: Reading, role: str, parsed: pd.Series) -> None:
     layout = reading.plan.layout
     unread = without(reading.plan.cells(role)[parsed.isna()], [reading.plan.roles[role]]).dropna()
     if len(unread):
-        row = unread.index[0]
+        row, example = unread.index[0], unread.iloc[0][:40]
         count = f"1 {role}" if len(unread) == 1 else f"{len(unread):,} {role}s"
         reading.notes.append(
-            f'{layout.files[row]}: {count} could not be read, such as "{unread[row][:40]}" on line {layout.lines[row]}. '
+            f'{layout.files[row]}: {count} could not be read, such as "{example}" on line {layout.lines[row]}. '
             f"Those reviews have no {role}."
         )
 

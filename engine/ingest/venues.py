@@ -1,5 +1,8 @@
 """The venue table: facts from the review rows themselves, and from any table of venues that can be joined."""
 
+from collections.abc import Callable
+from functools import partial
+
 import pandas as pd
 
 from engine.ingest.dataset import VENUE_TYPES, conform
@@ -14,6 +17,13 @@ from engine.ingest.values.words import WORDS
 from engine.ingest.venue_keys import UNNAMED, comparable
 
 _RANK = r"^\d{1,5}\. "
+_PARSERS: list[tuple[str, str, Callable[[pd.Series], pd.Series]]] = [
+    ("venue_name", "name", clean_names),
+    ("price", "price", parse_prices),
+    ("city", "city", clean_names),
+    ("latitude", "latitude", partial(parse_degrees, limit=90)),
+    ("longitude", "longitude", partial(parse_degrees, limit=180)),
+]
 
 
 def facts_in_reviews(plan: Plan, ids: pd.Series) -> pd.DataFrame:
@@ -80,26 +90,21 @@ def merged(venues: pd.DataFrame, new_ids: dict[str, str]) -> pd.DataFrame:
 
 def _facts(cells: pd.DataFrame) -> pd.DataFrame:
     """Venue columns from cells that are named by their roles."""
-    cells = cells.reindex(columns=VENUE_ROLES).astype("str")
-    cuisines, position = _tags(cells["cuisine"]), parse_positions(cells["position"])
-    tags = pd.concat([cuisines, _tags(cells["tags"])])
-    tags = tags[~pd.MultiIndex.from_arrays([tags.index, tags.str.lower()]).duplicated()]
-    specific = cuisines[~replace(plain(cuisines), "_", " ").isin(WORDS["generic_tags"])]
-    facts = {
-        "name": clean_names(cells["venue_name"]),
-        "cuisine": specific.groupby(level=0).first(),
-        "tags": (tags + "|").groupby(level=0).sum().str.removesuffix("|"),
-        "price": parse_prices(cells["price"]),
-        "city": clean_names(cells["city"]),
-        "latitude": parse_degrees(cells["latitude"], limit=90).fillna(position["latitude"]),
-        "longitude": parse_degrees(cells["longitude"], limit=180).fillna(position["longitude"]),
-    }
-    table = pd.DataFrame(
-        {name: column.reindex(cells.index).astype(VENUE_TYPES[name]) for name, column in facts.items()}
-    )
-    nowhere = (table["latitude"] == 0) & (table["longitude"] == 0)
-    table.loc[nowhere, ["latitude", "longitude"]] = None
-    return table
+    facts = parse_positions(cells["position"]) if "position" in cells else pd.DataFrame(index=cells.index)
+    for role, name, parse in _PARSERS:
+        if role in cells:
+            facts[name] = parse(cells[role])
+    if labels := [_tags(cells[role]) for role in ("cuisine", "tags") if role in cells]:
+        tags = pd.concat(labels)
+        tags = tags[~pd.MultiIndex.from_arrays([tags.index, tags.str.lower()]).duplicated()]
+        facts["tags"] = (tags + "|").groupby(level=0).sum().str.removesuffix("|")
+    if "cuisine" in cells:
+        specific = labels[0][~replace(plain(labels[0]), "_", " ").isin(WORDS["generic_tags"])]
+        facts["cuisine"] = specific.groupby(level=0).first()
+    facts = conform(facts, VENUE_TYPES).drop(columns="venue_id").set_axis(cells.index)
+    nowhere = (facts["latitude"] == 0) & (facts["longitude"] == 0)
+    facts.loc[nowhere, ["latitude", "longitude"]] = None
+    return facts
 
 
 def _tags(cells: pd.Series) -> pd.Series:

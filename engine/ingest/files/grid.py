@@ -43,7 +43,7 @@ def find_top(rows: Sequence[Row]) -> Top:
         if not filled[position] or filled[position] < 0.6 * usual:
             continue
         values = sum(bool(_VALUE.fullmatch(cell)) for cell in row)
-        if values <= 0.2 * filled[position] and understood(row) >= 2 or not (values or data_rows > 1):
+        if (values <= 0.2 * filled[position] and understood(row) >= 2) or not (values or data_rows > 1):
             candidates.append(position)
         elif candidates and understood(rows[candidates[-1]]) >= 2:
             break

@@ -63,7 +63,15 @@ class _Candidate:
 
     @property
     def clearly_reviews(self) -> bool:
-        return not self.layout.given_as_venues and self.as_reviews.has_named("rating", "text") and not self.lists_venues
+        something_else = self.layout.given_as_venues or self.lists_venues or self.is_summary
+        return self.as_reviews.has_named("rating", "text") and not something_else
+
+    @property
+    def is_summary(self) -> bool:
+        """One row of counts or settings, as scrapers save beside their output."""
+        text, rating = (self.as_reviews.columns.get(role) for role in ("text", "rating"))
+        like_a_review = (text and text.words >= 3) or (rating and rating.share(r"^(?:\D+|\d(?:\D.*)?|10)$"))
+        return len(self.layout.cells) == 1 and not like_a_review
 
     @property
     def could_be_venues(self) -> bool:
@@ -84,14 +92,14 @@ def make_plans(layouts: list[Layout], options: ReadOptions) -> list[Plan]:
     plans = []
     for candidate in candidates:
         beside_reviews = any(other.clearly_reviews for other in candidates if other is not candidate)
-        kind = _kind(candidate, beside_reviews=beside_reviews)
+        kind = _kind(candidate, beside_reviews=beside_reviews, alone=len(candidates) == 1)
         chosen = {"reviews": candidate.as_reviews.columns, "venues": candidate.as_venues.columns, "ignored": {}}[kind]
         roles = {role: chosen[role].name for role in ROLES if role in chosen}
         plans.append(Plan(candidate.layout, kind, roles, candidate.said.columns))
     return plans
 
 
-def _kind(candidate: _Candidate, *, beside_reviews: bool) -> TableKind:
+def _kind(candidate: _Candidate, *, beside_reviews: bool, alone: bool) -> TableKind:
     if candidate.layout.given_as_venues:
         return "venues"
     if candidate.said.kind:
@@ -99,15 +107,12 @@ def _kind(candidate: _Candidate, *, beside_reviews: bool) -> TableKind:
     if candidate.lists_venues:
         return "venues"
     if not beside_reviews:
-        return "reviews" if candidate.has_reviews else "ignored"
+        return "reviews" if candidate.has_reviews or alone else "ignored"
     reviews = candidate.as_reviews
-    if (
-        candidate.could_be_venues
-        and not reviews.has_named("text", "date")
-        and not reviews.has("rating") & reviews.has("text")
-    ):
+    rated_and_written = reviews.has("rating") and reviews.has("text")
+    if candidate.could_be_venues and not reviews.has_named("text", "date") and not rated_and_written:
         return "venues"
-    return "reviews" if candidate.clearly_reviews or reviews.has("rating") else "ignored"
+    return "reviews" if candidate.clearly_reviews or (reviews.has("rating") and not candidate.is_summary) else "ignored"
 
 
 def _candidate(layout: Layout, options: ReadOptions) -> _Candidate:

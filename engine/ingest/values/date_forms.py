@@ -30,6 +30,13 @@ _SETTLED = (
 )
 _UNSETTLED = r"\b(?P<first>\d{1,2})(?P<separator>[/-])(?P<middle>\d{1,2})[/-](?P<last>\d{4}|\d\d)\b"
 _RELATIVE = any_word(WORDS["dates"]["relative"]) + r"|^\d{1,2} ?(?:h|d|w|mo|y)$"
+_FORMS = {
+    "date": "datetime64[us]",
+    "precision": "str",
+    **dict.fromkeys(["first", "middle", "last", "dashed"], "float64"),
+    "clock": "timedelta64[us]",
+    "relative": "str",
+}
 _NO_YEAR = rf"^\D*(?:{_DAY}[ .]*(?:de )?(?:{any_word(_MONTHS)})|(?:{any_word(_MONTHS)})[ .]*\d{{1,2}})\b\D*$"
 
 
@@ -44,7 +51,10 @@ def read_forms(cells: pd.Series) -> pd.DataFrame:
     exact = pd.to_datetime(cells[iso], format="ISO8601", utc=True, errors="coerce").dt.tz_localize(None)
     counted = _from_counts(to_floats(cells[~iso]))
     exact = pd.concat([exact.dt.as_unit("us"), counted.dropna()])
-    forms = _read_written(cells.drop(exact.index)).reindex(cells.index)
+    written = cells.drop(exact.index)
+    forms = (_read_written(written) if len(written) else pd.DataFrame(columns=[*_FORMS]).astype(_FORMS)).reindex(
+        cells.index
+    )
     forms.loc[exact.index, "date"] = exact
     forms.loc[exact.index, "precision"] = "day"
     forms["date"] = forms["date"].where(forms["date"].between(EARLIEST, LATEST))

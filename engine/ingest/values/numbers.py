@@ -1,8 +1,10 @@
 """Numbers as spreadsheets in any country write them, and the types of columns without a role."""
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from engine.ingest.values.strings import by_distinct, contains, extract, plain, replace
+from engine.ingest.values.strings import by_distinct, contains, extract, plain, replace, to_arrow
 from engine.ingest.values.words import without
 
 DECIMAL = r"\d+(?:[.,]\d+)?(?:e[+-]?\d+)?"
@@ -12,8 +14,9 @@ _PLAIN_NUMBER = r"^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$"
 
 def to_floats(written: pd.Series) -> pd.Series:
     """Numbers with a decimal point or comma; NaN for anything else."""
-    number = contains(written, f"^-?{DECIMAL}$")
-    return replace(written.where(number), ",", ".").astype("float64[pyarrow]").astype("float64")
+    cells = to_arrow(written)
+    numbers = pc.if_else(pc.match_substring_regex(cells, f"^-?{DECIMAL}$"), pc.replace_substring(cells, ",", "."), None)
+    return pd.Series(numbers.cast(pa.float64()).to_numpy(zero_copy_only=False).copy(), index=written.index)
 
 
 def without_thousands(written: pd.Series) -> pd.Series:

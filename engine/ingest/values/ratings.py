@@ -25,6 +25,9 @@ def as_written(column: pd.Series) -> pd.DataFrame:
 
 
 def _read_cells(cells: pd.Series) -> pd.DataFrame:
+    bare = to_floats(cells)
+    if bare.notna().all():
+        return pd.DataFrame({"value": bare, "scale": np.nan})
     cells = plain(cells)
     fraction = extract(cells, _FRACTION)
     symbols = cells.str.count("[★⭐🌟*●]") + 0.5 * contains(cells, "1⁄2")
@@ -37,11 +40,11 @@ def _read_cells(cells: pd.Series) -> pd.DataFrame:
         (number.where(contains(cells, "%$")), 100),
         (number, np.nan),
     ]
-    read = pd.DataFrame({"value": np.nan, "scale": np.nan}, index=cells.index)
-    for value, scale in readings:
-        unread = read["value"].isna() & value.notna()
-        read.loc[unread] = pd.DataFrame({"value": value, "scale": scale}).loc[unread].astype("float64")
-    return read
+    values, scales = zip(*readings, strict=True)
+    fits = [value.notna() for value in values]
+    return pd.DataFrame(
+        {"value": np.select(fits, values, np.nan), "scale": np.select(fits, scales, np.nan)}, index=cells.index
+    )
 
 
 def find_scale(written: pd.DataFrame, name: str = "") -> float:
@@ -63,7 +66,7 @@ def to_stars(written: pd.DataFrame, scale: float) -> pd.Series:
     """Stars out of 5; NaN off the scale. Zero stars is how sites write "not rated", but 0 out of 10 is a verdict."""
     scales = written["scale"].fillna(scale)
     stars = 5 * written["value"] / scales
-    rated = (stars <= 5) & ((stars > 0) | (scales == 10))
+    rated = (stars <= 5) & ((stars > 0) | ((stars == 0) & (scales == 10)))
     return stars.clip(lower=LOWEST_STARS).where(rated)
 
 

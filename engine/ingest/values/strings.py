@@ -3,34 +3,36 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 Parsed = TypeVar("Parsed", pd.Series, pd.DataFrame)
+_STR = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
 def from_arrow(array: pa.Array | pa.ChunkedArray, index: pd.Index | None = None) -> pd.Series:
-    return pd.Series(pd.array(array.cast(pa.large_string()), dtype="str"), index=index)
+    return pd.Series(pd.arrays.ArrowStringArray(array.cast(pa.large_string()), dtype=_STR), index=index, copy=False)
 
 
-def _arrow(column: pd.Series) -> pa.Array | pa.ChunkedArray:
+def to_arrow(column: pd.Series) -> pa.Array | pa.ChunkedArray:
     return pa.array(column, type=pa.large_string())
 
 
 def contains(column: pd.Series, pattern: str) -> pd.Series:
     """Whether each cell holds a match; False for a null."""
-    found = pc.match_substring_regex(_arrow(column), pattern).fill_null(False)
+    found = pc.match_substring_regex(to_arrow(column), pattern).fill_null(False)
     return pd.Series(found.to_numpy(zero_copy_only=False), index=column.index)
 
 
 def replace(column: pd.Series, pattern: str, replacement: str) -> pd.Series:
-    return from_arrow(pc.replace_substring_regex(_arrow(column), pattern, replacement), column.index)
+    return from_arrow(pc.replace_substring_regex(to_arrow(column), pattern, replacement), column.index)
 
 
 def extract(column: pd.Series, pattern: str) -> pd.DataFrame:
     """The named groups of each cell's first match; null where there is none or the group is empty."""
-    groups = pc.extract_regex(_arrow(column), pattern)
+    groups = pc.extract_regex(to_arrow(column), pattern)
     return pd.DataFrame(
         {group.name: trimmed(from_arrow(pc.struct_field(groups, group.name), column.index)) for group in groups.type}
     )
@@ -38,13 +40,13 @@ def extract(column: pd.Series, pattern: str) -> pd.DataFrame:
 
 def trimmed(column: pd.Series) -> pd.Series:
     """Cells without surrounding white space; null where nothing is left."""
-    array = pc.utf8_trim(_arrow(column), " \t\r\n\x00\xa0\u3000\ufeff\u200b")
+    array = pc.utf8_trim(to_arrow(column), " \t\r\n\x00\xa0\u3000\ufeff\u200b")
     return from_arrow(pc.if_else(pc.equal(array, ""), None, array), column.index)
 
 
 def plain(column: pd.Series) -> pd.Series:
     """Lower case, without accents, full-width forms or repeated spaces: for comparing, not for showing."""
-    decomposed = from_arrow(pc.utf8_lower(pc.utf8_normalize(_arrow(column), "NFKD")), column.index)
+    decomposed = from_arrow(pc.utf8_lower(pc.utf8_normalize(to_arrow(column), "NFKD")), column.index)
     return replace(replace(decomposed, r"[\x{300}-\x{36f}\x{fe0f}]", ""), r"\s+", " ")
 
 
