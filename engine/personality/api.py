@@ -1,50 +1,74 @@
 """Personality of any texts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.errors import UserError
+from engine.ingest.languages import detect_languages
 from engine.personality.calibration import probability
+from engine.personality.files import COMPACT, MODELS, SHIPPED
 from engine.personality.model import CompactModel
-from engine.personality.terms import count_terms
+from engine.personality.terms import count_terms, count_words
 from engine.personality.traits import TRAITS
-from engine.text.tokens import tokenize
+from engine.personality.transformer.scorer import Progress, TransformerModel
+from engine.text.tokens import Tokens, tokenize
 
-MODELS = ("compact",)
+_BATCH_CHARACTERS = 5_000_000
 
-_BATCH_CHARACTERS = 4_000_000
+_shipped = cache(CompactModel.load)
 
 
 def score_personality(
     texts: Iterable[str | None],
-    model: str = "compact",
+    model: str = COMPACT,
     *,
     folder: str | Path | None = None,
     min_words: int | None = None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """A row per text and a column per trait: the probability of the trait's high side, were both sides equally common.
 
     Give each author's writing as one text. A text that is not in English, or has fewer than `min_words` words (by
     default the model's measured minimum), gets NaN. `folder` holds a model from `aftertaste train personality`.
+    The transformer calls `progress(fraction, message)` as it goes.
     """
     if model not in MODELS:
         raise UserError(f"There is no personality model “{model}”. The models are: {', '.join(MODELS)}.")
     if isinstance(texts, str):
         raise UserError("Give a list of texts, one for each author, not a single text.")
-    scorer = _shipped() if folder is None else CompactModel.load(Path(folder))
-    strings = pd.Series([text if isinstance(text, str) else "" for text in texts], dtype=object)
-    scores = np.full((len(strings), len(TRAITS)), np.nan)
-    for _, batch in strings.groupby(np.cumsum([len(text) for text in strings]) // _BATCH_CHARACTERS):
-        counts = count_terms(tokenize(batch))
-        scorable = counts.words >= max(scorer.min_words if min_words is None else min_words, 1)
-        scores[batch.index[scorable]] = probability(scorer.log_odds(counts))[scorable]
-    return pd.DataFrame(scores, columns=list(TRAITS))
+    strings = pd.Series([_valid(text) if isinstance(text, str) else None for text in texts], dtype="str")
+    english = strings[detect_languages(strings) == "en"]
+    scorer: CompactModel | TransformerModel
+    if model == COMPACT:
+        scorer = _shipped() if folder is None else CompactModel.load(Path(folder))
+    else:
+        scorer = TransformerModel.load(Path(folder or SHIPPED))
+    least = max(scorer.min_words if min_words is None else min_words, 1)
+
+    log_odds, words = np.full((len(strings), len(TRAITS)), np.nan), np.zeros(len(strings), np.int64)
+    if isinstance(scorer, CompactModel):
+        for rows, tokens in _batches(english):
+            counts = count_terms(tokens)
+            log_odds[rows], words[rows] = scorer.log_odds(counts), counts.words
+        log_odds[words < least] = np.nan
+    else:
+        for rows, tokens in _batches(english):
+            words[rows] = count_words(tokens)
+        long = words >= least
+        log_odds[long] = scorer.log_odds(strings[long].tolist(), words[long], progress=progress)
+    return pd.DataFrame(probability(log_odds), columns=TRAITS)
 
 
-@cache
-def _shipped() -> CompactModel:
-    return CompactModel.load()
+def _valid(text: str) -> str:
+    """Without the halves of emoji that cutting a text can leave, which Arrow cannot hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _batches(texts: pd.Series) -> Iterator[tuple[NDArray[np.int64], Tokens]]:
+    for _, batch in texts.groupby(texts.str.len().cumsum() // _BATCH_CHARACTERS):
+        yield batch.index.to_numpy(), tokenize(batch.tolist())

@@ -1,7 +1,5 @@
 """The compact model: one linear model for each family of traits."""
 
-import json
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -10,13 +8,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from engine.errors import UserError
 from engine.personality.calibration import Calibration
 from engine.personality.features import Vocabulary
+from engine.personality.files import COMPACT, SHIPPED, read_report, reading_model, weights_path
 from engine.personality.terms import KINDS, TermCounts
 from engine.personality.traits import FAMILIES
-
-SHIPPED = Path(__file__).with_name("weights")
 
 ByKind = dict[str, NDArray[np.float32]]
 
@@ -85,13 +81,9 @@ class CompactModel:
 
     @classmethod
     def load(cls, folder: Path = SHIPPED) -> Self:
-        try:
+        with reading_model(folder, COMPACT):
             families = {family: FamilyModel.load(weights_path(folder, family)) for family in FAMILIES}
-            return cls(families, max(report["min_words"] for report in read_reports(folder).values()))
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-            raise UserError(
-                f"{folder} holds no complete personality model. `aftertaste train personality` writes one."
-            ) from error
+            return cls(families, max(read_report(folder, family)["min_words"] for family in FAMILIES))
 
     def log_odds(self, counts: TermCounts) -> NDArray[np.float64]:
         return np.hstack([model.log_odds(counts) for model in self.families.values()])
@@ -99,20 +91,7 @@ class CompactModel:
     def unit_weights(self, counts: TermCounts, kind: str) -> NDArray[np.float64]:
         return np.hstack([model.unit_weights(counts, kind) for model in self.families.values()])
 
-
-def weights_path(folder: Path, family: str) -> Path:
-    return folder / f"{family}.npz"
-
-
-def report_path(folder: Path, family: str) -> Path:
-    return folder / f"{family}.json"
-
-
-def read_reports(folder: Path) -> dict[str, dict[str, Any]]:
-    """What training measured, by family."""
-    return {family: json.loads(report_path(folder, family).read_text(encoding="utf-8")) for family in FAMILIES}
-
-
-def copy_family(family: str, source: Path, target: Path) -> None:
-    for path in (weights_path, report_path):
-        path(target, family).write_bytes(path(source, family).read_bytes())
+    def review_scores(self, counts: TermCounts) -> NDArray[np.float64]:
+        """(n_texts, n_traits) log-odds, up to a constant. Their word-weighted mean scores the texts joined."""
+        totals = sum(counts.blocks[kind].counts @ self.unit_weights(counts, kind) for kind in KINDS)
+        return totals / np.maximum(counts.words, 1)[:, None]

@@ -14,6 +14,14 @@ MIN_GROUPS_TO_CORRELATE = 20
 _TINY = 1e-12
 
 
+def averaging(
+    group: NDArray[np.integer], n_groups: int, weights: NDArray[np.floating] | None = None
+) -> scipy.sparse.csr_matrix:
+    """(n_groups, n_members): multiply by it for each group's weighted mean. An empty group's is 0."""
+    shares = (1 if weights is None else weights) / np.bincount(group, weights)[group]
+    return scipy.sparse.csr_matrix((shares, (group, np.arange(len(group)))), shape=(n_groups, len(group)))
+
+
 @dataclass(frozen=True)
 class Grouped:
     """Members, each with scores made from some words, a weight, and a group from 0 to n_groups - 1."""
@@ -26,11 +34,7 @@ class Grouped:
     @cached_property
     def shares(self) -> scipy.sparse.csr_matrix:
         """(n_groups, n_members): each member's share of its group's weight."""
-        share = self.weights / np.bincount(self.group, self.weights)[self.group]
-        return scipy.sparse.csr_matrix((share, (self.group, np.arange(len(share)))))
-
-    def means(self) -> NDArray[np.float64]:
-        return self.shares @ self.scores
+        return averaging(self.group, self.group.max(initial=-1) + 1, self.weights)
 
     def shrunk(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Each group's empirical Bayes distance from the overall mean, and its 95% margin; both (n_groups, n_traits).

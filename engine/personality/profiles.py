@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.columns import DATE, HELPFUL, RATING, USER_ID, VENUE_ID
 from engine.personality.calibration import probability
-from engine.personality.pooling import Grouped
+from engine.personality.pooling import Grouped, averaging
 from engine.personality.settings import PersonalitySettings
 from engine.personality.traits import BRAND_MIX, POLES, TRAITS
 
@@ -34,30 +34,36 @@ def reviewer_profiles(reviews: pd.DataFrame, *, min_words: int, seed: int) -> Pr
     return _profiles(table, grouped, TRAITS, (table["words"] >= min_words).to_numpy(), seed)
 
 
-def venue_profiles(reviews: pd.DataFrame, settings: PersonalitySettings, *, min_words: int, seed: int) -> Profiles:
-    """The mean of each venue's fans, brand traits included. 0.5 is the average fan of any venue.
+def venue_profiles(fans: pd.DataFrame, *, min_words: int, seed: int) -> Profiles:
+    """The weighted mean of each venue's fans, brand traits included. 0.5 is the average fan of any venue."""
+    group, venues = pd.factorize(fans[VENUE_ID])
+    words = fans["words"].to_numpy(float)
+    table = _sizes(group, words, "fans").assign(**{VENUE_ID: pd.array(venues, "str")}).set_index(VENUE_ID)
+    enough = ((table["words"] >= min_words) & (table["fans"] >= MIN_FANS)).to_numpy()
+    grouped = Grouped(with_brand_traits(fans[list(TRAITS)].to_numpy(float)), words, fans["weight"].to_numpy(), group)
+    return _profiles(table, grouped, tuple(POLES), enough, seed)
 
-    A fan is scored on all their reviews, and counts more the more they wrote, but never twice as much as one who
-    wrote `min_words`. Without reviewer ids, the fans' reviews are scored as one text. Without ratings, all are fans.
+
+def find_fans(reviews: pd.DataFrame, settings: PersonalitySettings, *, min_words: int) -> pd.DataFrame:
+    """A row per venue and fan: `venue_id`, `user_id`, `weight`, and the `words` and log-odds of all the fan's reviews.
+
+    A fan counts more the more they wrote, but never twice as much as one who wrote `min_words`. Without reviewer ids
+    the weight is the words, which scores the fans' reviews as one text. Without ratings, every reviewer is a fan.
     """
     author, ids = pd.factorize(reviews[USER_ID])
     author[author < 0] = len(ids) + np.arange((author < 0).sum())
     words = reviews["words"].to_numpy(float)
-    author_scores = Grouped(reviews[list(TRAITS)].to_numpy(float), words, words, author).means()
-    author_words = np.bincount(author, words)
+    author_scores = averaging(author, author.max(initial=-1) + 1, words) @ reviews[list(TRAITS)].to_numpy(float)
 
-    liked = reviews[[VENUE_ID, RATING, DATE, HELPFUL]].assign(author=author)
+    liked = reviews[[VENUE_ID, USER_ID, RATING, DATE, HELPFUL]].assign(author=author)
     if liked[RATING].notna().any():
         liked = liked[liked[RATING] > FAN_STARS]
-    fans = liked.assign(weight=_emphasis(liked, settings)).groupby([VENUE_ID, "author"])["weight"].max().reset_index()
-    fan_words = author_words[fans["author"]]
-    weights = fans["weight"].to_numpy() * (fan_words / (fan_words + min_words) if len(ids) else fan_words)
-
-    group, venues = pd.factorize(fans[VENUE_ID])
-    table = _sizes(group, fan_words, "fans").assign(**{VENUE_ID: pd.array(venues, "str")}).set_index(VENUE_ID)
-    enough = ((table["words"] >= min_words) & (table["fans"] >= MIN_FANS)).to_numpy()
-    grouped = Grouped(with_brand_traits(author_scores[fans["author"]]), fan_words, weights, group)
-    return _profiles(table, grouped, tuple(POLES), enough, seed)
+    liked = liked.assign(weight=_emphasis(liked, settings)).sort_values("weight", ascending=False, kind="stable")
+    fans = liked.drop_duplicates([VENUE_ID, "author"]).reset_index(drop=True)
+    fans["words"] = np.bincount(author, words)[fans["author"]]
+    fans["weight"] *= fans["words"] / (fans["words"] + min_words) if len(ids) else fans["words"]
+    scores = pd.DataFrame(author_scores[fans["author"]], columns=list(TRAITS))
+    return fans[[VENUE_ID, USER_ID, "weight", "words"]].join(scores)
 
 
 def with_brand_traits(log_odds: NDArray[np.floating]) -> NDArray[np.float64]:

@@ -1,11 +1,13 @@
 """What training measured, as tables."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from engine.personality.files import COMPARISON, TRANSFORMER, read_report, report_path
 from engine.personality.traits import FAMILIES, FAMILY_NAMES, POLES
 
 Reports = Mapping[str, Mapping[str, Any]]
@@ -13,10 +15,23 @@ Reports = Mapping[str, Mapping[str, Any]]
 MEAN = "mean"
 
 
+def read_model_reports(folder: Path, model: str) -> Reports:
+    """A model's report for each family."""
+    if model == TRANSFORMER:
+        return {family: read_report(folder, TRANSFORMER)[family] for family in FAMILIES}
+    return {family: read_report(folder, family) for family in FAMILIES}
+
+
+def read_comparison(folder: Path) -> pd.DataFrame:
+    """A row per family and method; none if the methods were not compared."""
+    return pd.DataFrame(read_report(folder, COMPARISON) if report_path(folder, COMPARISON).exists() else [])
+
+
 def accuracy_table(reports: Reports) -> pd.DataFrame:
     """A row for each labelled file and trait, and one for the traits' `MEAN`, with their AUCs.
 
-    `cv` and `cv_from_rates` are cross-validated; `test`, from `low` to `high`, is on the file's test rows if any.
+    `cv` is on training rows that the weights had not seen, and `cv_from_rates` the same for scores made as reviews'
+    are; `test`, from `low` to `high`, is on the file's test rows if any.
     """
     rows = []
     for family, report in reports.items():

@@ -1,7 +1,6 @@
 """Scores of single reviews, corrected for what makes a review unlike the texts that the model learned from."""
 
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -9,9 +8,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.personality.files import (
+    COMPACT,
+    COMPARISON,
+    TRANSFORMER,
+    copy_part,
+    read_report,
+    weights_path,
+    write_report,
+)
 from engine.personality.model import CompactModel
-from engine.personality.terms import KINDS, PAIR, WORD, TermCounts, count_terms
-from engine.personality.traits import TRAITS
+from engine.personality.terms import PAIR, PIECE, STYLE, WORD, count_terms, count_words
+from engine.personality.traits import FAMILIES, TRAITS
+from engine.personality.transformer.scorer import TransformerModel
 from engine.text.tokens import Tokens
 
 _SUBJECT_RATIO = 5  # a word this much commoner in the reviews than in the training text is about restaurants
@@ -20,7 +29,8 @@ _RAREST_RATE = 1e-6  # assumed for a word that the training text lacks
 _STAR_KNOTS = np.arange(1.0, 6.0)
 _LENGTH_KNOTS = np.log([1, 4, 16, 64, 256, 1024])
 _PRIOR_WORDS = 50  # ridge penalty: a rating or length that the sample hardly has gets hardly any correction
-_FILE = "correction.json"
+_MIN_PHRASE_REVIEWS = 5
+_CORRECTION = "correction"
 
 
 @dataclass(frozen=True)
@@ -30,46 +40,69 @@ class ReviewScorer:
     0 is a typical review of that length and rating in the fitted sample.
     """
 
-    model: CompactModel
-    muted: frozenset[str]  # the subject's words: dishes, "waiter", "delicious"
+    compact: CompactModel
+    transformer: TransformerModel | None  # if given, it does the scoring
+    muted: frozenset[str]  # the subject's words, which the compact model ignores: dishes, "waiter", "delicious"
     expected: NDArray[np.float64]  # (n_predictors, n_traits): what stars and length alone predict
 
+    @property
+    def min_words(self) -> int:
+        return (self.transformer or self.compact).min_words
+
     @classmethod
-    def fit(cls, model: CompactModel, tokens: Tokens, ratings: NDArray[np.floating]) -> Self:
-        muted = _subject_words(model, tokens)
-        counts = count_terms(tokens, muted=muted)
-        predictors = _predictors(ratings, counts.words)
-        weighted = predictors.T * counts.words
+    def fit(
+        cls, compact: CompactModel, transformer: TransformerModel | None, tokens: Tokens, ratings: NDArray[np.floating]
+    ) -> Self:
+        uncorrected = cls(compact, transformer, _subject_words(compact, tokens), np.zeros(0))
+        scores, words = uncorrected._raw(tokens)
+        predictors = _predictors(ratings, words)
+        weighted = predictors.T * words
         penalty = np.diag([1e-6] + [_PRIOR_WORDS] * (predictors.shape[1] - 1))
-        return cls(model, muted, np.linalg.solve(weighted @ predictors + penalty, weighted @ _raw(model, counts)))
+        return replace(uncorrected, expected=np.linalg.solve(weighted @ predictors + penalty, weighted @ scores))
 
     def score(self, tokens: Tokens, ratings: NDArray[np.floating]) -> pd.DataFrame:
         """A row per text: `words`, and a column per trait."""
-        counts = count_terms(tokens, muted=self.muted)
-        scores = _raw(self.model, counts) - _predictors(ratings, counts.words) @ self.expected
-        frame = pd.DataFrame(scores.astype(np.float32), columns=list(TRAITS))
-        frame.insert(0, "words", counts.words.astype(np.int32))
+        scores, words = self._raw(tokens)
+        frame = pd.DataFrame(scores - _predictors(ratings, words) @ self.expected, columns=TRAITS, dtype=np.float32)
+        frame.insert(0, "words", words.astype(np.int32))
         return frame
 
-    def word_pushes(self, tokens: Tokens, *, min_texts: int = 5) -> pd.DataFrame:
-        """Each `word` or mark in at least `min_texts` of the texts, those `reviews`, and how it pushes each trait."""
+    def _raw(self, tokens: Tokens) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+        if self.transformer:
+            return self.transformer.review_scores(tokens.texts), count_words(tokens)
         counts = count_terms(tokens, muted=self.muted)
-        block = counts.blocks[WORD]
-        pushes = sum(self.model.unit_weights(counts, kind) for kind in KINDS if kind != PAIR)
-        frame = pd.DataFrame(pushes, columns=list(TRAITS))
-        frame.insert(0, "word", block.term.to_pylist())
-        frame.insert(1, "reviews", np.bincount(block.counts.indices, minlength=len(frame)))
-        return frame[frame["reviews"] >= min_texts]
+        return self.compact.review_scores(counts), counts.words
 
-    def save(self, folder: Path) -> None:
-        """Add the correction to a folder that holds the model."""
-        stored = {"muted": sorted(self.muted), "expected": self.expected.tolist()}
-        (folder / _FILE).write_text(json.dumps(stored), encoding="utf-8")
+    def phrases(self, tokens: Tokens) -> pd.DataFrame:
+        """Each common word or pair of words, its `reviews`, and what one use adds to the compact model's sums."""
+        counts = count_terms(tokens, muted=self.muted)
+        frames = []
+        for unit, kinds in {WORD: (WORD, PIECE, STYLE), PAIR: (PAIR,)}.items():
+            block = counts.blocks[unit]
+            pushes = np.sum([self.compact.unit_weights(counts, kind) for kind in kinds], axis=0)
+            reviews = np.bincount(block.counts.indices, minlength=len(pushes))
+            common = np.flatnonzero(reviews >= _MIN_PHRASE_REVIEWS)
+            names = pd.array(block.term.take(common).to_pylist(), "str")
+            frames.append(pd.DataFrame(pushes[common], columns=TRAITS).assign(phrase=names, reviews=reviews[common]))
+        phrases = pd.concat(frames)
+        return phrases[phrases["phrase"].str.fullmatch(r"[a-z][a-z' ]*[a-z]")]
+
+    def save(self, folder: Path, source: Path) -> None:
+        """Fill `folder` with the correction, and with the models from `source` that it belongs to."""
+        for part in (*FAMILIES, COMPARISON, *([TRANSFORMER] if self.transformer else [])):
+            copy_part(part, source, folder)
+        write_report(folder, _CORRECTION, {"muted": sorted(self.muted), "expected": self.expected.tolist()})
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        stored = json.loads((folder / _FILE).read_text(encoding="utf-8"))
-        return cls(CompactModel.load(folder), frozenset(stored["muted"]), np.array(stored["expected"]))
+    def load(cls, folder: Path, cache: Path | None = None) -> Self:
+        stored = read_report(folder, _CORRECTION)
+        transformer = TransformerModel.load(folder, cache=cache) if model_name(folder) == TRANSFORMER else None
+        return cls(CompactModel.load(folder), transformer, frozenset(stored["muted"]), np.array(stored["expected"]))
+
+
+def model_name(folder: Path) -> str:
+    """Which model a saved `ReviewScorer` scores with."""
+    return TRANSFORMER if weights_path(folder, TRANSFORMER).exists() else COMPACT
 
 
 def _subject_words(model: CompactModel, tokens: Tokens) -> frozenset[str]:
@@ -77,11 +110,6 @@ def _subject_words(model: CompactModel, tokens: Tokens) -> frozenset[str]:
     rates = [pd.Series(own.word_rates, own.vocabulary.terms[WORD].to_pylist()) for own in model.families.values()]
     usual = np.max([rate.reindex(seen.index, fill_value=_RAREST_RATE) for rate in rates], axis=0)
     return frozenset(seen.index[(seen >= _MIN_SUBJECT_COUNT) & (seen > _SUBJECT_RATIO * usual * seen.sum())])
-
-
-def _raw(model: CompactModel, counts: TermCounts) -> NDArray[np.float64]:
-    totals = sum(counts.blocks[kind].counts @ model.unit_weights(counts, kind) for kind in KINDS)
-    return totals / np.maximum(counts.words, 1)[:, None]
 
 
 def _predictors(ratings: NDArray[np.floating], words: NDArray[np.integer]) -> NDArray[np.float64]:

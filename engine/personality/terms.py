@@ -48,7 +48,7 @@ class Block:
 @dataclass(frozen=True)
 class TermCounts:
     blocks: dict[str, Block]
-    words: NDArray[np.int64]  # (n_texts,): words in the Latin alphabet, and numbers
+    words: NDArray[np.int64]  # (n_texts,)
 
 
 def count_terms(tokens: Tokens, *, muted: Collection[str] = ()) -> TermCounts:
@@ -69,8 +69,13 @@ def count_terms(tokens: Tokens, *, muted: Collection[str] = ()) -> TermCounts:
         PIECE: Block(counts, *_pieces(units)),
         STYLE: Block(counts, *_styles(units)),
     }
-    is_latin = _matches(units, r"^[\p{Latin}\d]")
-    return TermCounts(blocks, np.bincount(tokens.text_index[is_latin[tokens.ids]], minlength=tokens.n_texts))
+    return TermCounts(blocks, count_words(tokens))
+
+
+def count_words(tokens: Tokens) -> NDArray[np.int64]:
+    """(n_texts,): words in the Latin alphabet, and numbers."""
+    is_latin = _matches(pa.array(tokens.vocabulary, pa.string()), r"^[\p{Latin}\d]")
+    return np.bincount(tokens.text_index[is_latin[tokens.ids]], minlength=tokens.n_texts)
 
 
 @cache

@@ -5,64 +5,75 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
-from engine.columns import LANGUAGE, RATING, ROW
+from engine.columns import LANGUAGE, RATING, ROW, TEXT
 from engine.errors import CannotRun
-from engine.personality.model import SHIPPED, CompactModel, copy_family
-from engine.personality.profiles import reviewer_profiles, venue_profiles
+from engine.personality.congruence import congruence
+from engine.personality.files import SHIPPED, TRANSFORMER
+from engine.personality.model import CompactModel
+from engine.personality.profiles import find_fans, reviewer_profiles, venue_profiles
 from engine.personality.reviews import ReviewScorer
-from engine.personality.traits import FAMILIES
+from engine.personality.transformer.scorer import TransformerModel, cache_path
 
 SAMPLE_WORDS = 600_000
 MIN_SAMPLE_WORDS = 500
+
+_PHRASES = "phrases.parquet"
+_REVIEWS = """
+    SELECT p.*, r.user_id, r.venue_id, r.rating, r.date, r.helpful
+    FROM review_personality p JOIN kept r USING (row) ORDER BY row
+"""
 
 _scorer = lru_cache(maxsize=1)(ReviewScorer.load)  # a model folder's content never changes
 
 
 def run(context: Context) -> None:
     settings, seed = context.settings.personality, context.settings.seed
-    folder = context.fit(lambda draft: _fit(context, draft))
-    context.progress(0.2, "Scoring the reviews")
-    context.map(apply, folder)
+    source = Path(settings.folder or SHIPPED)
+    transformer = TransformerModel.load(source) if settings.model == TRANSFORMER else None
+    if transformer:  # all the slow work, with an estimate; what follows finds it in the cache
+        texts = context.query("SELECT text FROM reviews WHERE language = 'en' AND text IS NOT NULL")[TEXT].tolist()
+        transformer.logits(texts, progress=lambda share, message: context.progress(0.9 * share, message))
+    folder = context.fit(lambda draft: _fit(context.sample(SAMPLE_WORDS), source, transformer, draft))
+    context.map(apply, folder, cache_path())
 
-    min_words = settings.min_words or _scorer(folder).model.min_words
-    reviews = context.query(
-        """
-        SELECT p.*, r.user_id, r.venue_id, r.rating, r.date, r.helpful
-        FROM review_personality p JOIN kept r USING (row) ORDER BY row
-        """
-    )
-    reviewers = reviewer_profiles(reviews, min_words=min_words, seed=seed)
-    venues = venue_profiles(reviews, settings, min_words=min_words, seed=seed)
-    context.write("user_personality", reviewers.table)
-    context.write("venue_personality", venues.table)
-    levels = {"reviewer": reviewers, "venue": venues}
+    min_words = settings.min_words or _scorer(folder).min_words
+    reviews = context.query(_REVIEWS)
+    fans = find_fans(reviews, settings, min_words=min_words)
+    profiles = {
+        "reviewer": reviewer_profiles(reviews, min_words=min_words, seed=seed),
+        "venue": venue_profiles(fans, min_words=min_words, seed=seed),
+    }
+    match = congruence(reviews, fans, min_words=min_words)
+    context.write("user_personality", profiles["reviewer"].table)
+    context.write("venue_personality", profiles["venue"].table)
     context.write(
         "personality_reliability",
-        pd.concat(own.reliability.assign(level=level, min_words=min_words) for level, own in levels.items()),
+        pd.concat(own.reliability.assign(level=level, min_words=min_words) for level, own in profiles.items()),
     )
-    context.write("personality_words", pd.read_parquet(folder / "words.parquet"))
+    context.write("personality_match", match.effect)
+    context.write("personality_match_steps", match.steps)
+    context.write("personality_phrases", pd.read_parquet(folder / _PHRASES))
 
 
-def _fit(context: Context, folder: Path) -> None:
-    sample = _english(context.sample(SAMPLE_WORDS))
-    if not sample.tokens.n_texts:
-        raise CannotRun("Personality is read from English only, and the file has no English reviews to learn from.")
-    if sample.tokens.is_word.sum() < MIN_SAMPLE_WORDS:
-        raise CannotRun(f"Personality needs at least {MIN_SAMPLE_WORDS} words of English reviews; the file has fewer.")
-    source = Path(context.settings.personality.folder or SHIPPED)
-    scorer = ReviewScorer.fit(CompactModel.load(source), sample.tokens, _ratings(sample))
-    for family in FAMILIES:
-        copy_family(family, source, folder)
-    scorer.save(folder)
-    scorer.word_pushes(sample.tokens).to_parquet(folder / "words.parquet", index=False)
+def _fit(sample: Batch, source: Path, transformer: TransformerModel | None, folder: Path) -> None:
+    english = _english(sample)
+    if english.tokens.is_word.sum() < MIN_SAMPLE_WORDS:
+        raise CannotRun(
+            f"Personality is read from English reviews only, and the file has under {MIN_SAMPLE_WORDS} words of them "
+            "to learn from."
+        )
+    scorer = ReviewScorer.fit(CompactModel.load(source), transformer, english.tokens, _ratings(english))
+    scorer.save(folder, source)
+    scorer.phrases(english.tokens).to_parquet(folder / _PHRASES, index=False)
 
 
-def apply(batch: Batch, folder: Path) -> dict[str, pd.DataFrame]:
+def apply(batch: Batch, folder: Path, cache: Path) -> dict[str, pd.DataFrame]:
     english = _english(batch)
-    scores = _scorer(folder).score(english.tokens, _ratings(english))
+    scores = _scorer(folder, cache).score(english.tokens, _ratings(english))
     scores.insert(0, ROW, english.reviews[ROW].to_numpy())
     return {"review_personality": scores[scores["words"] > 0]}
 
@@ -74,5 +85,5 @@ def _english(batch: Batch) -> Batch:
     return Batch(batch.reviews.iloc[english], batch.tokens.take(english))
 
 
-def _ratings(batch: Batch) -> np.ndarray:
+def _ratings(batch: Batch) -> NDArray[np.float64]:
     return batch.reviews[RATING].to_numpy(float, na_value=np.nan)

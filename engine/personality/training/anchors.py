@@ -13,8 +13,8 @@ import scipy.sparse
 
 from engine.columns import LANGUAGE, RATING, TEXT
 from engine.personality.features import Vocabulary
+from engine.personality.pooling import averaging
 from engine.personality.terms import count_terms
-from engine.text.counts import count_matrix
 from engine.text.tokens import tokenize
 
 _LENGTHS = (200, 800)
@@ -42,9 +42,7 @@ def _cut(reviews: pd.Series, length: int) -> Iterator[str]:
 
 def anchor_features(anchors: Anchors, vocabulary: Vocabulary) -> dict[str, scipy.sparse.csr_matrix]:
     """(n_anchors, n_terms) for each kind: the mean features of each anchor's texts."""
-    sizes = np.array([len(texts) for texts in anchors], int)
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    means = count_matrix(owner, np.arange(len(owner)), n_texts=len(sizes), n_terms=len(owner)).astype(np.float32)
-    means.data /= sizes[owner]
+    owner = np.repeat(np.arange(len(anchors)), [len(texts) for texts in anchors])
+    means = averaging(owner, len(anchors)).astype(np.float32)
     features = vocabulary.features(count_terms(tokenize(chain.from_iterable(anchors))))
     return {kind: means @ matrix for kind, matrix in features.items()}

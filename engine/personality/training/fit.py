@@ -81,9 +81,7 @@ def fit_family(
     progress("Calibrating by length")
     scores = authors.out_of_fold(features, fold_weights)
     by_length = {float(np.median(counts.words)): scores} | dict(_shortened(authors, counts, vocabulary, fold_weights))
-    lengths = sorted(by_length)
-    offsets, gains = np.stack([authors.mean(separation, by_length[length]) for length in lengths], axis=1)
-    aucs = [float(authors.mean(auc, by_length[length]).mean()) for length in lengths]
+    calibration, length_report = calibrate(authors, by_length)
 
     rates = {kind: per_word(counts.blocks[kind].count(vocabulary.terms[kind]), counts.words) for kind in KINDS}
     slopes = {kind: _slopes(rates[kind], features[kind]) for kind in KINDS}
@@ -93,19 +91,15 @@ def fit_family(
     model = FamilyModel(
         vocabulary=vocabulary,
         weights=weights,
-        calibration=Calibration(np.array(lengths), offsets, gains),
+        calibration=calibration,
         slopes=slopes,
         rate_gains=authors.mean(separation, rate_scores)[1],
         word_rates=_column_means(rates[WORD]).astype(np.float32),
     )
-    useful = 0.5 + _USEFUL_SHARE * (aucs[-1] - 0.5)
     return model, {
         "setting": setting._asdict(),
         "anchors": len(anchors),
-        "min_words": round(
-            next((length for length, area in zip(lengths, aucs, strict=True) if area >= useful), lengths[-1])
-        ),
-        "auc_by_length": [[round(length), round(area, 4)] for length, area in zip(lengths, aucs, strict=True)],
+        **length_report,
         "files": [
             {
                 "name": corpus.name,
@@ -115,6 +109,18 @@ def fit_family(
             }
             for corpus, rows in zip(corpora, authors.files, strict=True)
         ],
+    }
+
+
+def calibrate(authors: Authors, by_length: dict[float, NDArray[np.float64]]) -> tuple[Calibration, dict[str, Any]]:
+    """From unseen authors' scores at several lengths: the calibration, and a report with the fewest useful words."""
+    lengths = sorted(by_length)
+    offsets, gains = np.stack([authors.mean(separation, by_length[length]) for length in lengths], axis=1)
+    aucs = np.array([authors.mean(auc, by_length[length]).mean() for length in lengths])
+    useful = aucs >= min(0.5 + _USEFUL_SHARE * (aucs[-1] - 0.5), aucs[-1])
+    return Calibration(np.array(lengths), offsets, gains), {
+        "min_words": round(lengths[useful.argmax()]),
+        "auc_by_length": [[round(length), round(area, 4)] for length, area in zip(lengths, aucs, strict=True)],
     }
 
 

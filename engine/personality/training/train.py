@@ -1,6 +1,5 @@
 """From labelled files to a model folder."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,8 @@ import pandas as pd
 
 from engine.errors import UserError
 from engine.personality.calibration import probability
-from engine.personality.model import SHIPPED, FamilyModel, copy_family, report_path, weights_path
+from engine.personality.files import SHIPPED, copy_part, weights_path, write_report
+from engine.personality.model import FamilyModel
 from engine.personality.terms import count_terms
 from engine.personality.training.anchors import make_anchors
 from engine.personality.training.corpus import Corpus, read_corpus
@@ -52,11 +52,11 @@ def train(
         for corpus, entry in zip(own, report["files"], strict=True):
             if corpus.held_out.any():
                 entry["test"] = _test(stored, corpus, seed)
-        report_path(folder, family).write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
+        write_report(folder, family, report)
         reports[family] = report
     for family in FAMILIES:
         if not weights_path(folder, family).exists():
-            copy_family(family, SHIPPED, folder)
+            copy_part(family, SHIPPED, folder)
     return reports
 
 
