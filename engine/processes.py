@@ -20,6 +20,8 @@ _THREADS = "AFTERTASTE_THREADS"
 _ONE_THREAD = dict.fromkeys(
     (_THREADS, "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# loky takes 300 MB of growth for a leak and restarts the worker, but importing spaCy alone is more.
+_WORKER_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}
 
 
 def threads() -> int:
@@ -32,7 +34,7 @@ def workers() -> int:
 
 
 def pool() -> Executor:
-    return loky.get_reusable_executor(max_workers=workers(), timeout=IDLE_SECONDS, env=_ONE_THREAD)
+    return loky.get_reusable_executor(max_workers=workers(), timeout=IDLE_SECONDS, env=_WORKER_ENVIRONMENT)
 
 
 def map_apart(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

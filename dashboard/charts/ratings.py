@@ -10,17 +10,20 @@ _PERIOD_NAMES = {"week": "Week of %-d %b %Y", "month": "%B %Y", "quarter": "Q%q 
 _TICKS = {"year": {"tickformat": "%Y"}, "quarter": {"tickformat": "Q%q %Y"}}
 
 
+def period_axis(figure: go.Figure, periods: pd.Series, grain: str) -> go.Figure:
+    """Name the x axis' dates as periods of this grain."""
+    figure.update_xaxes(hoverformat=_PERIOD_NAMES[grain], **_TICKS.get(grain, {}))
+    return figure.update_xaxes(tickvals=periods.unique()) if grain == "year" and periods.nunique() < 10 else figure
+
+
 def rating_over_time(periods: pd.DataFrame, grain: str) -> go.Figure:
     """The mean rating with its interval, above the number of reviews. Without ratings, the number alone."""
     rated = periods.dropna(subset="rating")
-    figure = new_figure(height=300, hovermode="x unified")
-    figure.update_xaxes(hoverformat=_PERIOD_NAMES[grain], anchor="y2", **_TICKS.get(grain, {}))
+    figure = period_axis(new_figure(height=300, hovermode="x", xaxis_anchor="y2"), periods["period"], grain)
     figure.update_layout(
         yaxis={"domain": [0.3, 1], "title": "Stars", "tickformat": ".1f", "visible": len(rated) > 0},
         yaxis2={"domain": [0, 0.2 if len(rated) else 1], "title": "Reviews", "showgrid": False, "nticks": 3},
     )
-    if grain == "year" and len(periods) < 10:
-        figure.update_xaxes(tickvals=periods["period"])
     band = {"x": rated["period"], "mode": "lines", "line_width": 0, "hoverinfo": "skip"}
     figure.add_scatter(y=rated["high"], **band)
     figure.add_scatter(y=rated["low"], fill="tonexty", fillcolor=FAINT, **band)

@@ -39,7 +39,10 @@ class Context(Results):
         self.edits = edits
         self.settings = manifest.settings
         self.fitted_through = manifest.fitted_through
-        self._method = (stage.version, self.settings.model_dump(include={"seed", *stage.settings}))
+        settings = self.settings.model_dump(include={"seed", *stage.settings})
+        for group, name in (ignored.split(".") for ignored in stage.ignores):
+            del settings[group][name]
+        self._method = (stage.version, settings)
         key = digest(
             self._method,
             manifest.dataset.folder,

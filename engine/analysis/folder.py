@@ -14,7 +14,7 @@ from engine.analysis.results import REPORT_FILE
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES
 from engine.analysis.storage import appearing, digest, table_path, write_table
-from engine.columns import ADDED, ROW
+from engine.columns import ADDED, ROW, VENUE_ID
 from engine.errors import UserError
 from engine.ingest.dataset import Dataset, Report
 
@@ -48,7 +48,7 @@ def save_dataset(
             invented=invented,
             settings=settings or (previous.settings if add and previous else Settings()),
             n_reviews=len(dataset.reviews),
-            n_venues=len(dataset.venues),
+            n_venues=dataset.reviews[VENUE_ID].nunique(),
             additions=int(added.max(initial=0)),
             dataset=stored,
             stages={stage.name: StageRecord() for stage in STAGES.values() if not stage.only_with},

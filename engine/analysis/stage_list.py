@@ -13,12 +13,14 @@ class Stage:
     needs: tuple[str, ...] = ()  # stages without which it cannot run
     uses: tuple[str, ...] = ()  # stages that it reads if they ran
     settings: tuple[str, ...] = ()  # fields of Settings
+    ignores: tuple[str, ...] = ()  # "field.name" of those settings that do not change its output
     edits: tuple[str, ...] = ()  # kinds of edit
     only_with: str | None = None  # a field of Settings that asks for this stage
 
 
 _TEXT = ("screening", "tokens")
-_PROFILES = ("sentiment", "food", "topics", "personality")
+_TASTES = ("sentiment", "food")
+_PROFILES = (*_TASTES, "topics", "personality")
 
 STAGES = {
     stage.name: stage
@@ -53,6 +55,7 @@ STAGES = {
             edits=("topic_use",),
         ),
         Stage(name="personality", title="Personality", needs=_TEXT, settings=("personality",)),
+        Stage(name="personas", title="Personas", needs=("screening",), uses=_TASTES, settings=("recommenders",)),
         Stage(
             name="recommenders",
             title="Recommenders",
@@ -76,7 +79,23 @@ STAGES = {
             needs=_TEXT,
             uses=("food",),
             settings=("topics", "topic_search"),
+            ignores=("topics.n_topics",),
             only_with="topic_search",
+        ),
+        Stage(
+            name="persona_search",
+            title="Comparing numbers of personas",
+            needs=("screening", "personas"),
+            settings=("recommenders",),
+            only_with="persona_search",
+        ),
+        Stage(
+            name="sentiment_study",
+            title="Studying the sentiment hybrid",
+            needs=("screening", "sentiment"),
+            uses=("food",),
+            settings=("recommenders",),
+            only_with="sentiment_study",
         ),
     )
 }

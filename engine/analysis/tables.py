@@ -8,6 +8,7 @@ import duckdb
 import pandas as pd
 
 from engine.analysis.filters import Filter
+from engine.columns import ADDED, REVIEW_COLUMNS, ROW
 from engine.errors import UserError
 
 KEPT = "kept"  # the view of `reviews` without what the screening and the filter leave out
@@ -38,7 +39,8 @@ class Tables:
                 self._open(table)
             without = "ANTI JOIN left_out USING (row)" if "left_out" in self.paths else ""
             condition = self._only.condition(self._connection)
-            self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT * FROM reviews {without} WHERE {condition}")
+            columns = ", ".join((ROW, *REVIEW_COLUMNS, ADDED))  # not the file's own, whose names could be any table's
+            self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT {columns} FROM reviews {without} WHERE {condition}")
         else:
             try:
                 self._connection.read_parquet(str(self.paths[name]), hive_partitioning=False).create_view(name)

@@ -12,6 +12,7 @@ from engine.errors import CannotRun
 from engine.explain.drivers.features import OTHER_GROUPS, group_of, review_features
 from engine.explain.drivers.model import Drivers
 from engine.explain.drivers.wording import WordingModel
+from engine.insights.topics import topic_groups
 
 MIN_REVIEWS = 100
 SAMPLE_WORDS = 1_200_000
@@ -22,7 +23,8 @@ _CHUNK = 50_000
 def run(context: Context) -> None:
     rated = context.query(
         """
-        SELECT row, rating, trains, split = 'test' AS tests FROM kept JOIN splits USING (row) SEMI JOIN text_lengths USING (row)
+        SELECT row, rating, trains, split = 'test' AS tests
+        FROM kept JOIN splits USING (row) SEMI JOIN text_lengths USING (row)
         WHERE rating IS NOT NULL ORDER BY row
         """
     ).set_index(ROW)
@@ -36,11 +38,7 @@ def run(context: Context) -> None:
         WordingModel.fit(sample.tokens, sample.reviews[ROW].to_numpy(), sample.reviews[RATING].to_numpy()).save(folder)
 
     context.map(apply, context.fit(fit))
-    groups = []
-    if context.ran("topics"):
-        from engine.insights.topics import topic_groups
-
-        groups = topic_groups(context)
+    groups = topic_groups(context) if context.ran("topics") else []
     topics = {"+".join(map(str, group.topics)): group.topics for group in groups}
     features = review_features(context, topics).loc[rated.index]
     model = Drivers.fit(

@@ -25,6 +25,7 @@ KINDS = {
 
 _GENEROSITY_DAMPING = 3
 _FOLDS = 5
+_COLUMNS = (ROW, "user_id", "venue_id", "rating", *SUB_RATINGS)
 
 # A clause belongs to its own themes, else to those of its sentence, else to the general remarks.
 _WORDING = f"""
@@ -37,8 +38,10 @@ _WORDING = f"""
         SELECT c.row, c.start, s.theme FROM (FROM clause_stars ANTI JOIN own USING (row, start)) c
             JOIN (SELECT DISTINCT row, sentence, theme FROM own) s USING (row, sentence)
     )
-    SELECT row, coalesce(theme, '{REMARKS}') || ':wording' AS feature, sum((stars / sharers)::DECIMAL(12, 6))::FLOAT AS value
-    FROM (SELECT *, count(*) OVER (PARTITION BY row, start) AS sharers FROM clause_stars LEFT JOIN tagged USING (row, start))
+    SELECT row, coalesce(theme, '{REMARKS}') || ':wording' AS feature,
+        sum((stars / sharers)::DECIMAL(12, 6))::FLOAT AS value
+    FROM (SELECT *, count(*) OVER (PARTITION BY row, start) AS sharers
+        FROM clause_stars LEFT JOIN tagged USING (row, start))
     GROUP BY ALL
 """
 _OPINIONS = """
@@ -52,8 +55,9 @@ def review_features(source: Source, topics: dict[str, tuple[int, ...]]) -> pd.Da
     """The features of every review, indexed by `row`. `topics` maps a topic feature's kind to the topics in it."""
     reviews = source.query(
         f"""
-        SELECT row, user_id, venue_id, rating, trains, coalesce(words, 0) AS words, {", ".join(SUB_RATINGS)}
-        FROM reviews JOIN splits USING (row) LEFT JOIN text_lengths USING (row) ORDER BY row
+        SELECT * REPLACE (coalesce(words, 0) AS words)
+        FROM (SELECT {", ".join(_COLUMNS)} FROM reviews) JOIN splits USING (row) LEFT JOIN text_lengths USING (row)
+        ORDER BY row
         """
     )
     mentions = "SELECT row, start, stop, theme FROM theme_mentions"

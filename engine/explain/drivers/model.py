@@ -1,5 +1,10 @@
-"""Boosted trees of a review's stars, in which praise can only add and a complaint can only cost."""
+"""Boosted trees of a review's stars, in which praise can only add and a complaint can only cost.
 
+The trees start from a share of the summed wording, because a sum of many features is what trees learn worst.
+"""
+
+import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -13,14 +18,19 @@ if TYPE_CHECKING:
     import xgboost
 
 MAX_ROWS = 60_000  # to fit on
-_ROUNDS = 160
-_PARAMETERS = {"max_depth": 3, "eta": 0.15, "min_child_weight": 10, "max_bin": 64, "colsample_bynode": 0.5}
+_WORDING_SHARE = 0.6
+_ROUNDS = 140
+_PARAMETERS = {"max_depth": 3, "eta": 0.12, "min_child_weight": 10, "max_bin": 64, "colsample_bynode": 0.5}
 _FILE = "drivers.ubj"
 
 
+def _head_start(features: pd.DataFrame) -> pd.DataFrame:
+    return _WORDING_SHARE * features.filter(like=":wording")
+
+
+@dataclass(frozen=True)
 class Drivers:
-    def __init__(self, booster: "xgboost.Booster") -> None:
-        self.booster = booster
+    booster: "xgboost.Booster"
 
     @property
     def features(self) -> list[str]:
@@ -31,20 +41,29 @@ class Drivers:
         import xgboost
 
         chosen = np.sort(np.random.default_rng(seed).permutation(len(features))[:MAX_ROWS])
+        features, head_start = features.iloc[chosen], _head_start(features.iloc[chosen])
         directions = tuple(direction_of(feature) for feature in features.columns)
         parameters = _PARAMETERS | {"monotone_constraints": directions, "seed": seed, "nthread": threads()}
-        return cls(xgboost.train(parameters, xgboost.DMatrix(features.iloc[chosen], ratings[chosen]), _ROUNDS))
+        rest = xgboost.DMatrix(features, ratings[chosen] - head_start.sum(axis=1))
+        booster = xgboost.train(parameters, rest, _ROUNDS)
+        booster.set_attr(centres=head_start.mean().to_json())
+        return cls(booster)
 
     def predict(self, features: pd.DataFrame) -> np.ndarray:
         """(n,) stars. They are not cut off at the ends of the scale, so that the effects add up to them."""
-        return self.booster.inplace_predict(features[self.features])
+        features = features[self.features]
+        return self.booster.inplace_predict(features) + _head_start(features).sum(axis=1).to_numpy()
 
     def effects(self, features: pd.DataFrame) -> tuple[pd.DataFrame, float]:
         """Exact SHAP values in stars, shaped as `features`, and the base value that they start from."""
         import xgboost
 
-        parts = self.booster.predict(xgboost.DMatrix(features[self.features]), pred_contribs=True)
-        return pd.DataFrame(parts[:, :-1], index=features.index, columns=self.features), float(parts[0, -1])
+        features = features[self.features]
+        parts = self.booster.predict(xgboost.DMatrix(features), pred_contribs=True)
+        effects = pd.DataFrame(parts[:, :-1], index=features.index, columns=self.features)
+        centres = pd.Series(json.loads(self.booster.attr("centres")), dtype=np.float32)
+        effects[centres.index] += _head_start(features) - centres
+        return effects, float(parts[0, -1] + centres.sum())
 
     def save(self, folder: Path) -> None:
         self.booster.save_model(folder / _FILE)

@@ -17,7 +17,7 @@ from engine.text.tokens import Tokens
 
 FOLDS = 4
 _BUCKETS = 2**18
-_PENALTY = 1.0
+_PENALTY = 0.5
 _FILE = "wording.npz"
 
 
