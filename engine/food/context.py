@@ -29,6 +29,12 @@ def proper_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:
     return venue | person
 
 
+def written_as_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:
+    """Which spans start and end with a capital, or stand in a text that has none."""
+    has_capitals = np.bincount(tokens.text_index[tokens.capitalised], minlength=tokens.n_texts) > 0
+    return (tokens.capitalised[first] & tokens.capitalised[stop - 1]) | ~has_capitals[tokens.text_index[first]]
+
+
 def _cue(tokens: Tokens, name: str) -> Mask:
     return tokens.isin(CUES[name].split())
 

@@ -32,6 +32,14 @@ def rejection(name: str) -> tuple[str, dict[str, Any]]:
     return checked(name), {"action": "reject"}
 
 
+def describe(edit: Mapping[str, Any]) -> str:
+    if edit["action"] == "add":
+        return ("Added from a menu" if edit["menu"] else "Added") + (
+            f", under {edit['family']}" if edit["family"] else ""
+        )
+    return f"Counted as {edit['into']}" if edit["action"] == "merge" else "Rejected"
+
+
 def checked(name: str) -> str:
     name = tidy(name)
     if not any(letter.isalpha() for letter in name):
@@ -44,13 +52,14 @@ def checked(name: str) -> str:
 def added_forms(edits: DishEdits, matcher: FoodMatcher, ordinary_words: frozenset[str]) -> list[Form]:
     """The forms of the added dishes. One named by an everyday word ("Classic") counts only in talk of eating."""
     added = {name: edit for name, edit in edits.items() if edit["action"] == "add"}
-    heads = matcher.read_names(list(added))["dish"]
+    read = matcher.read_names(list(added))
     entries = []
     for index, (name, edit) in enumerate(added.items()):
-        head = heads.get(index) or Dish(name, name, Role.DISH)
+        head = read["dish"].get(index) or Dish(name, name, Role.DISH)
         role = Role.DRINK if (edit["kind"] or head.kind) == "drink" else Role.DISH
+        known_as = head.name if read["whole"].get(index) else name  # a menu's "Tacos" is the listed "taco"
         stems = [stem for stem in singulars(name) if " " in stem]
-        entries.append(Entry(name, edit["family"] or head.family, role, (name, *stems)))
+        entries.append(Entry(known_as, edit["family"] or head.family, role, (name, *stems)))
     return forms_of(entries, ambiguous=ordinary_words.intersection(added))
 
 

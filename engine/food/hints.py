@@ -15,13 +15,17 @@ ORDINARY, UNKNOWN, AMBIGUOUS, INSIDE = range(4)  # INSIDE: a later token of a li
 
 def hints_for(tokens: Tokens, matcher: FoodMatcher, ordinary_words: Collection[str]) -> NDArray[np.uint8]:
     """Each token's position in `HINTS`. Only words of three Latin letters or more can be unknown."""
-    unknown = [word for word in tokens.vocabulary if is_latin_word(word) and word not in ordinary_words]
+    unknown = [word for word in tokens.vocabulary if is_latin_word(word) and not _is_among(word, ordinary_words)]
     hints = np.where(tokens.isin(unknown), UNKNOWN, ORDINARY).astype(np.uint8)
     of_form = np.array([AMBIGUOUS if form.ambiguous else HINTS.index(form.entry.role) for form in matcher.forms])
     units = matcher.units(tokens)
     hints[covered(len(tokens), units.first, units.stop)] = INSIDE
     hints[units.first] = of_form[units.phrase]
     return hints
+
+
+def _is_among(word: str, words: Collection[str]) -> bool:
+    return word in words or word.removesuffix("s").removesuffix("'") in words
 
 
 def is_latin_word(word: str) -> bool:

@@ -5,6 +5,7 @@ Every form found is a *unit*. Neighbouring units join into one mention: modifier
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ import pandas as pd
 from engine.food import context
 from engine.food.context import Indices, Mask
 from engine.food.naming import Dish, name_dish
-from engine.food.vocabulary import CUES, FOODS, Form, Role
+from engine.food.vocabulary import CUES, FOODS, Form, Role, listed_forms
 from engine.text.phrases import Matches, PhraseMatcher
 from engine.text.tokens import Tokens, tokenize
 
@@ -31,7 +32,7 @@ class Mentions(NamedTuple):
 
 
 class FoodMatcher:
-    """Matches `forms`; of two that are written alike, the earlier. `venues` are no dishes where capitalised."""
+    """Matches `forms`; of two that are written alike, the earlier. The `venues` hold no dishes."""
 
     def __init__(self, forms: Sequence[Form], *, venues: Sequence[str] = ()) -> None:
         self.forms = forms
@@ -81,8 +82,8 @@ class FoodMatcher:
         keep = ~self._not_food[units.phrase]
         if self._venues:
             names = self._venues.find(tokens)
-            capitalised = tokens.capitalised[names.first] & tokens.capitalised[names.stop - 1]
-            keep &= ~covered(len(tokens), names.first[capitalised], names.stop[capitalised])[units.first]
+            as_name = context.written_as_name(tokens, names.first, names.stop)
+            keep &= ~covered(len(tokens), names.first[as_name], names.stop[as_name])[units.first]
         units = _select(units, keep)
         touching, food = _touching(tokens, units), self._food[units.phrase]
         beside_food = (touching & np.roll(food, 1)) | np.roll(touching & food, -1)
@@ -104,6 +105,11 @@ class FoodMatcher:
         units = _select(units, keep)
         # Dropping a unit can cut a modifier off from its food, as in "hot bowl noodles".
         return units if keep.all() else self._trimmed(tokens, units)
+
+
+@cache
+def listed_matcher() -> FoodMatcher:
+    return FoodMatcher(listed_forms())
 
 
 def covered(n_tokens: int, first: Indices, stop: Indices) -> Mask:

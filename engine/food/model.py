@@ -1,8 +1,9 @@
 """The dishes of one corpus: the vocabulary, what was discovered there, and the analyst's edits."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -10,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from engine.food import edits as dish_edits
-from engine.food.chinese import discover_chinese
 from engine.food.discovery import discover
 from engine.food.edits import DishEdits
-from engine.food.matching import FoodMatcher, covered
+from engine.food.matching import FoodMatcher, covered, listed_matcher
 from engine.food.recogniser import ordinary_words
 from engine.food.settings import FoodSettings
-from engine.food.vocabulary import FOODS, Entry, Role, forms_of, listed_entries, listed_forms
+from engine.food.spelling import is_chinese, tidy
+from engine.food.vocabulary import CUES, FOODS, Entry, Role, forms_of, listed_forms
 from engine.sentiment.model import SentimentModel
 from engine.text.tokens import Tokens, tokenize
 
@@ -25,7 +26,7 @@ _TEXT_COLUMNS = ["dish", "family", "kind", "role"]
 
 
 class FoodModel:
-    """Finds and names dishes. `venues` are the venues' names that hold a food word."""
+    """Finds and names dishes. `venues` are restaurants' names, in which a food word is no dish."""
 
     def __init__(
         self, discovered: Sequence[Entry] = (), venues: Sequence[str] = (), edits: DishEdits | None = None
@@ -34,26 +35,21 @@ class FoodModel:
 
     @classmethod
     def fit(cls, tokens: Tokens, *, venues: Iterable[str] = (), settings: FoodSettings | None = None) -> Self:
-        names = sorted(set(venues))
-        model = cls().extended(tokens, venue_words=set(tokenize(names).vocabulary), settings=settings)
-        # A venue called "Pad Thai" cannot be told from the dish, and the dish is the likelier.
-        read = model.matcher.read_names(names)
-        return cls(model.discovered, [names[index] for index in read.index[~read["whole"]]])
+        """Discover the dishes in `tokens`. `venues` are the names of the corpus' restaurants."""
+        return cls(venues=sorted(set(venues))).extended(tokens, settings=settings)
 
-    def extended(
-        self, tokens: Tokens, *, venue_words: Iterable[str] = (), settings: FoodSettings | None = None
-    ) -> Self:
+    def extended(self, tokens: Tokens, *, settings: FoodSettings | None = None) -> Self:
         """This model, with the dishes that `tokens` add to it."""
         max_words = (settings or FoodSettings()).recogniser_words
-        english = discover(tokens, self.matcher, max_words=max_words, venue_words=set(venue_words))
-        return type(self)(
-            [*self.discovered, *english, *discover_chinese(tokens, self.matcher)], self.venues, self.edits
-        )
+        new = discover(tokens, self.matcher, max_words=max_words, venue_words=tokenize(self.venues).vocabulary)
+        return type(self)([*self.discovered, *new], self.venues, self.edits)
 
     @property
     def new_names(self) -> list[str]:
-        """The discovered dishes, without the misspellings of listed ones."""
-        return sorted({entry.name for entry in self.discovered} - {entry.name for entry in listed_entries()})
+        """The discovered names that the vocabulary alone would not find whole."""
+        names = sorted({entry.name for entry in self.discovered})
+        whole = listed_matcher().read_names(names)["whole"]
+        return [name for index, name in enumerate(names) if not whole.get(index)]
 
     @cached_property
     def matcher(self) -> FoodMatcher:
@@ -61,7 +57,7 @@ class FoodModel:
         forms = [*listed_forms(), *forms_of([entry for entry in self.discovered if entry.name not in rejected])]
         if any(edit["action"] == "add" for edit in self.edits.values()):
             forms = dish_edits.added_forms(self.edits, FoodMatcher(forms), ordinary_words()) + forms
-        return FoodMatcher(forms, venues=self.venues)
+        return FoodMatcher(forms, venues=_misleading(self.venues, edits=self.edits))
 
     def find(self, tokens: Tokens, sentiment: SentimentModel) -> pd.DataFrame:
         """A row per mention: text_index, start and stop (characters), dish, family, kind, role and sentiment."""
@@ -91,11 +87,24 @@ class FoodModel:
         (folder / _MODEL_FILE).write_text(json.dumps(stored), encoding="utf-8")
         (folder / _WORDS_FILE).write_text(json.dumps(sorted(self.words_in(sample))), encoding="utf-8")
 
-    @classmethod
-    def load(cls, folder: Path, edits: DishEdits | None = None) -> Self:
-        stored = json.loads((folder / _MODEL_FILE).read_text(encoding="utf-8"))
-        entries = [Entry(e["name"], e["family"], Role(e["role"]), tuple(e["spellings"])) for e in stored["discovered"]]
-        return cls(entries, stored["venues"], edits)
+    @staticmethod
+    def load(folder: Path, edits: DishEdits | None = None) -> "FoodModel":
+        return _parsed((folder / _MODEL_FILE).read_text(encoding="utf-8"), json.dumps(edits))
+
+
+@lru_cache(maxsize=4)  # so that a worker builds the matcher once, not for every batch
+def _parsed(model: str, edits: str) -> FoodModel:
+    stored = json.loads(model)
+    entries = [Entry(e["name"], e["family"], Role(e["role"]), tuple(e["spellings"])) for e in stored["discovered"]]
+    return FoodModel(entries, stored["venues"], json.loads(edits))
+
+
+def _misleading(venues: Sequence[str], *, edits: DishEdits) -> list[str]:
+    """The venues' names that are more than a dish. "The Taco" or "Pad Thai" is likelier to mean the food."""
+    opening = re.compile(rf"^(?:(?:{'|'.join(CUES['function_words'].split())}) )+")
+    names = sorted({opening.sub("", tidy(name)) for name in venues} - {""} - set(edits))
+    whole = listed_matcher().read_names(names)["whole"]
+    return [name for index, name in enumerate(names) if not whole.get(index) and (" " in name or is_chinese(name))]
 
 
 def dish_words(model_folder: Path) -> set[str]:

@@ -3,12 +3,14 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Iterable
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 _HAN = re.compile("[\u4e00-\u9fff]+")
+_SHORTEST_SLIP = 5  # letters; shorter words are too often one edit apart
 _LONGEST_CUT_NAME = 6  # a name of n characters can be cut in 2 ** (n - 1) ways
 
 
@@ -27,12 +29,9 @@ def without_accents(name: str) -> str:
 
 def variants(name: str) -> list[str]:
     """The name first, then the same with hyphens, run together, with "&" for "and", and without accents."""
-    forms = [name]
-    if " " in name:
-        forms.append(name.replace(" ", "-"))
-        forms += [name.replace(" ", "")] if name.count(" ") == 1 and name.replace(" ", "").isalpha() else []
-    if "-" in name:
-        forms.append(name.replace("-", " "))
+    forms = [name, name.replace(" ", "-"), name.replace(" ", "-", 1), name.replace("-", " ")]
+    if name.count(" ") == 1 and name.replace(" ", "").isalpha():
+        forms.append(name.replace(" ", ""))
     for joint in (" and ", " & "):
         if joint in name:
             forms += [name.replace(joint, other) for other in (" and ", " & ", " n ", " 'n' ", " n' ", "-n-", " + ")]
@@ -63,11 +62,22 @@ def cuts(name: str) -> list[tuple[str, ...]]:
     return [tuple(name[a:b] for a, b in itertools.pairwise((0, *points, len(name)))) for points in choices]
 
 
-def intended(word: str, known: Collection[str]) -> str | None:
-    """The known spelling that `word` is a slip for: one edit away, or two in a long word, with the same initial."""
-    if len(word) < 5:
-        return None
-    plain = without_accents(word)
-    alike = [spelling for spelling in known if spelling[0] == plain[0] and len(spelling) >= 5]
-    best = process.extractOne(plain, alike, scorer=OSA.distance, score_cutoff=2 if len(word) >= 8 else 1)
-    return best[0] if best else None
+class Speller:
+    """Finds the known spelling that a word is a slip for."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
+        for spelling in sorted(known):
+            self.add(spelling)
+
+    def add(self, spelling: str) -> None:
+        if len(spelling) >= _SHORTEST_SLIP:
+            self._by_initial[spelling[0]].append(spelling)
+
+    def intended(self, word: str) -> str | None:
+        """The closest with the same initial: one edit away, or two in a long word."""
+        if len(word) < _SHORTEST_SLIP:
+            return None
+        plain, edits = without_accents(word), 2 if len(word) >= 8 else 1
+        best = process.extractOne(plain, self._by_initial[plain[0]], scorer=OSA.distance, score_cutoff=edits)
+        return best[0] if best else None

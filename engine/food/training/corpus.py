@@ -1,6 +1,6 @@
 """Making training sentences from unlabelled reviews: by the teacher, by patterns and by the vocabulary."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from engine.food.vocabulary import Role
 from engine.resources import read_lines
 from engine.text.phrases import PhraseMatcher
 from engine.text.tagger import written_words
-from engine.text.tokens import Tokens, tokenize
+from engine.text.tokens import SENTENCE, Tokens, tokenize
 
 PATTERNS = read_lines(Path(__file__).with_name("patterns.txt"))
 FREQUENT = 8  # occurrences from which a word can be listed as ordinary
@@ -45,18 +45,31 @@ def with_vocabulary(taught: Labelled, matcher: FoodMatcher) -> Labelled:
     return Labelled(tokens, labels)
 
 
-def ordinary_words(reviews: Tokens, taught: Labelled, matcher: FoodMatcher) -> list[str]:
-    """Frequent words that no list holds and that the teacher seldom takes for the end of a food's name."""
+def without_guesses(taught: Labelled, reviews: Tokens, matcher: FoodMatcher) -> Labelled:
+    """The teacher takes many a rare noun for food, so its names that hold no listed food are not believed.
+
+    Those ending in a word that the reviews mostly capitalise are venues or people; the others are left unsure.
+    """
+    tokens, labels = taught.tokens, taught.labels.copy()
+    found = matcher.find(tokens)
+    listed = covered(len(tokens), found.first, found.stop)
+    lean = np.bincount(reviews.ids, np.where(reviews.capitalised, 1, -1) * (reviews.breaks != SENTENCE))
+    proper = tokens.isin([word for word, balance in zip(reviews.vocabulary, lean, strict=True) if balance > 2])
+    for first, stop in zip(*spans_of(labels), strict=True):
+        if not listed[first:stop].any():
+            labels[first:stop] = OUTSIDE if proper[stop - 1] else UNSURE
+    return Labelled(tokens, labels)
+
+
+def ordinary_words(reviews: Tokens, taught: Labelled, matcher: FoodMatcher, *, common: Iterable[str]) -> list[str]:
+    """Unlisted words that are `common`, or frequent in the reviews and seldom the end of a name for the teacher."""
     tokens, size = taught.tokens, len(taught.tokens.vocabulary)
     _, stop = spans_of(taught.labels)
     as_food = np.bincount(tokens.ids[stop - 1], minlength=size) / np.bincount(tokens.ids, minlength=size)
-    counts = dict(zip(reviews.vocabulary, np.bincount(reviews.ids), strict=True))
+    frequent = {reviews.vocabulary[index] for index in np.flatnonzero(np.bincount(reviews.ids) >= FREQUENT)}
+    no_food = {tokens.vocabulary[index] for index in np.flatnonzero(as_food < 1 / 3)}
     listed = {form.written for form in matcher.forms}
-    return sorted(
-        word
-        for word, share in zip(tokens.vocabulary, as_food, strict=True)
-        if share < 1 / 3 and counts.get(word, 0) >= FREQUENT and hints.is_latin_word(word) and word not in listed
-    )
+    return sorted(word for word in {*common, *(frequent & no_food)} if hints.is_latin_word(word) and word not in listed)
 
 
 def by_patterns(

@@ -9,11 +9,11 @@ import spacy
 
 from engine.columns import LANGUAGE, TEXT
 from engine.errors import UserError
-from engine.food.matching import FoodMatcher
+from engine.food.matching import FoodMatcher, listed_matcher
 from engine.food.recogniser import ORDINARY_WORDS_FILE
 from engine.food.training import corpus, student
 from engine.food.training.labels import Labelled, example_rows, from_rows, read_rows
-from engine.food.vocabulary import listed_forms
+from engine.food.training.teacher import Teacher, whole_words
 from engine.ingest.read import read_reviews
 from engine.text.tokens import Tokens, tokenize
 
@@ -21,7 +21,8 @@ HELD_OUT_EVERY = 4  # every fourth labelled review is kept out of training, to d
 CHARACTERS_PER_FILE = 16_000_000
 TEACHER_WORDS = 400_000
 PATTERN_SENTENCES = 5_000
-TAGGER_EPOCHS, RECOGNISER_EPOCHS = 4, 6
+TAGGER_EPOCHS, RECOGNISER_EPOCHS = 3, 6
+_TEACHER = "teacher"
 
 
 def train(
@@ -44,11 +45,12 @@ def train(
     rows = [row for index, row in enumerate(read_rows(labelled)) if index % HELD_OUT_EVERY]
     gold = from_rows(rows + 2 * example_rows())
     reviews = read_texts(review_files, seed=seed)
-    matcher = FoodMatcher(listed_forms())
+    matcher = listed_matcher()
 
     say("Labelling sentences with the teacher")
     taught = corpus.with_vocabulary(teacher_labels(gold, reviews, matcher, teacher, work, seed=seed), matcher)
-    ordinary = corpus.ordinary_words(reviews, taught, matcher)
+    ordinary = corpus.ordinary_words(reviews, taught, matcher, common=whole_words(work / _TEACHER))
+    taught = corpus.without_guesses(taught, reviews, matcher)
     say("Labelling sentences with patterns and the vocabulary")
     patterned = corpus.by_patterns(
         reviews, matcher, set(ordinary), large_tagger, sentences=PATTERN_SENTENCES, seed=seed
@@ -80,10 +82,8 @@ def read_texts(files: Sequence[Path], *, seed: int) -> Tokens:
 def teacher_labels(
     gold: Labelled, reviews: Tokens, matcher: FoodMatcher, model: str, work: Path, *, seed: int
 ) -> Labelled:
-    stored, tuned = work / "teacher_labels.parquet", work / "teacher"
+    stored, tuned = work / "teacher_labels.parquet", work / _TEACHER
     if not stored.exists():
-        from engine.food.training.teacher import Teacher  # transformers is needed for this step alone
-
         teacher = Teacher(tuned if tuned.exists() else model)
         if not tuned.exists():
             teacher.fit(gold, seed=seed)

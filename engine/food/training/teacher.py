@@ -69,6 +69,11 @@ class Teacher:
         return inputs, np.where(begins, word + np.array(batch)[:, :1], -1)
 
 
+def whole_words(model: Path) -> list[str]:
+    """The teacher's word pieces, which include the common words and names of English."""
+    return list(AutoTokenizer.from_pretrained(model).get_vocab())
+
+
 def _by_length(first: Indices, stop: Indices, *, size: int) -> Iterator[list[tuple[int, int]]]:
     """Batches of sentences of like length, which need little padding."""
     order = np.argsort(stop - first, kind="stable")

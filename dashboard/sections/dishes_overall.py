@@ -1,0 +1,101 @@
+"""The loved and the disappointing dishes, overall and per restaurant."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts.basic import bars
+from dashboard.charts.dishes import liked_ranges, popularity_map
+from dashboard.elements import panel, table
+from dashboard.sections.dishes_parts import LIKED, about, clickable, one_side, pick_scope, what_guests_say
+from dashboard.wording import counted, plain
+from engine.insights import dishes
+from engine.insights.dishes import Scope
+
+NO_DISHES = "No review here names one. If your dishes have names of their own, add them under “Edit the dishes”."
+SHOWN = 8
+
+
+def render() -> None:
+    scope = pick_scope()
+    scores, overall = session.ask(dishes.scores, scope), session.ask(dishes.totals, scope)
+    if scores.empty:
+        st.info(NO_DISHES, title="No dishes found", icon=":material/no_meals:")
+        return
+    counts = f"{counted(overall['dishes'], 'dish', 'dishes')} in {counted(overall['reviews'], 'review')}"
+    mapped = scores[scores["ranked"]].head(dishes.MAPPED)
+    if len(mapped) < 3:
+        most = scores.head(12)
+        with panel(f"Named most: {plain(most['dish'][0])}", f"{counts}: too few opinions to rank them"):
+            figure = bars(most["dish"], most["reviews"], axis="Reviews")
+            chosen = clickable(figure, "Reviews that name each dish", most, key=f"named {scope}")
+        about(scope, most.iloc[0] if chosen is None else chosen)
+    else:
+        title, notable = _finding(mapped)
+        with panel(title, f"The {len(mapped)} most named of {counts}. Click one to read about it.", help=LIKED):
+            figure = popularity_map(mapped, overall["liked"])
+            chosen = clickable(figure, "Popularity against liking", mapped, key=f"map {scope}")
+        about(scope, notable if chosen is None else chosen)
+        best_and_worst(scope)
+    with st.expander("Every dish"):
+        liked = st.column_config.ProgressColumn("Liked it", format="percent", min_value=0, max_value=1, help=LIKED)
+        listed = scores.assign(estimate=scores["estimate"].where(scores["ranked"]).round(2))
+        table(listed, {"dish": "Dish", "reviews": "Reviews", "opinions": "Opinions", "estimate": liked}, name="Dishes")
+
+
+def best_and_worst(scope: Scope) -> None:
+    """The two ends of the ranking; a click on a dish opens its quotes. Shows nothing without enough opinions."""
+    ends = dishes.ends(session.ask(dishes.scores, scope), limit=SHOWN)
+    average, clicked = session.ask(dishes.totals, scope)["liked"], []
+    for column, rows, title in zip(st.columns(2), ends, ("Best liked", "Least liked"), strict=True):
+        if len(rows):
+            caption = "With 95% ranges, against the average dish. Click one to read about it."
+            with column, panel(f"{title}: {plain(rows['dish'].iloc[0])}", caption, help=LIKED):
+                figure = liked_ranges(rows, rows["dish"], average)
+                clicked.append(clickable(figure, f"{title} dishes", rows, key=f"{title} {scope}"))
+    for row in clicked:
+        if row is not None:
+            about(scope, row)
+
+
+def by_restaurant() -> None:
+    scope = pick_scope(venue=False)
+    venues = session.ask(dishes.by_venue, scope).round(2)
+    if venues.empty:
+        st.info(NO_DISHES, title="No dishes found", icon=":material/no_meals:")
+        return
+    liked = {"format": "percent", "min_value": 0, "max_value": 1, "help": LIKED}
+    columns = {
+        "label": "Restaurant",
+        "most_named": "Named most",
+        "reviews": "In reviews",
+        "best": "Best",
+        "best_liked": st.column_config.ProgressColumn("Best: liked by", **liked),
+        "worst": "Worst",
+        "worst_liked": st.column_config.ProgressColumn("Worst: liked by", **liked),
+    }
+    with panel("Each restaurant's best and worst", "Select a restaurant to read what its guests say."):
+        options = {"on_select": "rerun", "selection_mode": "single-row", "key": f"venues {scope}"}
+        picked = table(venues, columns, name="Dishes by restaurant", **options).selection.rows
+    venue = venues.iloc[picked[0] if picked and picked[0] < len(venues) else 0]
+    here = replace(scope, venue_id=venue["venue_id"])
+    if pd.isna(venue["worst"]):
+        what_guests_say(replace(here, dish=venue["most_named"]), place=venue["label"])
+        return
+    for column, end in zip(st.columns(2), ("best", "worst"), strict=True):
+        with column:
+            one_side(replace(here, dish=venue[end]), praise=end == "best", place=venue["label"])
+
+
+def _finding(mapped: pd.DataFrame) -> tuple[str, pd.Series]:
+    """The map's title, and the dish that it is about."""
+    let_downs = mapped[mapped["popular"] & (mapped["verdict"] == "disappointing")]
+    if len(let_downs):
+        dish = let_downs.loc[let_downs["surplus"].idxmin()]
+        return f"Popular but disappointing: only {dish['estimate']:.0%} liked the {plain(dish['dish'])}", dish
+    if len(loved := mapped[mapped["verdict"] == "loved"]):
+        dish = loved.loc[loved["surplus"].idxmax()]
+        return f"No popular dish clearly disappoints, and {dish['estimate']:.0%} liked the {plain(dish['dish'])}", dish
+    return f"Guests name {plain(mapped['dish'].iloc[0])} most, and no popular dish stands out", mapped.iloc[0]

@@ -1,0 +1,44 @@
+"""Dishes that rose or fell in the last year."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts.dishes import changes, dish_over_time
+from dashboard.elements import chart, panel
+from dashboard.sections.dishes_overall import SHOWN
+from dashboard.sections.dishes_parts import about, clickable, pick_scope
+from dashboard.wording import plain
+from engine.insights import dishes_trends
+
+_MEASURES = {  # what is compared, its number format, and the words for down and up
+    "liked": ("The share who liked it", ".0%", ("Liked less", "Liked more")),
+    "named": ("Its share of all dishes named", ".1%", ("Named less often", "Named more often")),
+}
+
+
+def render() -> None:
+    scope = pick_scope()
+    movers = session.ask(dishes_trends.movers, scope)
+    if movers is None:
+        st.info("This needs dated reviews that name dishes, from each of the last two years.", icon=":material/info:")
+        return
+    chosen = movers.iloc[0] if len(movers) else None
+    for column, (measure, (what, number, words)) in zip(st.columns(2), _MEASURES.items(), strict=True):
+        rows = movers[movers["measure"] == measure].head(SHOWN)
+        caption = f"{what}, in the last 12 months against the 12 before"
+        if rows.empty:
+            with column, panel(f"No dish is clearly {measure} more or less", caption):
+                st.caption("Every difference is within what chance could explain.")
+            continue
+        first = rows.iloc[0]
+        with column, panel(f"{words[int(first['z'] > 0)]} than a year ago: {plain(first['dish'])}", caption):
+            figure = changes(rows, number=number, judged=measure == "liked")
+            clicked = clickable(figure, caption, rows, key=f"{measure} {scope}")
+        chosen = chosen if clicked is None else clicked
+    if chosen is not None:
+        periods, grain = session.ask(dishes_trends.over_time, replace(scope, dish=chosen["dish"]))
+        with panel(f"Over time: {plain(chosen['dish'])}", f"Per {grain}. Click another dish above to see it here."):
+            chart(dish_over_time(periods, grain), f"Liking and mentions per {grain}")
+        about(scope, chosen)
