@@ -66,7 +66,7 @@ def draw_visit(guest: Guest, venue: Venue, random: Random) -> Visit:
     tags.add("delivered" if "delivery" in subjects else "seated")
     if "celebration" not in subjects:
         tags.add("ordinary")
-    cooking = venue.cooking + luck + guest.leniency + (0.35 if guest.likes(venue) else -0.25)
+    cooking = venue.cooking + luck + guest.leniency + (0.6 if guest.likes(venue) else -0.35)
     dishes = [
         (dish, _mood(cooking + dish.merit + random.gauss(0, 0.35))) for dish in _order(guest, venue, tags, random)
     ]

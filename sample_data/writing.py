@@ -86,7 +86,7 @@ class Writer:
         if not told or self.visit.food != "good" or self._maybe(0.25 + 0.45 * self.wordiness):
             told.insert(len(told) if food_last else 0, self._dishes())
         elif self.visit.stars >= 4:
-            told.insert(len(told) if food_last else 0, [Remark(self._say("food.good.lead"), "good", food_last)])
+            told.insert(len(told) if food_last else 0, [Remark(self._say("food.good.lead"), "good")])
         elif told[-1][-1].mood == "bad" and self._maybe(0.7):
             told[-1].append(Remark(self._say("food.good.despite")))
         for previous, passage in pairwise(told):

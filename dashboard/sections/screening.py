@@ -74,22 +74,24 @@ def _cases(analysis: Analysis, cases: pd.DataFrame) -> None:
 def _case(analysis: Analysis, case: Any) -> None:
     title, explanation = describe(case)
     all_out = case.n_left_out == len(case.suspects)
+    certainty = ":orange-badge[Clear case]" if case.clear else ":gray-badge[Doubtful]"
+    state = "Left out" if all_out else "Partly left out" if case.n_left_out else "Still counted"
     with st.container(border=True):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{title}**", width="stretch")
-            st.badge("Clear" if case.clear else "Doubtful", color="orange" if case.clear else "gray")
-            state = "Left out" if all_out else "Partly left out" if case.n_left_out else "Still counted"
-            st.badge(state, color="violet" if case.n_left_out else "gray")
-            st.button(
-                "Restore" if all_out else "Leave out",
-                key=f"decide {case.case}",
-                help=f"Applies to every review by {counted(len(case.suspects), 'account')}.",
-                on_click=_decide,
-                args=(analysis, list(case.suspects), all_out),
-            )
+        heading, action = st.columns([4, 1], vertical_alignment="center")
+        heading.markdown(f"**{title}**  \n{certainty} :{'violet' if case.n_left_out else 'gray'}-badge[{state}]")
+        action.button(
+            "Restore" if all_out else "Leave out",
+            key=f"decide {case.case}",
+            help=f"Applies to every review by {counted(len(case.suspects), 'account')}.",
+            on_click=_decide,
+            args=(analysis, list(case.suspects), all_out),
+            width="stretch",
+        )
         st.caption(explanation)
         quotes(pd.DataFrame({"row": case.rows[:QUOTES_A_CASE]}))
-        everything = st.expander(f"All {case.n_reviews:,} reviews", key=f"evidence {case.case}", on_change="rerun")
+        everything = st.expander(
+            f"The {case.n_reviews:,} reviews and who wrote them", key=f"evidence {case.case}", on_change="rerun"
+        )
         if everything.open:
             with everything:
                 _evidence(case.case)

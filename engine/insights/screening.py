@@ -10,7 +10,10 @@ from engine.insights.source import Source
 
 _CASES = """
     WITH lines AS (
-        SELECT s.*, r.rating, r.date, r.date_precision, r.user_name, r.venue_id, v.name AS venue
+        SELECT s.*, r.rating, r.date, r.user_name, r.venue_id, v.name AS venue,
+            -- An order in which the first two reviews make the point: a text and its copy, or one of each venue.
+            CASE WHEN rule LIKE '%text' THEN lower(r.text) END AS by_text,
+            row_number() OVER (PARTITION BY "case", venue_id ORDER BY date, row) AS turn
         FROM screening s JOIN reviews r USING (row) JOIN venues v USING (venue_id)
     ), by_venue AS (
         SELECT "case", venue_id, any_value(venue) AS venue, avg(rating) AS stars FROM lines GROUP BY ALL
@@ -25,7 +28,7 @@ _CASES = """
             any_value(usual) AS usual, count(*) AS n_reviews, count(DISTINCT user_id) AS n_accounts,
             list(DISTINCT user_id ORDER BY user_id) FILTER (suspect) AS suspects,
             min(coalesce(user_name, user_id)) FILTER (suspect) AS reviewer,
-            min(date) AS first_day, max(date) AS last_day, list(row ORDER BY date, row) AS rows
+            min(date) AS first_day, max(date) AS last_day, list(row ORDER BY by_text, turn, date, row) AS rows
         FROM lines GROUP BY "case"
     ) JOIN sides USING ("case") ORDER BY "case"
 """

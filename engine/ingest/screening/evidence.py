@@ -4,7 +4,7 @@ import pandas as pd
 
 from engine.columns import ROW
 
-REPEATED_TEXT, PARTISAN, SHARED_TEXT, BURST = RULES = ("repeated_text", "partisan", "shared_text", "burst")
+REPEATED_TEXT, PARTISAN, SHARED_TEXT, BURST = "repeated_text", "partisan", "shared_text", "burst"
 POSITIVE, NEGATIVE = 4, 2  # the fewest stars of a positive review, and the most of a negative one
 
 # One line per review of a case. `group` tells a rule's cases apart, and `suspect` is false for a review that is only

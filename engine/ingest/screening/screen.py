@@ -7,7 +7,6 @@ import pandas as pd
 
 from engine.columns import CITY, DATE, DATE_PRECISION, NAME, RATING, ROW, TEXT, USER_ID, VENUE_ID
 from engine.ingest.screening.bursts import bursts
-from engine.ingest.screening.evidence import RULES
 from engine.ingest.screening.partisans import partisans
 from engine.ingest.screening.settings import ScreeningSettings
 from engine.ingest.screening.similarity import TextIndex
@@ -34,7 +33,7 @@ class Screen:
         )[named]
 
     def evidence(self, among: pd.Series | None = None) -> pd.DataFrame:
-        """The cases in the reviews where `among` is true, as if there were no others; clear cases come first.
+        """The cases in the reviews where `among` is true, as if there were no others, clear and large ones first.
 
         A line per review of each case: case, rule, row, user_id, suspect, clear, p_value, usual.
         """
@@ -48,10 +47,9 @@ class Screen:
         )
         order = found.assign(
             doubtful=~found["clear"],
-            rule=found["rule"].map(RULES.index),
             smallness=-found.groupby(["rule", "group"])[ROW].transform("size"),
         )
-        found.insert(0, "case", order.groupby(["doubtful", "rule", "smallness", "group"]).ngroup() + 1)
+        found.insert(0, "case", order.groupby(["doubtful", "smallness", "rule", "group"]).ngroup() + 1)
         found.insert(3, USER_ID, self._user_ids.array.take(found[ROW].to_numpy()))
         return found.drop(columns="group").sort_values(["case", ROW], ignore_index=True)
 
