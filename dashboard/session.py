@@ -94,6 +94,11 @@ def rerun_analysis(*, settings: Settings | None = None, refit: bool = False) -> 
     job.start(current().root, settings=settings, refit=refit)
 
 
+def change_settings(*assignments: str) -> None:
+    """As `rerun_analysis`, with settings changed as on the command line: "name=value"."""
+    rerun_analysis(settings=current().settings.changed(assignments))
+
+
 def open_next(folder: Path) -> None:
     """Open this analysis from the next script run on."""
     st.session_state[OPEN_NEXT] = folder

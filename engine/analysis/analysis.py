@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engine.analysis import job
 from engine.analysis.edits import Edits
+from engine.analysis.feedback import Feedback
 from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.manifest import FILE_NAME, Manifest, StageRecord, State, read_manifest
 from engine.analysis.results import Results
@@ -19,7 +20,9 @@ from engine.analysis.storage import digest
 if TYPE_CHECKING:
     import shap
 
+    from engine.analysis.guests import Guest
     from engine.analysis.serving import Serving
+    from engine.recommenders.personas.atlas import Atlas
 
 
 class Analysis(Results):
@@ -28,8 +31,10 @@ class Analysis(Results):
     def __init__(self, folder: Path, only: Filter = EVERYTHING) -> None:
         super().__init__(folder, only)
         self.edits = Edits(folder)
+        self.feedback = Feedback(self)
         self._read: tuple[object, Manifest] = (None, read_manifest(folder))
         self._served: tuple[str, Serving] | None = None
+        self._atlas: tuple[Path, Atlas] | None = None
 
     def __repr__(self) -> str:
         return f"Analysis({str(self.root)!r})"
@@ -89,6 +94,22 @@ class Analysis(Results):
         if self._served is None or self._served[0] != key:
             self._served = (key, Serving(self))
         return self._served[1]
+
+    @property
+    def atlas(self) -> "Atlas":
+        """The fitted personas, loaded on first use."""
+        from engine.insights.personas_model import load_atlas
+
+        folder = self.folder_of("personas")
+        if self._atlas is None or self._atlas[0] != folder:
+            self._atlas = (folder, load_atlas(self))
+        return self._atlas[1]
+
+    def guest(self, user_id: str | None = None) -> "Guest":
+        """A guest to follow live, through ratings, personas and lists. Without an id, a newcomer."""
+        from engine.analysis.guests import Guest
+
+        return Guest(self, user_id)
 
     def predict(self, pairs: pd.DataFrame, model: str = "hybrid") -> NDArray[np.floating]:
         """The stars that each `user_id` would give each `venue_id`."""

@@ -29,27 +29,33 @@ class Edits:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
 
+    @property
+    def exist(self) -> bool:
+        """Reading must not create the file: the folder may be read-only."""
+        return self._path.exists()
+
     def get(self, kind: str) -> dict[str, Any]:
         return self.snapshot().get(kind)
 
     def set(self, kind: str, key: str, value: object) -> None:
-        with self._connection() as connection:
+        with self.connection() as connection:
             connection.execute("INSERT OR REPLACE INTO edits VALUES (?, ?, ?)", (kind, key, json.dumps(value)))
 
     def remove(self, kind: str, key: str) -> None:
-        with self._connection() as connection:
+        with self.connection() as connection:
             connection.execute("DELETE FROM edits WHERE kind = ? AND key = ?", (kind, key))
 
     def snapshot(self) -> EditSnapshot:
         by_kind: dict[str, dict[str, Any]] = {}
-        if self._path.exists():
-            with self._connection() as connection:
+        if self.exist:
+            with self.connection() as connection:
                 for kind, key, value in connection.execute("SELECT kind, key, value FROM edits ORDER BY rowid"):
                     by_kind.setdefault(kind, {})[key] = json.loads(value)
         return EditSnapshot(by_kind)
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """One transaction. Feedback keeps its own table in the same file."""
         try:
             with closing(sqlite3.connect(self._path, timeout=30)) as connection, connection:
                 connection.execute(

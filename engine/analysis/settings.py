@@ -21,6 +21,8 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     )
     skip: tuple[str, ...] = Field((), description="Stages to leave out")
     topic_search: tuple[int, ...] = Field((), description="Numbers of topics to compare; none by default")
+    persona_search: bool = Field(False, description="Draw the coherence and elbow curves of the personas")
+    sentiment_study: bool = Field(False, description="Score CB, User-CF, HR and Time-HR against K and w")
     screening: ScreeningSettings = ScreeningSettings()
     sentiment: SentimentSettings = SentimentSettings()
     food: FoodSettings = FoodSettings()

@@ -1,5 +1,7 @@
 """The words and quotes behind a topic."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -59,15 +61,19 @@ def typical_quotes(
 
 def word_map(source: Source) -> str:
     """pyLDAvis's data as JSON, with the topics under their own numbers."""
+    learned = LearnedTopics.load(source.model("topics"))
+    return prepared_map(learned.topic_word, _sizes(source), learned.vocabulary.terms, learned.term_counts)
+
+
+def prepared_map(topic_word: np.ndarray, sizes: np.ndarray, terms: Sequence[str], counts: Sequence[float]) -> str:
     import pyLDAvis
 
-    learned, sizes = LearnedTopics.load(source.model("topics")), _sizes(source)
     prepared = pyLDAvis.prepare(
-        learned.topic_word,
+        topic_word,
         sizes[None, :] / sizes.sum(),  # it reads only the topics' sizes, so all the reviews stand in as one
-        [sum(learned.term_counts)],
-        learned.vocabulary.terms,
-        learned.term_counts,
+        [sum(counts)],
+        terms,
+        counts,
         lambda_step=0.1,
         mds=_layout,
         n_jobs=1,

@@ -49,6 +49,9 @@ class NmfP(Stored):
     def score(self, users: np.ndarray) -> np.ndarray:
         return self.score_personas(self.personas.of_guest[users])
 
+    def score_history(self, user: int, venues: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+        return self.score_personas(self.personas.of_history(venues, ratings))[0]
+
     def stars(self, personas: np.ndarray, venues: np.ndarray) -> np.ndarray:
         """(n_pairs,). Either side may be UNKNOWN."""
         return np.clip(np.einsum("ij,ij->i", self.persona_factors[personas], self.venue_factors[venues]), *self.scale)

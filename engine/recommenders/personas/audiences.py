@@ -27,9 +27,7 @@ class Audiences(Stored):
 
     @classmethod
     def fit(cls, visits: Visits, personas: Personas, *, seed: int) -> Self:
-        cells = visits.venues.astype(np.int64) * len(personas) + personas.of_guest[visits.users]
-        counts = np.bincount(cells, minlength=visits.n_venues * len(personas)).reshape(-1, len(personas))
-        venues = described(visits)
+        venues, counts = described(visits), personas.counts(visits)
         lookalikes = Lookalikes.fit(venues, counts, seed=seed)
         reviews = counts.sum(axis=1)
         shares = (counts + DAMPING * lookalikes.shares(venues)) / (reviews[:, None] + DAMPING)

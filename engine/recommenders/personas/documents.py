@@ -1,5 +1,6 @@
 """Guests as documents, in which each venue occurs as many times as its stars."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -32,3 +33,11 @@ def learning_sample(documents: sparse.csr_array, max_visits: int, *, seed: int) 
     shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(lengths > (1 if (lengths > 1).sum() > 1 else 0)))
     longest = shuffled[np.argsort(-lengths[shuffled], kind="stable")]
     return documents[np.sort(longest[np.cumsum(lengths[longest]) - lengths[longest] < max_visits])]
+
+
+def as_documents(histories: Sequence[Mapping[int, float]], n_venues: int) -> sparse.csr_array:
+    """(len(histories), n_venues), from each one's stars by venue number."""
+    entries = [entry for history in histories for entry in sorted(history.items())]
+    venues, stars = np.array(entries, np.float32).reshape(-1, 2).T
+    starts = np.cumsum([0, *map(len, histories)])
+    return sparse.csr_array((stars.copy(), venues.astype(int), starts), shape=(len(histories), n_venues))

@@ -7,20 +7,24 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from engine.recommenders.personas.documents import documents_of, learning_sample
+from engine.recommenders.personas.documents import as_documents, documents_of, learning_sample
 from engine.recommenders.personas.inference import expected_weights, topic_shares
 from engine.recommenders.settings import PersonaSettings
 from engine.recommenders.stored import Stored
-from engine.recommenders.visits import UNKNOWN, Visits
+from engine.recommenders.visits import LIKED, UNKNOWN, Visits
 
-MOST_TOPICS, MOST_PERSONAS = 50, 60
+MOST_TOPICS = 50
 
 
 def counts_for(sample: sparse.csr_array, options: PersonaSettings) -> tuple[int, int]:
-    """The numbers of topics and personas: as set, or growing with the root of the venues and of the guests."""
+    """The numbers of topics and personas, as set or to fit the data.
+
+    Topics grow with the root of the venues or the guests, whichever are fewer. Most guests keep to one topic, so the
+    elbow falls at about one persona a topic.
+    """
     n_guests, n_venues = sample.shape[0], len(np.unique(sample.indices))
-    topics = np.clip(round(0.7 * min(n_guests, n_venues) ** 0.5), 2, MOST_TOPICS)
-    personas = np.clip(round(min(1.25 * (options.topics or topics), 0.75 * n_guests**0.5)), 2, MOST_PERSONAS)
+    topics = np.clip(round(0.75 * min(n_guests, n_venues) ** 0.5), 2, MOST_TOPICS)
+    personas = np.clip(round(min(options.topics or topics, 0.75 * n_guests**0.5)), 2, MOST_TOPICS)
     return options.topics or int(topics), options.count or int(personas)
 
 
@@ -61,10 +65,20 @@ class Personas(Stored):
         """(n_personas,) guests."""
         return np.bincount(self.of_guest[self.of_guest != UNKNOWN], minlength=len(self))
 
+    def counts(self, visits: Visits) -> np.ndarray:
+        """(n_venues, n_personas): each venue's visits by persona."""
+        cells = visits.venues.astype(np.int64) * len(self) + self.of_guest[visits.users]
+        return np.bincount(cells, minlength=visits.n_venues * len(self)).reshape(-1, len(self))
+
     def place(self, documents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Topic shares (n, n_topics) and personas (n,) of any documents. An empty one's persona is UNKNOWN."""
         shares = topic_shares(documents, self._venue_weights)
         return shares, np.where(np.diff(documents.indptr) > 0, nearest_centres(shares, self.centres), UNKNOWN)
+
+    def of_history(self, venues: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+        """(1,): the persona of a guest with these visits, oldest first. A visit without stars counts as liked."""
+        stars = dict(zip(venues.tolist(), np.nan_to_num(ratings, nan=LIKED).tolist(), strict=True))
+        return self.place(as_documents([stars], self.topic_counts.shape[1]))[1]
 
     @cached_property
     def _venue_weights(self) -> np.ndarray:

@@ -96,7 +96,7 @@ class Blend(Stored):
 def _line(rehearsal: Rehearsal, recipe: Recipe, mean_stars: float) -> np.ndarray:
     """Intercept and slope, by least squares on reviews that the forecasts have not seen."""
     rated = np.isfinite(rehearsal.asked.ratings)
-    sentiment, stars = rehearsal.forecast(recipe)[rated], rehearsal.asked.ratings[rated]
+    sentiment, stars = rehearsal.forecast(recipe).means[rated], rehearsal.asked.ratings[rated]
     centre = sentiment.mean() if rated.any() else 0.0
     slope = (sentiment - centre) @ (stars - mean_stars) / (((sentiment - centre) ** 2).sum() + 1)
     slope = max(slope, FLATTEST_SLOPE)

@@ -42,18 +42,18 @@ class Rehearsal:
         return cls(visits.take(~asked), visits.take(asked), options)
 
     @cached_property
-    def content(self) -> Average:
+    def _content(self) -> Average:
         return Content(self._scores, unit_tags(self.known)).of_pairs(self.asked.users, self.asked.venues)
 
-    def neighbours(self, recipe: Recipe) -> Average:
+    def _neighbours(self, recipe: Recipe) -> Average:
         return self._tally.count(self._scores, self._scores.freshness(recipe.half_life), recipe.neighbours)
 
-    def forecast(self, recipe: Recipe) -> np.ndarray:
-        """(n_asked,) T."""
-        return mix(recipe.content_weight, lambda: self.content, lambda: self.neighbours(recipe)).means
+    def forecast(self, recipe: Recipe) -> Average:
+        """(n_asked,) T, and the evidence behind it."""
+        return mix(recipe.content_weight, lambda: self._content, lambda: self._neighbours(recipe))
 
     def error(self, recipe: Recipe) -> float:
-        return float(np.abs(self.forecast(recipe) - self.truth).sum() / max(len(self.truth), 1))
+        return float(np.abs(self.forecast(recipe).means - self.truth).sum() / max(len(self.truth), 1))
 
     def with_best_half_life(self, recipe: Recipe) -> Recipe:
         return min((recipe._replace(half_life=years) for years in HALF_LIVES), key=self.error)

@@ -1,0 +1,61 @@
+"""A card for each persona."""
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.elements import download, panel
+from dashboard.wording import counted, plain, stars
+from engine.insights.personas import Card, Trait, cards
+
+ACROSS, AT_FIRST = 3, 9
+NOTHING = ":gray[like other guests]"
+
+
+def summary() -> str:
+    found = session.ask(cards)
+    return (
+        f"By where they go, {counted(sum(card.guests for card in found), 'guest')} fall into "
+        f"{counted(len(found), 'persona')}. The largest is **{plain(found[0].name)}** ({found[0].share:.0%})."
+    )
+
+
+def render() -> None:
+    found = session.ask(cards)
+    st.caption("Each card shows what sets the persona apart. **2.4×** means 2.4 times as often as guests overall.")
+    grid = st.container()
+    everyone = len(found) <= AT_FIRST or st.toggle(f"Show all {len(found)} personas", key="all", bind="query-params")
+    shown = found if everyone else found[:AT_FIRST]
+    for first in range(0, len(shown), ACROSS):
+        for column, card in zip(grid.columns(ACROSS), shown[first : first + ACROSS], strict=False):
+            with column:
+                _card(card)
+    download(pd.DataFrame(map(_row, found)), "personas")
+
+
+def _card(card: Card) -> None:
+    size = [f"{counted(card.guests, 'guest')} ({card.share:.0%})", counted(card.reviews, "review"), stars(card.rating)]
+    with panel(plain(card.name), " · ".join(filter(None, size))):
+        favourites = {"Cuisines": card.cuisines, "Favourite places": card.venues, "Dishes they praise": card.dishes}
+        lines = {label: _listed(traits) for label, traits in favourites.items() if traits}
+        if card.topics is not None:
+            lines["They write about"] = _listed(card.topics) or ":gray[what other guests do]"
+        if card.personality is not None:
+            lines["They sound"] = ", ".join(f"more {pole}" for pole in card.personality) or NOTHING
+        st.markdown("\n\n".join(f"**{label}**  \n{line}" for label, line in lines.items()) or "Too few to describe.")
+
+
+def _listed(traits: list[Trait]) -> str:
+    return ", ".join(f"{plain(trait.name)}&nbsp;:gray[{trait.lift:.1f}×]" for trait in traits)
+
+
+def _row(card: Card) -> dict[str, object]:
+    traits = {"Cuisines": card.cuisines, "Places": card.venues, "Dishes": card.dishes, "Topics": card.topics or []}
+    return {
+        "Persona": card.name,
+        "Guests": card.guests,
+        "Reviews": card.reviews,
+        "Mean stars": card.rating,
+        **{label: "; ".join(trait.name for trait in some) for label, some in traits.items()},
+        "Personality": "; ".join(card.personality or []),
+    }
