@@ -1,5 +1,7 @@
 """Each review's language, from the eldc library."""
 
+import re
+import unicodedata
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,13 +15,16 @@ from engine.resources import read_toml
 # unless another language fits it well and leads English by a margin, which is wider for short texts.
 _SHORT_WORDS = 8
 _SHORT_FIT, _SHORT_LEAD, _LONG_LEAD = 0.8, 0.3, 0.15
+_FEWEST_LETTERS = 7
+_LATIN_LETTER = re.compile("[A-Za-z]")
+_WORD = re.compile(r"[^\W\d_]+")
 _OPENING_CHARACTERS = 120
 _BATCH = 100_000
 _NAMES = read_toml(Path(__file__).with_name("language_names.toml"))
 
 
 def detect_languages(texts: pd.Series) -> pd.Series:
-    """ISO 639-1 codes; null without text. Text with no letters, such as emoji, goes with most of the others."""
+    """ISO 639-1 codes ("und" if unknown); null without text. Emoji alone go with most of the others."""
     present = texts.dropna()
     detect = _detector().detect
     codes = [
@@ -46,17 +51,15 @@ def _look_closer(texts: pd.Series) -> pd.Series:
 
 def _language_of(text: str) -> str:
     found = _detector().detect_details(text)
-    if not found.scores:
-        return "en"
-    fit = found.scores[found.language]
+    if not _LATIN_LETTER.search(unicodedata.normalize("NFKC", text)):
+        return found.language
+    fit = found.scores.get(found.language, 0)
     lead = fit - found.scores.get("en", 0)
-    words = len(text.split())
-    if words >= _SHORT_WORDS:
+    words = _WORD.findall(text)
+    if len(words) >= _SHORT_WORDS:
         return found.language if lead >= _LONG_LEAD else "en"
-    one_plain_word = words == 1 and text.isascii() and len(text) < 8
-    other_script = not any(letter.isalpha() and letter < "\u0250" for letter in text)
-    foreign = other_script or (fit >= _SHORT_FIT and lead >= _SHORT_LEAD and not one_plain_word)
-    return found.language if foreign else "en"
+    too_little = sum(map(len, words)) < _FEWEST_LETTERS
+    return found.language if fit >= _SHORT_FIT and lead >= _SHORT_LEAD and not too_little else "en"
 
 
 @cache

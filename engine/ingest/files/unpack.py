@@ -53,11 +53,11 @@ class Unpacker:
         self._files += 1
         if self._files > limits.FILES:
             raise UserError(f"There are more than {limits.FILES:,} files, which is the limit.")
+        if depth > limits.ARCHIVE_DEPTH:
+            raise UserError(f"{file.name} lies in archives more than {limits.ARCHIVE_DEPTH} deep, which is the limit.")
         if not file.data.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
             yield file
             return
-        if depth > limits.ARCHIVE_DEPTH:
-            raise UserError(f"{file.name} holds archives more than {limits.ARCHIVE_DEPTH} deep, which is the limit.")
         try:
             yield from (self._unzip if file.data.startswith(b"PK") else self._gunzip)(file, depth)
         except _DAMAGED as error:

@@ -3,7 +3,14 @@
 import io
 from datetime import date, datetime, time
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+)
 
 from engine.errors import UserError
 from engine.ingest.files.grid import table_from_rows
@@ -14,7 +21,7 @@ def read_workbook(file: File) -> list[Table]:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(file.data)) as workbook:
             names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-            sheets = {name: _rows(workbook.get_sheet_by_name(name, load_merged_cells=True)) for name in names}
+            sheets = {name: _rows(_sheet(workbook, name)) for name in names}
     except PasswordError as error:
         raise UserError(f"{file.name} is protected by a password. Save a copy without one.") from error
     except CalamineError as error:
@@ -23,6 +30,13 @@ def read_workbook(file: File) -> list[Table]:
     return [
         table_from_rows(file, f"{file.name}/{name}" if len(sheets) > 1 else file.name, sheets[name]) for name in sheets
     ]
+
+
+def _sheet(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return workbook.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _rows(sheet: CalamineSheet) -> list[list[str]]:

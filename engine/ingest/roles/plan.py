@@ -70,7 +70,7 @@ class _Candidate:
     def is_summary(self) -> bool:
         """One row of counts or settings, as scrapers save beside their output."""
         text, rating = (self.as_reviews.columns.get(role) for role in ("text", "rating"))
-        like_a_review = (text and text.words >= 3) or (rating and rating.share(r"^(?:\D+|\d(?:\D.*)?|10)$"))
+        like_a_review = rating.share(r"^(?:\D.*|\d(?:\D.*)?|10)$") if rating else text and text.words >= 3
         return len(self.layout.cells) == 1 and not like_a_review
 
     @property

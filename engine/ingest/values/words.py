@@ -26,5 +26,5 @@ def any_word(words: Iterable[str]) -> str:
 def without(column: pd.Series, placeholders: Iterable[str] = ()) -> pd.Series:
     """`column` with nulls for the cells that only say "N/A" or the like, or are one of `placeholders`."""
     listed = "|".join(re.escape(word) for word in [*WORDS["blanks"], *placeholders])
-    empty = contains(column, f"(?i)^(?:{listed})$")
+    empty = contains(column, f"^(?:(?i:{listed})|{'|'.join(WORDS['exact_blanks'])})$")
     return column.mask(empty) if empty.any() else column
