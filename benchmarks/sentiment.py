@@ -5,14 +5,13 @@
 DATA holds reviews/<set>/reviews.parquet, sentiment/zh_*.parquet and food_spans/semeval2016_*.jsonl.
 """
 
-import argparse
 import json
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from markdown_tables import Table, print_tables
 from sklearn.metrics import balanced_accuracy_score
 
 from engine.sentiment.api import score_sentiment
@@ -28,7 +27,6 @@ VARIANTS = {
     "Graded": SentimentSettings(learned_weight=0),
     "Graded, with SO-PMI (default)": SentimentSettings(),
 }
-Table = Iterator[dict[str, object]]
 
 
 def reviews(data: Path, name: str) -> pd.DataFrame:
@@ -88,7 +86,15 @@ def tagged(data: Path, file: str, settings: SentimentSettings) -> pd.DataFrame:
 
 def themes(data: Path) -> Table:
     """Themes of model-labelled clauses, drawn at random"""
-    clauses = tagged(data, "theme_clauses.csv", SentimentSettings())
+    return precision_and_recall(tagged(data, "theme_clauses.csv", SentimentSettings()))
+
+
+def complaint_themes(data: Path) -> Table:
+    """Themes of whole model-labelled one-star reviews, where the rarer themes are less rare"""
+    return precision_and_recall(tagged(data, "theme_reviews.csv", SentimentSettings()))
+
+
+def precision_and_recall(clauses: pd.DataFrame) -> Table:
     labels = ThemeTagger().labels
     pairs = pd.DataFrame(
         {
@@ -101,7 +107,7 @@ def themes(data: Path) -> Table:
         for key, label in labels.items()
     )
     groups = dict(list(pairs.groupby("theme", sort=False)))
-    groups |= {"All, English": pairs[~pairs["chinese"]], "All, Chinese": pairs[pairs["chinese"]], "All": pairs}
+    groups |= {"All, Chinese" if chinese else "All, English": group for chinese, group in pairs.groupby("chinese")}
     for name, group in groups.items():
         yield {
             "Theme": name,
@@ -147,22 +153,5 @@ def speed(data: Path) -> Table:
     yield {"Words": words, "Fit (s)": fitted - start, "Apply (s)": applying, "Words a second": int(words / applying)}
 
 
-def cell(value: object) -> str:
-    return f"{value:.3f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)
-
-
-def main() -> None:
-    tables = (review_scores, clause_polarity, clause_verdicts, themes, rare_themes, speed)
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=[table.__name__ for table in tables])
-    arguments = parser.parse_args()
-    for table in tables:
-        if arguments.only in (None, table.__name__):
-            rows = list(table(arguments.data))
-            lines = [list(rows[0]), ["---"] * len(rows[0]), *(map(cell, row.values()) for row in rows)]
-            print(f"\n{table.__doc__}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n")
-
-
 if __name__ == "__main__":
-    main()
+    print_tables(__doc__, review_scores, clause_polarity, clause_verdicts, themes, complaint_themes, rare_themes, speed)

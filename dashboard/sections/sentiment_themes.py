@@ -40,12 +40,14 @@ def render() -> None:
     if summary.empty:
         st.info("None of these reviews mentions a theme. You can add your own under “Edit the themes”.")
         return
-    counts, shares = st.columns([3, 2])
-    with counts, panel(headline(summary), "Reviews that praise or fault each theme", help=COUNTING):
+    faulted = summary[summary["faulted"] >= FEW_REVIEWS].dropna(subset="rating_faulted").sort_values("rating_faulted")
+    columns = st.columns([3, 2] if len(faulted) > 1 else 1)
+    with columns[0], panel(headline(summary), "Reviews that praise or fault each theme", help=COUNTING):
         chart(praise_and_complaints(summary), "Reviews that praise and that fault each theme")
         download(summary[list(_DOWNLOAD)].rename(columns=_DOWNLOAD), "Themes")
-    with shares:
-        _complaint_rates(summary)
+    if len(faulted) > 1:
+        with columns[1]:
+            _stars_when_faulted(faulted)
 
     labels = summary["label"].tolist()
     most_faulted = labels[int(summary["faulted"].argmax())]
@@ -79,18 +81,13 @@ def headline(summary: pd.DataFrame) -> str:
     return "Guests mention these themes without a verdict"
 
 
-def _complaint_rates(summary: pd.DataFrame) -> None:
-    enough = summary[summary["reviews"] >= FEW_REVIEWS].sort_values("negative_share", ascending=False)
-    if not enough["faulted"].any():
-        with panel("Too few complaints to compare"):
-            st.caption(f"This compares the themes that {FEW_REVIEWS} reviews or more mention.")
-        return
-    top = enough.iloc[0]
-    title = f"{plain(top['label'])} is faulted {top['negative_share']:.0%} of the times it comes up"
-    with panel(title, f"Complaints as a share of mentions, for themes in {FEW_REVIEWS} reviews or more"):
-        notes = [f"{counted(n, 'review')} mention it" for n in enough["reviews"]]
-        figure = bars(enough["label"], enough["negative_share"], number=".0%", colours=BAD, notes=notes)
-        chart(figure, "The share of each theme's mentions that are complaints")
+def _stars_when_faulted(faulted: pd.DataFrame) -> None:
+    worst = faulted.iloc[0]
+    title = f"{plain(worst['label'])} complaints come with the fewest stars"
+    with panel(title, f"Mean stars of the reviews that fault a theme, where {FEW_REVIEWS} or more do"):
+        notes = [counted(n, "review") for n in faulted["faulted"]]
+        figure = bars(faulted["label"], faulted["rating_faulted"], number=".1f", notes=notes)
+        chart(figure, "The mean stars of the reviews that fault each theme")
 
 
 def _quotes(theme: dict[Any, Any], venue_id: str | None) -> None:
@@ -125,8 +122,8 @@ def _venues(theme: dict[Any, Any]) -> None:
     )
     for column, (ranked, stands_out, extreme, colour) in zip(st.columns(2), ends, strict=True):
         some, clear = ranked.head(shown), ranked.loc[stands_out].head(1).to_dict("records")
-        where = f"at {plain(clear[0]['label'])}" if clear else "at no restaurant"
-        title = f"is clearly faulted {extreme} than average {where}"
+        title = f"is faulted {extreme} than average at {plain(clear[0]['label'])}" if clear else ""
+        title = title or f"is nowhere clearly faulted {extreme} than average"
         caption = f"Complaints as a share of mentions, among {counted(len(venues), 'restaurant')}, with 95% ranges"
         fairness = "A restaurant with few mentions is pulled towards the average, which is the dotted line."
         with column, panel(f"{plain(theme['label'])} {title}", caption, help=fairness):

@@ -44,7 +44,7 @@ def _implied(
     """For the `silent` clauses, the verdict that their stretch implies, or 0 if the evidence is thin."""
     token = np.flatnonzero(silent[clauses.index])
     stretch = clauses.stretch[clauses.index[token]]
-    odds = np.bincount(stretch, shipped_scorer().evidence(reading, token, muted), len(clauses))
-    odds = odds * length_scale(np.bincount(stretch, minlength=len(clauses)))
+    evidence = np.bincount(stretch, shipped_scorer().evidence(reading, token, muted), len(clauses))
+    odds = evidence * length_scale(np.bincount(stretch, minlength=len(clauses)))
     verdict = np.clip(odds / _PLAIN_WORD_ODDS, -1, 1) * ((odds <= _IMPLIED_COMPLAINT) | (odds >= _IMPLIED_PRAISE))
     return np.where(silent, verdict[clauses.stretch], 0.0)

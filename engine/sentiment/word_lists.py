@@ -54,7 +54,7 @@ def opinion(weight: float) -> Entry:
 
 def expand(entries: str) -> list[str]:
     """The phrases in a list such as "tast{y|ier}, on point", in order."""
-    phrases = []
+    phrases: list[str] = []
     for entry in re.split("[,，、\n]", entries):
         if not _ENTRY.fullmatch(entry):
             raise UserError(f"“{entry.strip()}” cannot be read. Write choices in braces, as in park{{ing|ed}}.")

@@ -16,7 +16,7 @@ from engine.sentiment.so_pmi import so_pmi
 from engine.text.tokens import tokenize
 
 ENGLISH = ["delicious and zingy noodles"] * 30 + ["terrible claggy noodles"] * 30 + ["delicious rarebit"] * 9
-CHINESE = ["好吃，火锅，醇厚"] * 30 + ["难吃，火锅，粗糙"] * 30
+CHINESE = ["好吃，火锅，晶莹"] * 30 + ["难吃，火锅，浑浊"] * 30
 MEETINGS = arrays(np.int64, (6, 3), elements=st.integers(0, 50))
 
 
@@ -26,7 +26,7 @@ def learned_sides(texts):
 
 
 def test_words_take_the_side_of_their_company_and_neutral_or_rare_ones_are_left_out():
-    assert learned_sides(ENGLISH + CHINESE) == {"zingy": 1, "claggy": -1, "醇厚": 1, "粗糙": -1}
+    assert learned_sides(ENGLISH + CHINESE) == {"zingy": 1, "claggy": -1, "晶莹": 1, "浑浊": -1}
 
 
 def test_a_negated_seed_is_no_company():

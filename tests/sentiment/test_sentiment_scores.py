@@ -14,8 +14,6 @@ from engine.text.tokens import tokenize
 PUBLISHED = SentimentSettings(graded=False, complaint_weight=1)
 PIECES = expand("great, not, very, but, and, or, it, was, awful, ribs, staff, although, if, 不, 好吃, 太, 咸, 😍, wait")
 PIECES += [",", ".", "\n"]
-    " "
-)
 REVIEWS = st.lists(st.lists(st.sampled_from(PIECES), max_size=14).map(" ".join) | st.text(max_size=20), max_size=5)
 
 
