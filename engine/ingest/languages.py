@@ -58,7 +58,7 @@ def _language_of(text: str) -> str:
     words = _WORD.findall(text)
     if len(words) >= _SHORT_WORDS:
         return found.language if lead >= _LONG_LEAD else "en"
-    too_little = sum(map(len, words)) < _FEWEST_LETTERS
+    too_little = sum(map(len, words)) < _FEWEST_LETTERS or (len(words) == 1 and words[0].isascii())
     return found.language if fit >= _SHORT_FIT and lead >= _SHORT_LEAD and not too_little else "en"
 
 

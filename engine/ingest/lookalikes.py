@@ -36,7 +36,7 @@ def lookalikes(venues: pd.DataFrame) -> list[tuple[str, str]]:
     alike = process.cdist(names, names, scorer=fuzz.token_sort_ratio, score_cutoff=_LIKENESS, dtype=np.uint8)
     one, other = (venues.iloc[rows].reset_index(drop=True) for rows in np.nonzero(np.tril(alike, -1)))
     apart = np.hypot(one["latitude"] - other["latitude"], one["longitude"] - other["longitude"]) > _NEAR_DEGREES
-    pairs = one[["venue_id", "site"]].join(other[["venue_id", "site"]], rsuffix=" other")
+    pairs = one[["venue_id", "site"]].join(other[["venue_id", "site"]].add_suffix(" other"))
     pairs = pairs[(one["site"] != other["site"]) & ~apart]
     chain = pairs.duplicated(["venue_id", "site other"], keep=False) | pairs.duplicated(
         ["venue_id other", "site"], keep=False

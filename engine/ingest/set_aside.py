@@ -75,4 +75,5 @@ def spread_values(set_aside: pd.DataFrame) -> pd.DataFrame:
     """The rows set aside with a column for each of their cells, to show or download."""
     cells = pd.DataFrame([json.loads(values) for values in set_aside["values"]], index=set_aside.index)
     front = set_aside[["reason", "file", "line"]].rename(columns=str.capitalize)
-    return front.join(cells.dropna(axis=1, how="all").astype("str"), rsuffix=" (in the file)")
+    clashing = {name: f"{name} (in the file)" for name in front.columns}
+    return front.join(cells.dropna(axis=1, how="all").astype("str").rename(columns=clashing))

@@ -7,7 +7,11 @@ from typer.testing import CliRunner
 from dashboard.cli import app
 from engine.errors import UserError
 
-SHEET = "Guest,Stars,Mood,Date,Comment\nAda,5,1,03/04/2024,[bold]Good\x1b[2J pie\nBo,4,2,05/06/2024,La sopa estaba muy fría\n=Cy,,,,\n"
+SHEET = """Guest,Stars,Mood,Date,Comment
+Ada,5,1,03/04/2024,[bold]Good\x1b[2J pie
+Bo,4,2,05/06/2024,La sopa estaba muy fría
+=Cy,,,,
+"""
 
 
 def check(*arguments):

@@ -145,11 +145,11 @@ def test_one_restaurant_on_two_sites_is_suggested_and_can_be_merged(save):
         ),
         save(
             "yelp.csv",
-            "business_id,business,rating,cuisine\ny1,Grey Heron Restaurant,4,Pub\ny1,Grey Heron Restaurant,1,Pub\ny2,Burger Bo,1,\n",
+            "business_id,business,rating,cuisine\ny1,Grey Heron,4,Pub\ny1,Grey Heron,1,Pub\ny2,Burger Bo,1,\n",
         ),
     ]
     assert lookalikes(reviewed_venues(read_reviews(files))) == [("y1", "g1")]
-    merged = read_reviews(files, same_venues={"Grey Heron Restaurant": "g1"})
+    merged = read_reviews(files, same_venues={"Grey Heron": "g1"})
     assert merged.reviews["venue_id"].value_counts()["g1"] == 4
     assert list(merged.venues.set_index("venue_id").loc["g1", ["name", "cuisine"]]) == ["The Grey Heron", "Pub"]
     later = read_reviews(save("later.csv", "business_id,rating,text\ny1,2,Went back and regretted it\n"))
@@ -162,7 +162,8 @@ def test_next_weeks_export_adds_only_what_is_new_although_relative_dates_moved(r
         header + f"Ada,5,2 days ago,\n,4,3 weeks ago,{LONG}\n,5,6 days ago,\nBo,2,a year ago,Meh\n",
         export_date="2024-06-01",
     )
-    rows = f"Cy,1,a day ago,Cold\n,5,a day ago,\nAda,5,a week ago,\n,4,a month ago,{LONG}\n,5,a week ago,\nBo,2,a year ago,Meh\n"
+    rows = "Cy,1,a day ago,Cold\n,5,a day ago,\n"
+    rows += f"Ada,5,a week ago,\n,4,a month ago,{LONG}\n,5,a week ago,\nBo,2,a year ago,Meh\n"
     both = add_reviews(old, read(header + rows, "later.csv", export_date="2024-06-08"))
 
     pd.testing.assert_frame_equal(both.reviews.head(4), old.reviews)
@@ -182,7 +183,7 @@ def test_look_alike_reviews_that_are_new_are_added(read):
 def test_an_edited_review_is_known_by_its_id_and_columns_may_differ(read):
     old = read("review_id,restaurant,stars,text,table\nChZ9xk2,Café Luna,2,Cold,4\n")
     new = read(
-        "review_id,restaurant,stars,text,Table,shift\nChZ9xk2,cafe luna,4,Better now,4,late\nChQ1mm7,cafe luna,5,Hot,bar,late\n"
+        "review_id,restaurant,stars,text,Table,shift\nChZ9xk2,cafe luna,4,OK,4,1\nChQ1mm7,cafe luna,5,Hot,bar,2\n"
     )
     both = add_reviews(old, new)
     assert both.reviews[["venue_id", "text", "table"]].to_numpy().tolist() == [

@@ -35,7 +35,7 @@ def read_delimited(file: File, utf8: bytes) -> Table:
     top = find_top(list(islice(_rows(head, separator), TOP_ROWS)))
     check_width(file.name, len(top.names))
     return _read_regular(file, utf8, separator, top) or table_from_rows(
-        file, file.name, list(_rows(utf8.decode(), separator))
+        file, file.name, list(_rows(utf8.decode(errors="replace"), separator))
     )
 
 
@@ -105,7 +105,7 @@ def _read_regular(file: File, utf8: bytes, separator: str, top: Top) -> Table | 
             pa.BufferReader(utf8),
             pyarrow.csv.ReadOptions(column_names=names, skip_rows_after_names=top.starts, block_size=1 << 24),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
     except pa.ArrowInvalid:
         return None

@@ -34,7 +34,7 @@ def load_tables(file: File) -> list[Table]:
     if re.match(rb"(?i)<(?:!doctype|html|\?xml|table)|%PDF|\{\\rtf", start):
         raise _unsupported(file)
     if re.match(rb'\{\s*["\'}]|\[\s*[\[{"\]]', start) or re.search(r"(?i)\.(nd)?jsonl?$", file.name):
-        return read_json(file, utf8.decode())
+        return read_json(file, utf8.decode(errors="replace"))
     return [read_delimited(file, utf8)]
 
 
@@ -42,6 +42,8 @@ def _as_utf8(file: File) -> bytes:
     encoding = chardet.detect(file.data, max_bytes=len(file.data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise _unsupported(file)
+    if encoding == "utf-8":
+        return file.data
     chunks = (file.data[start : start + _CHUNK_BYTES] for start in range(0, len(file.data), _CHUNK_BYTES))
     return b"".join(text.encode() for text in codecs.iterdecode(chunks, encoding, errors="replace"))
 

@@ -5,7 +5,6 @@ from datetime import date, datetime, time
 
 from python_calamine import (
     CalamineError,
-    CalamineSheet,
     CalamineWorkbook,
     MergedCellsNotSupported,
     PasswordError,
@@ -21,7 +20,7 @@ def read_workbook(file: File) -> list[Table]:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(file.data)) as workbook:
             names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-            sheets = {name: _rows(_sheet(workbook, name)) for name in names}
+            sheets = {name: _rows(workbook, name) for name in names}
     except PasswordError as error:
         raise UserError(f"{file.name} is protected by a password. Save a copy without one.") from error
     except CalamineError as error:
@@ -32,17 +31,15 @@ def read_workbook(file: File) -> list[Table]:
     ]
 
 
-def _sheet(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
-    try:
-        return workbook.get_sheet_by_name(name, load_merged_cells=True)
-    except MergedCellsNotSupported:  # OpenDocument
-        return workbook.get_sheet_by_name(name, load_merged_cells=False)
-
-
-def _rows(sheet: CalamineSheet) -> list[list[str]]:
+def _rows(workbook: CalamineWorkbook, name: str) -> list[list[str]]:
     """A sheet's cells. One that is merged down a column, such as a restaurant's name, holds for each of its rows."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:  # OpenDocument
+        sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
     rows = [[_written(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, right) in merged:
         for row in rows[top + 1 : bottom + 1] if left == right else []:
             row[left : left + 1] = rows[top][left : left + 1]
     return rows
