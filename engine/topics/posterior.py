@@ -44,6 +44,8 @@ def infer(
 ) -> Posterior:
     """Find the posterior of each row of `counts` (D, V), starting from the logits `start` (D, K - 1)."""
     n_documents, free = means.shape
+    if (topic_word.shape, sigma.shape, start.shape) != ((free + 1, counts.shape[1]), (free, free), means.shape):
+        raise ValueError("The model's tables do not fit together.")  # the kernel checks no index
     offsets, word_ids = counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False)
     word_counts = counts.data.astype(np.float64, copy=False)
     word_topic, means = np.ascontiguousarray(topic_word.T), np.ascontiguousarray(means)
