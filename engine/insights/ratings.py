@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import SUB_RATINGS
+from engine.insights.periods import SIDES, Periods
 from engine.insights.shrinkage import Z_95
 from engine.insights.source import Source
 
@@ -117,18 +118,13 @@ class Shift:
 
 
 def last_year_shift(source: Source, venue_id: str | None = None) -> Shift | None:
-    """The data's last 12 months against the 12 before; None without enough ratings in both.
-
-    "A year ago" means at least a year, but resolves to within days of the divide, so the divide is set a week late.
-    """
+    """The data's last 12 months against the 12 before; None without enough ratings in both."""
     years = source.query(
         f"""
-        SELECT date > latest - INTERVAL 11 MONTH - INTERVAL 23 DAY AS recent, count(*) AS n, avg(rating) AS mean,
-            var_samp(rating) AS variance
-        FROM kept, (SELECT max(date) AS latest FROM kept)
-        WHERE rating IS NOT NULL AND date > latest - INTERVAL 23 MONTH - INTERVAL 23 DAY AND {OF_VENUE}
-        GROUP BY ALL HAVING n >= $enough ORDER BY recent
+        SELECT is_after, count(*) AS n, avg(rating) AS mean, var_samp(rating) AS variance
+        FROM {SIDES} WHERE rating IS NOT NULL AND {OF_VENUE} GROUP BY ALL HAVING n >= $enough ORDER BY is_after
         """,
+        **Periods().parameters,
         venue=venue_id,
         enough=_MIN_REVIEWS_A_PERIOD,
     )

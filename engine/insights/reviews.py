@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from datetime import date
+from typing import Any, Literal
 
 import pandas as pd
 
 from engine.columns import ADDED, LANGUAGE, REVIEW_COLUMNS, ROW, SOURCE
 from engine.errors import UserError
+from engine.insights.periods import SIDES, Periods
 from engine.insights.ratings import OF_VENUE
 from engine.insights.source import Source
 
@@ -19,6 +21,7 @@ ORDERS = {
     "Highest rated": "rating DESC NULLS LAST, date DESC NULLS LAST",
     "Longest": "strlen(text) DESC NULLS LAST",
 }
+_MENTIONS = {"theme": "theme_mentions WHERE theme = $theme", "dish": "dish_mentions WHERE $dish IN (dish, family)"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +30,12 @@ class Search:
     venue_id: str | None = None
     stars: tuple[int, ...] = ()
     with_text: bool = False
+    theme: str | None = None
+    dish: str | None = None  # a dish, or a family of them
+    tone: Literal[-1, 0, 1] = 0  # only complaints or only praise about that theme or dish
+    first_day: date | None = None
+    last_day: date | None = None
+    after: Periods | None = None  # only the later of these two periods
     column: str | None = None  # one of `filter_columns`, which must hold one of `values`
     values: tuple[str, ...] = ()
 
@@ -53,7 +62,8 @@ def column_values(source: Source, column: str) -> list[str]:
     """The column's commonest values, as text."""
     return source.query(
         f"""
-        SELECT found FROM (SELECT {_identifier(source, column)}::VARCHAR AS found FROM kept) WHERE found IS NOT NULL
+        SELECT found FROM (SELECT {_identifier(source, column)}::VARCHAR AS found FROM reviews)
+        WHERE found IS NOT NULL
         GROUP BY ALL ORDER BY count(*) DESC, found LIMIT $most
         """,
         most=MAX_CHOICES,
@@ -68,7 +78,7 @@ def count_found(source: Source, search: Search) -> tuple[int, float]:
 
 
 def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 20, skip: int = 0) -> pd.DataFrame:
-    """The `row` of the matching reviews, with a line for each occurrence of a searched word: `start`, `stop`."""
+    """The `row` of the matching reviews, with a line for each searched word, clause or dish: `start`, `stop`."""
     condition, parameters = _condition(source, search)
     found = source.query(
         f"SELECT row, text FROM kept WHERE {condition} ORDER BY {ORDERS[order]}, row LIMIT $most OFFSET $skip",
@@ -82,7 +92,20 @@ def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 
         for row, text in zip(found[ROW], found["text"].fillna(""), strict=True)
         for span in [match.span() for match in words.finditer(text)] or [(0, 0)]
     ]
-    return pd.DataFrame(marks, columns=[ROW, "start", "stop"])
+    spans = pd.DataFrame(marks, columns=[ROW, "start", "stop"])
+    if found.empty or not (search.theme or search.dish):
+        return spans
+    name, value = ("dish", search.dish) if search.dish else ("theme", search.theme)
+    mentions = source.query(
+        f"""
+        SELECT row, start, stop, sentiment FROM {_MENTIONS[name]}
+            AND row IN (SELECT unnest($rows)) AND ($tone = 0 OR sign(sentiment) = $tone)
+        """,
+        rows=found[ROW].tolist(),
+        tone=search.tone,
+        **{name: value},
+    )
+    return found[[ROW]].merge(pd.concat([mentions, spans[spans["stop"] > 0].assign(sentiment=0.0)]), on=ROW)
 
 
 def found_table(source: Source, search: Search) -> pd.DataFrame:
@@ -109,8 +132,21 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
     if search.stars:
         conditions.append("rating IS NOT NULL AND list_contains($stars, greatest(round(rating), 1))")
         parameters["stars"] = list(search.stars)
+    for name, value in (("theme", search.theme), ("dish", search.dish)):
+        if value:
+            verdict = f"HAVING sign(round(avg(sentiment), 4)) = {int(search.tone)}" if search.tone else ""
+            conditions.append(f"row IN (SELECT row FROM {_MENTIONS[name]} GROUP BY row {verdict})")
+            parameters[name] = value
+    for name, condition in (("first_day", "date >= $first_day"), ("last_day", "date::DATE <= $last_day")):
+        if getattr(search, name):
+            conditions.append(condition)
+            parameters[name] = getattr(search, name)
+    if search.after:
+        conditions.append(f"row IN (SELECT row FROM {SIDES} WHERE is_after)")
+        parameters |= search.after.parameters
     if search.column and search.values:
-        conditions.append(f"list_contains($chosen, {_identifier(source, search.column)}::VARCHAR)")
+        column = _identifier(source, search.column)
+        conditions.append(f"row IN (SELECT row FROM reviews WHERE list_contains($chosen, {column}::VARCHAR))")
         parameters["chosen"] = list(search.values)
     return " AND ".join(conditions), parameters
 

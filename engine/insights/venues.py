@@ -15,7 +15,8 @@ def venue_labels(source: Source) -> pd.Series:
         WITH named AS (
             SELECT venue_id, reviews,
                 concat_ws(', ', name, CASE WHEN count(*) OVER (PARTITION BY name) > 1 THEN city END) AS label
-            FROM venues JOIN (SELECT venue_id, count(*) AS reviews FROM reviews GROUP BY ALL) USING (venue_id)
+            FROM (SELECT venue_id, name, city FROM venues)
+                JOIN (SELECT venue_id, count(*) AS reviews FROM reviews GROUP BY ALL) USING (venue_id)
         )
         SELECT venue_id, CASE WHEN count(*) OVER (PARTITION BY label) = 1 THEN label
             ELSE label || ' #' || row_number() OVER (PARTITION BY label ORDER BY venue_id) END AS label
@@ -39,7 +40,7 @@ def league(source: Source) -> pd.DataFrame:
     """
     venues = source.query(
         """
-        SELECT * FROM (SELECT venue_id, name, cuisine, price, city FROM venues) JOIN (
+        SELECT * FROM (SELECT venue_id, name, cuisine, price, city, latitude, longitude FROM venues) JOIN (
             SELECT venue_id, count(*) AS reviews, count(rating) AS rated, avg(rating) AS rating,
                 var_samp(rating) AS variance, avg((rating <= $low)::INT) AS low_share
             FROM kept GROUP BY ALL

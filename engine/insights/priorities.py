@@ -1,0 +1,112 @@
+"""What each theme costs or earns a venue in stars, from the drivers model. These are associations, not causes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.insights.shrinkage import Z_95
+from engine.insights.source import Source
+
+FEWEST_COMPLAINTS = 3  # behind anything called a priority
+SMALLEST_GAP = 0.02  # in stars
+_PRIOR_REVIEWS = 5
+
+# A line per review and theme: the theme's `effect` on its stars, and the review's `sentiment` about it, if any.
+EFFECTS = """(
+    FROM (UNPIVOT driver_effects ON COLUMNS(* EXCLUDE row) INTO NAME theme VALUE effect) JOIN themes USING (theme)
+    LEFT JOIN (SELECT row, theme, round(avg(sentiment), 4) AS sentiment FROM theme_mentions GROUP BY ALL)
+        USING (row, theme)
+)"""
+
+
+def theme_gaps(source: Source) -> pd.DataFrame:
+    """A row per `venue_id` and `theme`, with its `label`, the `reviews`, and how many `praised` or `faulted` it.
+
+    `effect` is the theme's mean SHAP value at the venue, and `gap` that less the mean at all other venues, pulled
+    towards zero for few reviews, with its 95% range `low` to `high`; null without other venues. `cost` is how much
+    higher the venue's average would be if the reviews that fault the theme had not mentioned it.
+    """
+    cells = source.query(
+        f"""
+        SELECT venue_id, theme, label, count(*) AS reviews, avg(effect) AS effect, var_samp(effect) AS variance,
+            count(*) FILTER (sentiment > 0) AS praised, count(*) FILTER (sentiment < 0) AS faulted,
+            coalesce(sum(effect) FILTER (sentiment < 0), 0) AS when_faulted,
+            count(*) FILTER (sentiment IS NULL) AS silent,
+            coalesce(sum(effect) FILTER (sentiment IS NULL), 0) AS when_silent
+        FROM {EFFECTS} JOIN (SELECT row, venue_id FROM kept) USING (row) GROUP BY ALL ORDER BY venue_id, theme
+        """
+    )
+    n, theme = cells["reviews"], cells["theme"]
+
+    def total(values: pd.Series) -> pd.Series:
+        return values.groupby(theme).transform("sum")
+
+    unmentioned = (total(cells.pop("when_silent")) / total(cells.pop("silent"))).fillna(0)
+    cells["cost"] = ((cells["faulted"] * unmentioned - cells.pop("when_faulted")) / n).clip(lower=0)
+    n_peers = (total(n) - n).where(lambda count: count > 0)
+    raw = cells["effect"] - (total(n * cells["effect"]) - n * cells["effect"]) / n_peers
+    # A venue with a problem varies more than its peers do, so the larger of the two variances is used.
+    variance = cells.pop("variance").fillna(0)
+    variance = np.maximum(variance, total((n - 1) * variance) / total(n - 1))
+    margin = Z_95 * np.sqrt(variance * (1 / n + 1 / n_peers))
+    trust = n / (n + _PRIOR_REVIEWS)
+    return cells.assign(gap=trust * raw, low=trust * (raw - margin), high=trust * (raw + margin))
+
+
+@dataclass(frozen=True)
+class Priority:
+    theme: str
+    label: str
+    stars: float  # lost: against the other venues if `against_peers`, else to the complaints themselves
+    against_peers: bool
+    faulted: int
+    reviews: int
+
+
+def priorities(gaps: pd.DataFrame) -> dict[str, Priority]:
+    """What each venue in `theme_gaps` should fix first.
+
+    That is the theme where it is furthest behind the others beyond noise; if there is none, the one whose complaints
+    cost the most. A venue with too few complaints has no entry.
+    """
+    faulted = gaps[gaps["faulted"] >= FEWEST_COMPLAINTS]
+    behind = (faulted["high"] < 0) & (faulted["gap"] <= -SMALLEST_GAP)
+    ranked = faulted.assign(against_peers=behind, stars=(-faulted["gap"]).where(behind, faulted["cost"]))
+    first = (
+        ranked[ranked["stars"] >= 0.005]
+        .sort_values(["against_peers", "stars"], ascending=False)
+        .drop_duplicates("venue_id")
+    )
+    return {
+        row.pop("venue_id"): Priority(**row)
+        for row in first[["venue_id", *Priority.__annotations__]].to_dict("records")
+    }
+
+
+def strengths(gaps: pd.DataFrame) -> dict[str, str]:
+    """The label of the theme on which each venue is furthest ahead beyond noise, where there is one."""
+    ahead = gaps[(gaps["low"] > 0) & (gaps["gap"] >= SMALLEST_GAP) & (gaps["praised"] >= FEWEST_COMPLAINTS)]
+    return ahead.sort_values("gap").set_index("venue_id")["label"].to_dict()
+
+
+def costs(gaps: pd.DataFrame) -> pd.DataFrame:
+    """Over all the venues in `theme_gaps`, the costliest first: `theme`, `label`, `reviews`, `faulted` and `cost`."""
+    summed = (
+        gaps.assign(cost=gaps["cost"] * gaps["reviews"])
+        .groupby(["theme", "label"])[["reviews", "faulted", "cost"]]
+        .sum()
+    )
+    summed["cost"] /= summed["reviews"]
+    return summed[summed["faulted"] > 0].sort_values("cost", ascending=False).reset_index()
+
+
+def rival_gaps(gaps: pd.DataFrame, venue_id: str, rivals: list[str]) -> pd.DataFrame:
+    """Per theme, the venue's `lead` in stars over the mean of `rivals`, with its 95% range; the worst first."""
+    cells = gaps.assign(variance=((gaps["high"] - gaps["gap"]) / Z_95) ** 2).set_index(["theme", "label"])
+    own = cells[cells["venue_id"] == venue_id]
+    others = cells[cells["venue_id"].isin(rivals) & (cells["venue_id"] != venue_id)].groupby(level=[0, 1])
+    lead = own["gap"] - others["gap"].mean()
+    margin = Z_95 * np.sqrt(own["variance"] + others["variance"].mean() / others.size())
+    table = own[["faulted", "praised"]].assign(lead=lead, low=lead - margin, high=lead + margin)
+    return table.dropna().sort_values("lead").reset_index()
