@@ -143,6 +143,11 @@ def test_a_burst_at_a_quiet_lone_venue_is_found(screened, trickle):
     assert verdicts(screened(trickle(n=25) + flood(10))) == [["burst", False]]
 
 
+def test_a_burst_at_a_venue_with_hardly_any_history_is_judged_by_the_others(screened, trickle):
+    assert verdicts(screened(trickle(n=2) + trickle("b") + flood())) == [["burst", False]]
+    assert screened(trickle(n=2) + flood()).empty
+
+
 def test_ordinary_trade_has_no_bursts(screened, trickle):
     assert screened([review for n in range(1, 16) for review in trickle(f"v{n}", 60 * n, seed=n)]).empty
 

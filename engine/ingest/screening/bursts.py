@@ -11,7 +11,8 @@ from engine.ingest.screening.evidence import BURST, evidence
 WEEK = 7
 SURROUNDINGS = 90  # days on each side that give the usual rate
 FEWEST_ACCOUNTS = 6
-FEWEST_OTHER_REVIEWS = 10  # without them, nothing says what is usual
+FEWEST_OTHER_REVIEWS = 10  # in the file; without them, nothing says what is usual
+FILE_WEIGHT = 5  # reviews: how far the whole file stands in for a venue with few of its own
 TIMES_USUAL = 4
 VOLUME_P = 1e-6  # strict, because every week of every venue is tried
 MIX_P = 0.01
@@ -29,7 +30,7 @@ def bursts(reviews: pd.DataFrame) -> pd.DataFrame:
     dated = dated.assign(at=pd.factorize(dated[VENUE_ID])[0] * _VENUE_STRIDE + days + _VENUE_STRIDE // 2)
     dated = dated.sort_values("at", kind="stable")
     timeline = dated["at"].to_numpy()
-    cases = []
+    cases: list[pd.DataFrame] = []
     for extreme in (dated[RATING] > 4.5, dated[RATING] < 1.5):
         newcomers = dated[extreme & (dated["reviewer_reviews"] == 1)]
         at = newcomers["at"].to_numpy()
@@ -60,20 +61,26 @@ def _surprising_weeks(newcomers: NDArray[np.int64], timeline: NDArray[np.int64])
         return (outside(newcomers, since, until) + 1) * WEEK / np.maximum(days, WEEK)
 
     nearby = weekly_rate(np.maximum(opened, start - SURROUNDINGS), np.minimum(closed, stop + SURROUNDINGS))
-    usual = np.maximum(nearby, weekly_rate(opened, closed)) * _rush_elsewhere(start, timeline)
+    rush = _rush_elsewhere(start, timeline)
+    usual = np.maximum(nearby, weekly_rate(opened, closed)) * rush
     count, others = _between(newcomers, start, stop), outside(timeline, opened, closed)
+    in_week = _between(timeline, start, stop)
+    rest_of_file = len(timeline) - in_week
     p_value = pdtrc(count - 1, usual)
-    surge = (others >= FEWEST_OTHER_REVIEWS) & (count >= TIMES_USUAL * usual) & (p_value < VOLUME_P)
+    surge = (rest_of_file >= FEWEST_OTHER_REVIEWS) & (count >= TIMES_USUAL * usual) & (p_value < VOLUME_P)
 
     # Dates worked out from "2 years ago" make surges too. But such a pile is an ordinary mix of guests...
-    usual_share = (outside(newcomers, opened, closed) + 1) / (others + 2)
-    lopsided = bdtrc(count - 1, _between(timeline, start, stop), usual_share) < MIX_P
-    # ...and the venue's other reviews then crowd onto far fewer days than chance would give them.
+    file_share = (len(newcomers) - count + 1) / (rest_of_file + 2)
+    usual_share = (outside(newcomers, opened, closed) + FILE_WEIGHT * file_share) / (others + FILE_WEIGHT)
+    lopsided = bdtrc(count - 1, in_week, usual_share) < MIX_P
+    # ...the venue's other reviews crowd onto far fewer days than chance would give them...
     tenth = (last - first) // 10
     span = (timeline[last - tenth] - timeline[first + tenth] + 1) / 0.8
     days_by_chance = span * -np.expm1(-others / span)
     real_dates = outside(np.unique(timeline), opened, closed) >= SPREAD_OF_REAL_DATES * days_by_chance
-    return pd.DataFrame({"start": start, "usual": usual, "p_value": p_value})[surge & lopsided & real_dates]
+    # ...and the other venues have the same pile.
+    alone = rush < TIMES_USUAL
+    return pd.DataFrame({"start": start, "usual": usual, "p_value": p_value})[surge & lopsided & real_dates & alone]
 
 
 def _rush_elsewhere(start: NDArray[np.int64], timeline: NDArray[np.int64]) -> NDArray[np.float64]:

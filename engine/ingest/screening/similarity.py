@@ -53,7 +53,7 @@ class TextIndex:
         return np.array([self._compared[link] for link in asked], bool)
 
 
-def word_pairs(texts: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.int64], NDArray[np.float64]]:
+def word_pairs(texts: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.intp], NDArray[np.float64]]:
     """Hashes of each word with the one before it (n_words,), each text's offset in them (n + 1,), and its words (n,).
 
     A word's hash is the sum of its letters' values, so no word is ever cut out as a string.
@@ -66,9 +66,10 @@ def word_pairs(texts: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.int
     words = np.add.reduceat(values, starts, dtype=np.uint32)
     before = np.roll(words, 1)
     before[offsets[offsets < len(words)]] = 0
-    pairs = before * np.uint32(0x9E3779B1) + words
+    pairs: NDArray[np.uint32] = before * np.uint32(0x9E3779B1) + words
     halves = np.append(0, np.cumsum(unspaced[starts]))
-    return pairs ^ (pairs >> 15), offsets, np.diff(offsets) - np.diff(halves[offsets]) / 2
+    pairs ^= pairs >> 15
+    return pairs, offsets, np.diff(offsets) - np.diff(halves[offsets]) / 2
 
 
 @cache
@@ -80,7 +81,7 @@ def _letter_values() -> NDArray[np.uint32]:
     return random[folded]
 
 
-def _signatures(pairs: NDArray[np.uint32], offsets: NDArray[np.int64]) -> NDArray[np.uint32]:
+def _signatures(pairs: NDArray[np.uint32], offsets: NDArray[np.intp]) -> NDArray[np.uint32]:
     """Each text's least hash under each of several shuffles: (n_texts, BANDS * HASHES_PER_BAND)."""
     shuffles = np.random.default_rng(0).integers(0, 2**32, BANDS * HASHES_PER_BAND, np.uint32) | 1
     signatures = np.zeros((len(offsets) - 1, len(shuffles)), np.uint32)
