@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import quotes
+from dashboard import evidence, quotes
 from dashboard.navigation import GROUPS, VIEWS
-from dashboard.sections import filters, sidebar
+from dashboard.sections import filters, sidebar, tour
 from dashboard.wording import plain
 from engine.errors import UserError
 
@@ -33,6 +33,8 @@ try:
     sidebar.render(filtered=view.filtered)
     if view.filtered:
         filters.notice()
+    tour.render(view.name)
     page.run()
+    evidence.show_asked()
 except (UserError, OSError) as error:
     st.error(plain(error), icon=":material/error:")

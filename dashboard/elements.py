@@ -1,6 +1,6 @@
 """Page elements that every view shares."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,8 @@ import streamlit as st
 from dashboard import session, spreadsheets
 from engine.insights.venues import venue_choices, venue_labels
 
-_CHART_CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"scale": 2}}
+_CHART_CONFIG = {"displaylogo": False, "toImageButtonOptions": {"scale": 2}}
+_MAP_TOOLS = ["pan2d", "lasso2d", "zoomInMap", "zoomOutMap", "resetViewMap"]
 
 
 def heading(title: str, lead: str = "") -> None:
@@ -32,9 +33,20 @@ def panel(title: str, caption: str = "", *, help: str | None = None) -> Iterator
         yield
 
 
+def tabs(sections: Mapping[str, Callable[[], object]]) -> None:
+    """Tabs of which only the open one is drawn. The choice lives in the URL."""
+    shown = st.tabs(list(sections), key="tab", on_change="rerun", bind="query-params")
+    for tab, render in zip(shown, sections.values(), strict=True):
+        if tab.open:
+            with tab:
+                render()
+
+
 def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
     """Show a figure. `alt` says what it shows; `options` go to `st.plotly_chart`."""
-    return st.plotly_chart(figure, alt=alt, config=_CHART_CONFIG, **options)
+    is_map = any(trace.type == "scattermap" for trace in figure.data)
+    tools = {"modeBarButtons": [_MAP_TOOLS], "displayModeBar": True} if is_map else {"modeBarButtons": [["toImage"]]}
+    return st.plotly_chart(figure, alt=alt, config=_CHART_CONFIG | tools, **options)
 
 
 def table(frame: pd.DataFrame, columns: Mapping[str, Any], *, name: str, **options: Any) -> Any:
@@ -77,6 +89,9 @@ def pick_venue(label: str = "Restaurant", *, key: str = "venue", optional: bool 
 
 def venue_link(venue_id: str, label: str) -> None:
     """A link, labelled in Markdown, to a restaurant's page."""
-    st.page_link(
-        "views/venue.py", label=label, query_params={"venue": session.ask_of(session.whole(), venue_labels)[venue_id]}
-    )
+    st.page_link("views/venue.py", label=label, query_params={"venue": label_of(venue_id)})
+
+
+def label_of(venue_id: str) -> str:
+    """The name that tells a restaurant from its namesakes, as plain text."""
+    return session.ask_of(session.whole(), venue_labels)[venue_id]

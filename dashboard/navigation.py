@@ -19,6 +19,8 @@ GROUPS = {
         View("overview", "Overview", "home", filtered=True),
         View("restaurants", "All restaurants", "leaderboard", filtered=True),
         View("venue", "One restaurant", "storefront", filtered=True),
+        View("compare", "Side by side", "compare_arrows", filtered=True),
+        View("changes", "Needs attention", "notifications", filtered=True),
         View("reviews", "Reviews", "reviews", filtered=True),
     ),
     "Guests and text": (

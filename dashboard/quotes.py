@@ -12,21 +12,26 @@ from dashboard.charts.style import ACCENT, tone
 from engine.insights.reviews import quoted
 
 STYLE = Path(__file__).with_name("assets") / "quotes.css"
-EXCERPT_CHARACTERS = 340
 
 
-def quotes(found: pd.DataFrame, *, whole: bool = False, empty: str = "No review matches.") -> None:
+def quotes(found: pd.DataFrame, *, whole: bool = False, length: int = 340, empty: str = "No review matches.") -> None:
     """Show the reviews in the column `row`, in that order.
 
     Optional columns `start` and `stop` mark characters, in the colour of an optional `sentiment`; a review may have
-    several marks, one per line of the frame. A long review is cut around its first mark unless `whole`.
+    several marks, one per line of the frame.
+    A review is cut to about `length` around its first mark unless `whole`.
     """
     if found.empty:
         st.caption(empty)
         return
     reviews = session.ask(quoted, tuple(dict.fromkeys(found["row"].tolist())))
     marks = found if "start" in found else found.iloc[:0]
-    st.html("".join(_quote(review, marks[marks["row"] == review.row], whole) for review in reviews.itertuples()))
+    st.html(
+        "".join(
+            _quote(review, marks[marks["row"] == review.row], None if whole else length)
+            for review in reviews.itertuples()
+        )
+    )
 
 
 def marked_text(text: str, marks: pd.DataFrame) -> None:
@@ -34,13 +39,15 @@ def marked_text(text: str, marks: pd.DataFrame) -> None:
     st.html(f'<p class="marked">{_marked(text, marks, 0, len(text))}</p>')
 
 
-def _quote(review: Any, marks: pd.DataFrame, whole: bool) -> str:
+def _quote(review: Any, marks: pd.DataFrame, length: int | None) -> str:
     text = review.text if isinstance(review.text, str) else ""
-    first, stop = (0, len(text)) if whole else _excerpt(text, marks)
+    first, stop = (0, len(text)) if length is None else _excerpt(text, marks, length)
     body = ("… " if first else "") + _marked(text, marks, first, stop) + (" …" if stop < len(text) else "")
     if isinstance(review.headline, str):
         body = f"<b>{escape(review.headline)}</b>\n{body}"
-    reply = f'<p class="reply">Reply: {escape(review.reply)}</p>' if whole and isinstance(review.reply, str) else ""
+    reply = (
+        f'<p class="reply">Reply: {escape(review.reply)}</p>' if not length and isinstance(review.reply, str) else ""
+    )
     facts = (wording.stars(review.rating), review.venue, wording.day(review.date, review.date_precision))
     return (
         f'<blockquote class="quote" style="--tone: {tone(review.rating, neutral=3)}">'
@@ -49,13 +56,13 @@ def _quote(review: Any, marks: pd.DataFrame, whole: bool) -> str:
     )
 
 
-def _excerpt(text: str, marks: pd.DataFrame) -> tuple[int, int]:
-    """About EXCERPT_CHARACTERS that hold the first mark, cut at spaces where there are any."""
-    if len(text) <= EXCERPT_CHARACTERS * 1.2:
+def _excerpt(text: str, marks: pd.DataFrame, length: int) -> tuple[int, int]:
+    """About `length` characters that hold the first mark, cut at spaces where there are any."""
+    if len(text) <= length * 1.2:
         return 0, len(text)
-    first = max(0, int(marks["start"].min()) - EXCERPT_CHARACTERS // 3) if len(marks) else 0
+    first = max(0, int(marks["start"].min()) - length // 3) if len(marks) else 0
     first = text.rfind(" ", max(0, first - 20), first) + 1 or first
-    stop = min(len(text), first + EXCERPT_CHARACTERS)
+    stop = min(len(text), first + length)
     return first, max(stop, text.find(" ", stop, stop + 20))
 
 

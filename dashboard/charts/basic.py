@@ -70,6 +70,40 @@ def intervals(
     return figure.update_xaxes(title=axis or None, tickformat=number, showgrid=True)
 
 
+def grid(
+    rows: list[str], columns: list[str], values: ArrayLike, notes: Sequence[str], *, reach: float, **options: object
+) -> go.Figure:
+    """A heat map from -reach to reach. `values` and the hover's `notes` run row by row, as do its clickable points."""
+    colour_bar = {"thickness": 10, "len": 220, "lenmode": "pixels", "y": 1, "yanchor": "top", "outlinewidth": 0}
+    figure = rows_figure(rows).add_heatmap(
+        z=np.reshape(values, (len(rows), len(columns))),
+        zmin=-reach,
+        zmax=reach,
+        colorbar=colour_bar,
+        hoverinfo="skip",
+        xgap=2,
+        ygap=2,
+    )
+    figure.update_traces(**options)
+    y, x = np.divmod(np.arange(len(notes)), len(columns))
+    figure.add_scatter(  # a heat map's own cells cannot be selected
+        x=x,
+        y=y,
+        mode="markers",
+        marker={"opacity": 0, "size": 26},
+        hovertext=notes,
+        hovertemplate="%{hovertext}<extra></extra>",
+    )
+    return figure.update_layout(height=150 + 26 * len(rows)).update_xaxes(
+        side="top",
+        tickangle=-40,
+        showgrid=False,
+        range=[-0.5, len(columns) - 0.5],
+        tickvals=list(range(len(columns))),
+        ticktext=[label(name, width=28) for name in columns],
+    )
+
+
 def _hover(rows: list[str], notes: Iterable[object] | None, number: str) -> dict[str, object]:
     extra = [""] * len(rows) if notes is None else [f"<br>{label(note, width=120)}" for note in notes]
     return {

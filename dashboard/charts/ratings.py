@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.charts.basic import bars
-from dashboard.charts.style import ACCENT, FAINT, MUTED, new_figure, tone
+from dashboard.charts.style import ACCENT, BAD, FAINT, MUTED, label, new_figure, tone
 
 _PERIOD_NAMES = {"week": "Week of %-d %b %Y", "month": "%B %Y", "quarter": "Q%q %Y", "year": "%Y"}
 _TICKS = {"year": {"tickformat": "%Y"}, "quarter": {"tickformat": "Q%q %Y"}}
@@ -17,32 +17,35 @@ def period_axis(figure: go.Figure, periods: pd.Series, grain: str) -> go.Figure:
 
 
 def rating_over_time(periods: pd.DataFrame, grain: str) -> go.Figure:
-    """The mean rating with its interval, above the number of reviews. Without ratings, the number alone."""
-    rated = periods.dropna(subset="rating")
+    """The mean rating with its interval, above the number of reviews and of unhappy ones."""
+    any_rated = periods["rating"].notna().any()
     figure = period_axis(new_figure(height=300, hovermode="x", xaxis_anchor="y2"), periods["period"], grain)
     figure.update_layout(
-        yaxis={"domain": [0.3, 1], "title": "Stars", "tickformat": ".1f", "visible": len(rated) > 0},
-        yaxis2={"domain": [0, 0.2 if len(rated) else 1], "title": "Reviews", "showgrid": False, "nticks": 3},
+        yaxis={"domain": [0.3, 1], "title": "Stars", "tickformat": ".1f", "visible": bool(any_rated)},
+        yaxis2={"domain": [0, 0.2 if any_rated else 1], "title": "Reviews", "showgrid": False, "nticks": 3},
     )
-    band = {"x": rated["period"], "mode": "lines", "line_width": 0, "hoverinfo": "skip"}
-    figure.add_scatter(y=rated["high"], **band)
-    figure.add_scatter(y=rated["low"], fill="tonexty", fillcolor=FAINT, **band)
+    band = {"x": periods["period"], "mode": "lines", "line_width": 0, "connectgaps": True, "hoverinfo": "skip"}
+    figure.add_scatter(y=periods["high"], **band)
+    figure.add_scatter(y=periods["low"], fill="tonexty", fillcolor=FAINT, **band)
     figure.add_scatter(
-        x=rated["period"],
-        y=rated["rating"],
-        customdata=rated["low_share"],
+        x=periods["period"],
+        y=periods["rating"],
+        customdata=periods["low_share"],
         mode="lines+markers",
+        connectgaps=True,
         line={"color": ACCENT, "width": 2.5},
         marker_size=5,
-        hovertemplate="%{y:.2f} stars, %{customdata:.0%} low<extra></extra>",
+        hovertemplate="%{y:.2f} stars, %{customdata:.0%} unhappy<extra></extra>",
     )
-    return figure.add_bar(
-        x=periods["period"],
+    unhappy = (periods["low_share"] * periods["rated"]).fillna(0).round()
+    bar = {"x": periods["period"], "yaxis": "y2"}
+    figure.add_bar(
         y=periods["reviews"],
-        yaxis="y2",
-        marker={"color": MUTED, "opacity": 0.6},
+        marker={"color": MUTED, "opacity": 0.5},
         hovertemplate="%{y:,} reviews<extra></extra>",
+        **bar,
     )
+    return figure.add_bar(y=unhappy, marker_color=BAD, hoverinfo="skip", **bar).update_layout(barmode="overlay")
 
 
 def star_bars(shares: pd.DataFrame) -> go.Figure:
@@ -53,3 +56,18 @@ def star_bars(shares: pd.DataFrame) -> go.Figure:
         colours=[tone(stars, neutral=3) for stars in shares["stars"]],
         notes=[f"{reviews:,} reviews" for reviews in shares["reviews"]],
     ).update_layout(height=300)
+
+
+def ratings_together(series: dict[str, pd.DataFrame], grain: str) -> go.Figure:
+    """One line per name, from frames with `period` and `rating`."""
+    figure = new_figure(height=320, showlegend=True, hovermode="x unified", yaxis_title="Stars", yaxis_tickformat=".1f")
+    for name, periods in series.items():
+        figure.add_scatter(
+            x=periods["period"],
+            y=periods["rating"],
+            name=label(name, width=30),
+            mode="lines+markers",
+            customdata=periods["rated"],
+            hovertemplate=label(name, width=30) + ": %{y:.2f} from %{customdata:,} ratings<extra></extra>",
+        )
+    return period_axis(figure, pd.concat(periods["period"] for periods in series.values()), grain)

@@ -4,8 +4,9 @@ import pandas as pd
 
 from dashboard.charts.basic import intervals
 from dashboard.charts.style import tone
-from dashboard.elements import chart
+from dashboard.evidence import Evidence, clickable
 from dashboard.wording import counted
+from engine.insights.reviews import Search
 
 FAIR_RATING = (
     "The average, pulled towards that of all restaurants when there are few reviews, "
@@ -25,7 +26,8 @@ def ranked(venues: pd.DataFrame, average: float, alt: str) -> None:
         reference=average,
         notes=[counted(n, "rating") for n in venues["rated"]],
     )
-    chart(figure, alt)
+    behind = [Evidence(row.label, Search(venue_id=row.venue_id)) for row in venues.itertuples()]
+    clickable(figure, alt, behind)
 
 
 def price_signs(level: float) -> str | None:

@@ -3,16 +3,19 @@
 import pandas as pd
 import streamlit as st
 
+from dashboard import evidence
 from dashboard.charts.ratings import rating_over_time, star_bars
-from dashboard.elements import chart, panel
+from dashboard.elements import panel
+from dashboard.evidence import Evidence
 from dashboard.session import ask
-from dashboard.wording import counted
+from dashboard.wording import counted, day
 from engine.insights import ratings
+from engine.insights.reviews import Search
 
 
 def figures(venue_id: str | None = None) -> None:
     totals = ask(ratings.totals, venue_id)
-    with st.grid(min_column_width=150):
+    with st.grid(min_column_width=140):
         st.metric("Reviews", f"{totals.reviews:,}", border=True, help="Reviews that the screening left in.")
         if totals.rated:
             st.metric("Average stars", f"{totals.rating:.2f}", border=True, help="The mean rating, out of 5.")
@@ -30,13 +33,25 @@ def trend_and_spread(venue_id: str | None = None) -> None:
     left, right = st.columns([2, 1]) if dated and totals.rated else (st.container(), st.container())
     if dated:
         grain = ask(ratings.time_grain, venue_id)
-        caption = f"Average stars per {grain}, with the range that chance could explain" if totals.rated else ""
-        with left, panel(_trend_title(venue_id) if totals.rated else f"Reviews per {grain}", caption):
-            chart(rating_over_time(ask(ratings.over_time, grain, venue_id), grain), f"Stars and reviews per {grain}")
+        periods = ask(ratings.over_time, grain, venue_id)
+        caption = f"Per {grain}. The band is what chance could explain; orange bars are unhappy guests."
+        with left, panel(*((_trend_title(venue_id), caption) if totals.rated else (f"Reviews per {grain}", ""))):
+            behind = [
+                Evidence(
+                    f"The {grain} from {day(first)}",
+                    Search(venue_id=venue_id, first_day=first.date(), last_day=last.date()),
+                )
+                for first, last in zip(periods["period"], periods["last_day"], strict=True)
+            ]
+            evidence.clickable(rating_over_time(periods, grain), f"Stars and reviews per {grain}", behind)
     if totals.rated:
         shares = ask(ratings.star_shares, venue_id)
-        with right, panel(f"{shares['share'][0]:.0%} give five stars", counted(totals.rated, "rating")):
-            chart(star_bars(shares), "The share of each number of stars")
+        caption = f"{counted(totals.rated, 'rating')}. Click a bar to read them."
+        with right, panel(f"{shares['share'][0]:.0%} give five stars", caption):
+            behind = [
+                Evidence(counted(n, "star"), Search(venue_id=venue_id, stars=(n,))) for n in shares["stars"].tolist()
+            ]
+            evidence.clickable(star_bars(shares), "The share of each number of stars", behind)
 
 
 def _trend_title(venue_id: str | None) -> str:

@@ -3,10 +3,9 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.elements import heading, panel, venue_link
-from dashboard.quotes import quotes
-from dashboard.sections import league, ratings
+from dashboard.sections import findings, league, ratings, tour
 from dashboard.wording import counted, day, plain
-from engine.insights import reviews, venues
+from engine.insights import venues
 from engine.insights.ratings import totals
 
 SHOWN = 6
@@ -14,16 +13,20 @@ SHOWN = 6
 analysis = session.current()
 overall = session.ask(totals)
 span = f", from {day(overall.first_date, 'month')} to {day(overall.last_date, 'month')}"
-heading(
-    plain(analysis.name),
-    f"{counted(overall.reviews, 'review')} of {counted(overall.venues, 'restaurant')}"
-    + (span if pd.notna(overall.first_date) else "")
-    + (". **Every restaurant, guest and review here is invented.**" if analysis.manifest.invented else "."),
-)
-if analysis.manifest.invented:
-    st.page_link("views/data.py", label="Analyse your own reviews", icon=":material/upload:")
+title, actions = st.columns([3, 2], vertical_alignment="bottom")
+with title:
+    heading(
+        plain(analysis.name),
+        f"{counted(overall.reviews, 'review')} of {counted(overall.venues, 'restaurant')}"
+        + (span if pd.notna(overall.first_date) else "")
+        + (". **All of it is invented.**" if analysis.manifest.invented else "."),
+    )
+with actions, st.container(horizontal=True, horizontal_alignment="right"):
+    if analysis.manifest.invented:
+        tour.start_button()
 
 ratings.figures()
+findings.render()
 ratings.trend_and_spread()
 
 rated = session.ask(venues.league).dropna(subset="estimate")
@@ -34,14 +37,9 @@ if (own := rated[rated["own"]]).size and len(own) < len(rated):
 if len(rated) > 1:
     shown = min(SHOWN, len(rated) // 2)
     ends = ((rated.head(shown), "{} is the best loved"), (rated.tail(shown)[::-1], "{} is the lowest rated"))
-    for column, (some, title) in zip(st.columns(2), ends, strict=True):
+    for column, (some, finding) in zip(st.columns(2), ends, strict=True):
         first = some.iloc[0]
         caption = f"Among {counted(len(rated), 'restaurant')}, with 95% ranges"
-        with column, panel(title.format(plain(first["label"])), caption, help=league.FAIR_RATING):
-            league.ranked(some, overall.rating, title.format(first["label"]))
+        with column, panel(finding.format(plain(first["label"])), caption, help=league.FAIR_RATING):
+            league.ranked(some, overall.rating, finding.format(first["label"]))
             venue_link(first["venue_id"], "See why →")
-
-if overall.with_text:
-    with panel("The latest reviews"):
-        quotes(session.ask(reviews.find, reviews.Search(with_text=True), limit=4))
-        st.page_link("views/reviews.py", label="Search all reviews", icon=":material/search:")

@@ -1,56 +1,79 @@
 import streamlit as st
 
 from dashboard import session
-from dashboard.elements import heading, table
+from dashboard.charts.venues import venue_map
+from dashboard.elements import chart, heading, table
+from dashboard.sections import groups
 from dashboard.sections.league import FAIR_RATING, price_signs
 from dashboard.wording import counted
+from engine.insights import priorities
+from engine.insights.ratings import totals
 from engine.insights.venues import league
 
-venues = session.ask(league)
-heading("All restaurants", f"{counted(len(venues), 'restaurant')}, the best loved first. Open one to see why.")
+analysis, venues = session.current(), session.ask(league)
+heading("All restaurants", f"{counted(len(venues), 'restaurant')}, the best loved first. Click a row to see why.")
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    words = st.text_input(
-        "Search", placeholder="Name, cuisine or place", type="search", key="find", bind="query-params"
-    )
-    shown = venues
-    for column, label in (("cuisine", "Cuisine"), ("city", "Place")):
-        if len(choices := sorted(venues[column].dropna().unique())) > 1:
-            chosen = st.multiselect(label, choices, placeholder="Any", key=column, bind="query-params")
-            shown = shown[shown[column].isin(chosen)] if chosen else shown
-    if venues["own"].any() and st.toggle("Only mine", key="mine", bind="query-params"):
-        shown = shown[shown["own"]]
-
-described = shown["name"].str.cat([shown["cuisine"], shown["city"]], sep=" ", na_rep="")
+search, saving = st.columns([4, 1], vertical_alignment="bottom")
+words = search.text_input(
+    "Search",
+    placeholder="Name, cuisine or place",
+    type="search",
+    label_visibility="collapsed",
+    key="find",
+    bind="query-params",
+)
+described = venues["name"].str.cat([venues["cuisine"], venues["city"]], sep=" ", na_rep="")
 for word in words.split():
-    shown = shown[described[shown.index].str.contains(word, case=False, regex=False)]
-
-if shown.empty:
-    st.info("No restaurant matches. Try fewer words or filters.", icon=":material/search_off:")
+    venues = venues[described[venues.index].str.contains(word, case=False, regex=False)]
+if venues.empty:
+    st.info("No restaurant matches. Try fewer words.", icon=":material/search_off:")
     st.stop()
 
+if len(placed := venues.dropna(subset=["latitude", "longitude"])):
+    figure = venue_map(placed, session.ask(totals).rating, streets=not analysis.manifest.invented)
+    with st.container(border=True, gap=None):
+        picked = chart(figure, "A map of the restaurants", on_select="rerun", key=f"map {words} {analysis.only}")
+        st.caption(
+            "Bigger dots have more reviews. Click a dot, or draw round some, to narrow the table; double-click to undo."
+        )
+    if picked.selection.point_indices:
+        venues = placed.iloc[picked.selection.point_indices].sort_index()
+with saving:
+    groups.editor(venues["venue_id"].tolist())
+
+gaps = session.ask(priorities.theme_gaps) if analysis.has("driver_effects") else None
+to_fix = {} if gaps is None else {venue: first.label for venue, first in priorities.priorities(gaps).items()}
+venues = venues.assign(
+    price=venues["price"].map(price_signs),
+    unhappy=100 * venues["low_share"],
+    range=venues["low"].map("{:.2f}".format, na_action="ignore").astype("str")
+    + venues["high"].map("–{:.2f}".format, na_action="ignore").astype("str"),
+    fix=venues["venue_id"].map(to_fix),
+    loved=venues["venue_id"].map({} if gaps is None else priorities.strengths(gaps)),
+)
+config = st.column_config
 columns = {
-    "rank": st.column_config.NumberColumn("Rank", width=55),
-    "label": st.column_config.TextColumn("Restaurant"),
-    "estimate": st.column_config.ProgressColumn(
-        "Fair rating", help=FAIR_RATING, min_value=1, max_value=5, format="%.2f"
+    "rank": config.NumberColumn("Rank", width=50),
+    "label": "Restaurant",
+    "estimate": config.ProgressColumn(
+        "Fair rating", help=FAIR_RATING, min_value=1, max_value=5, format="%.2f", width=130
     ),
-    "rating": st.column_config.NumberColumn("Average", format="%.2f"),
-    "reviews": st.column_config.NumberColumn("Reviews", format="localized"),
-    "unhappy": st.column_config.NumberColumn("Unhappy", help="Ratings of 2 stars or fewer", format="%.0f%%"),
+    "range": config.TextColumn("95% range"),
+    "reviews": config.NumberColumn("Reviews", format="localized"),
+    "unhappy": config.NumberColumn("Unhappy", help="Ratings of 2 stars or fewer", format="%.0f%%"),
+    "loved": config.TextColumn("Loved for", help="The theme on which it is furthest ahead of the others"),
+    "fix": config.TextColumn("Fix first", help="The theme that costs it the most stars"),
     "cuisine": "Cuisine",
     "price": "Price",
     "city": "Place",
 }
-shown = shown.assign(price=shown["price"].map(price_signs), unhappy=100 * shown["low_share"])
-picked = table(
-    shown,
-    {name: config for name, config in columns.items() if shown[name].notna().any()},
+clicked = table(
+    venues,
+    {name: column for name, column in columns.items() if venues[name].notna().any()},
     name="Restaurants",
-    height=min(35 * len(shown) + 38, 633),
+    height=min(33 * len(venues) + 38, 560),
     on_select="rerun",
     selection_mode="single-cell",
 )
-st.caption("Click a row to open that restaurant.")
-for position, _ in picked.selection.cells:
-    st.switch_page("views/venue.py", query_params={"venue": shown["label"].iloc[position]})
+for position, _ in clicked.selection.cells:
+    st.switch_page("views/venue.py", query_params={"venue": venues["label"].iloc[position]})

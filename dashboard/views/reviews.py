@@ -1,15 +1,10 @@
-import math
-
-import pandas as pd
 import streamlit as st
 
-from dashboard import session, spreadsheets
+from dashboard import evidence, session, spreadsheets
 from dashboard.elements import heading, pick_venue
-from dashboard.quotes import quotes
-from dashboard.wording import counted, plain
-from engine.insights import reviews
+from engine.insights import dishes, reviews
 
-PAGE_SIZE = 20
+TONES = {"Praise": 1, "Complaints": -1}
 
 analysis = session.current()
 heading("Reviews")
@@ -17,19 +12,35 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     words = st.text_input("Words", placeholder="cold soup", type="search", key="words", bind="query-params")
     venue_id = pick_venue(key="of", optional=True)
     stars = st.pills("Stars", [1, 2, 3, 4, 5], selection_mode="multi", key="stars", bind="query-params")
-    with st.popover("Other columns", icon=":material/filter_list:"):
-        column = st.selectbox(
-            "Column", session.ask(reviews.filter_columns), index=None, key="column", bind="query-params"
-        )
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    themes = analysis.table("themes").set_index("label")["theme"] if analysis.has("themes") else {}
+    theme = st.selectbox("Theme", list(themes.keys()), index=None, placeholder="Any", key="about", bind="query-params")
+    offered = session.ask(dishes.offered, dishes.Scope(group=None), limit=1000) if analysis.ran("food") else []
+    dish = st.selectbox("Dish", offered, index=None, placeholder="Any", key="naming", bind="query-params")
+    tone = st.segmented_control("Only", list(TONES), disabled=not (theme or dish), key="only", bind="query-params")
+    with st.popover("Dates and more", icon=":material/tune:"):
+        first_day = st.date_input("From", None, min_value="1990-01-01", key="from", bind="query-params")
+        last_day = st.date_input("To", None, min_value="1990-01-01", key="to", bind="query-params")
+        columns = session.ask(reviews.filter_columns)
+        column = st.selectbox("Another column", columns, index=None, key="column", bind="query-params")
         choices = session.ask(reviews.column_values, column) if column else []
         values = st.multiselect("Is one of", choices, accept_new_options=True, key="values", bind="query-params")
 
-search = reviews.Search(words=words, venue_id=venue_id, stars=tuple(stars), column=column, values=tuple(values))
-found, rating = session.ask(reviews.count_found, search)
+search = reviews.Search(
+    words=words,
+    venue_id=venue_id,
+    stars=tuple(stars),
+    theme=themes[theme] if theme else None,
+    dish=dish,
+    tone=TONES[tone] if tone else 0,
+    first_day=first_day,
+    last_day=last_day,
+    column=column,
+    values=tuple(values),
+)
 with st.container(horizontal=True, vertical_alignment="center"):
-    narrowed = f" where {plain(column)} is {plain(' or '.join(values))}" if column and values else ""
-    average = f", averaging {rating:.2f} stars" if pd.notna(rating) else ""
-    st.markdown(f"**{counted(found, 'review')}**{narrowed}{average}", width="stretch")
+    narrowed = ", narrowed under “Dates and more”" if first_day or last_day or (column and values) else ""
+    st.markdown(evidence.found_summary(search) + narrowed, width="stretch")
     order = st.segmented_control(
         "Order",
         list(reviews.ORDERS),
@@ -47,9 +58,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
         type="tertiary",
         icon=":material/download:",
     )
-
-listing = st.container(width=900)
-page = st.pagination(math.ceil(found / PAGE_SIZE), key=f"page {search} {order}") if found > PAGE_SIZE else 1
-with listing:
-    shown = session.ask(reviews.find, search, order=order, limit=PAGE_SIZE, skip=(page - 1) * PAGE_SIZE)
-    quotes(shown, whole=True, empty="No review matches. Try fewer words or filters.")
+with st.container(width=900):
+    evidence.pages_of(search, order=order, size=20)

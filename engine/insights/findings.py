@@ -127,7 +127,8 @@ def _dish(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
             kind="dish",
             tone=-1,
             headline=f"Popular, but it disappoints: {dish['dish']}",
-            evidence=f"{dish['liked']:.0%} of {dish['opinions']:,} opinions are praise, against {average:.0%} for all dishes.",
+            evidence=f"{dish['liked']:.0%} of {dish['opinions']:,} opinions are praise, "
+            f"against {average:.0%} for all dishes.",
             venue_id=venue_id,
             dish=dish["dish"],
             quotes=find(source, Search(venue_id=venue_id, dish=dish["dish"], tone=-1), limit=1),

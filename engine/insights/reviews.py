@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
@@ -32,7 +32,7 @@ class Search:
     with_text: bool = False
     theme: str | None = None
     dish: str | None = None  # a dish, or a family of them
-    tone: Literal[-1, 0, 1] = 0  # only complaints or only praise about that theme or dish
+    tone: int = 0  # -1 for only complaints, 1 for only praise, about that theme or dish
     first_day: date | None = None
     last_day: date | None = None
     after: Periods | None = None  # only the later of these two periods
