@@ -28,6 +28,7 @@ _PROSPECTS = {
 }
 _PREVIEWED = {"name": "Restaurant", "user_name": "Reviewer", "date": "Date", "rating": "Stars", "text": "Review"}
 _SCALES: list[float | None] = [None, 3, 4, 5, 6, 7, 10, 20, 50, 100]
+_ROWS_PREVIEWED = 5
 _KEPT_SECONDS = 1800
 
 
@@ -52,13 +53,15 @@ def render() -> None:
         st.error(plain(error), icon=":material/error:")
         _offer_corrections(staged, Report())
     else:
-        _show_preview(dataset, summary, prospects)
+        with panel(contents(summary), "A few of them as they were read, and what they are enough for."):
+            _show_preview(dataset)
+            _show_outlook(prospects)
+            _offer_corrections(staged, dataset.report)
         if data_import_start.render(staged, dataset, plans):
             for cache in (_load, _plan, _build):
                 cache.clear()
             st.rerun()
         show_account(dataset.report, dataset.set_aside)
-        _offer_corrections(staged, dataset.report)
     data_import_roles.render(staged, plans)
 
 
@@ -88,25 +91,28 @@ def _ask_date_order(staged: Staged, question: AmbiguousDates) -> None:
             st.button(day(pd.Timestamp(meaning)), key=order, on_click=staged.choose, kwargs={"date_order": order})
 
 
-def _show_preview(dataset: Dataset, summary: Summary, prospects: list[Outlook]) -> None:
-    with panel(contents(summary), "The first few as they were read, and what they are enough for."):
-        first = dataset.reviews.head(5)
-        first = first.assign(
-            name=first["venue_id"].map(dataset.venues.set_index("venue_id")["name"]),
-            user_name=first["user_name"].fillna(first["user_id"]),
-            date=[day(*known) or None for known in zip(first["date"], first["date_precision"], strict=True)],
-        )
-        st.dataframe(
-            first[[*_PREVIEWED]].dropna(axis=1, how="all"),
-            column_config=_PREVIEWED | {"text": st.column_config.TextColumn("Review", width="large")},
-            hide_index=True,
-            placeholder="–",
-            alt="The first reviews",
-        )
-        lines = [f"{_PROSPECTS[part.prospect]} **{part.feature}** &nbsp;{plain(part.reason)}" for part in prospects]
-        half = (len(lines) + 1) // 2
-        for column, some in zip(st.columns(2), (lines[:half], lines[half:]), strict=True):
-            column.markdown("\n\n".join(some))
+def _show_preview(dataset: Dataset) -> None:
+    some = dataset.reviews.iloc[:: max(1, len(dataset.reviews) // _ROWS_PREVIEWED)].head(_ROWS_PREVIEWED)
+    some = some.assign(
+        name=some["venue_id"].map(dataset.venues.set_index("venue_id")["name"]),
+        user_name=some["user_name"].fillna(some["user_id"]),
+        date=[day(*known) or None for known in zip(some["date"], some["date_precision"], strict=True)],
+    )
+    st.dataframe(
+        some[[*_PREVIEWED]].dropna(axis=1, how="all"),
+        column_config=_PREVIEWED | {"text": st.column_config.TextColumn("Review", width="large")},
+        hide_index=True,
+        placeholder="–",
+        alt="Some of the reviews",
+    )
+
+
+def _show_outlook(prospects: list[Outlook]) -> None:
+    with st.container(gap=None):
+        for part in prospects:
+            with st.container(horizontal=True):
+                st.markdown(f"{_PROSPECTS[part.prospect]} &nbsp;**{part.feature}**", width=200)
+                st.markdown(plain(part.reason), width="stretch")
 
 
 def _offer_corrections(staged: Staged, report: Report) -> None:

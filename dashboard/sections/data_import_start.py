@@ -70,7 +70,8 @@ def _start(staged: Staged, dataset: Dataset) -> bool:
     )
     data_import_venues.offer_merges(staged, venues, existing=venues.head(0))
     screening = _ask_minimums(staged, dataset)
-    if not st.button("Start the analysis", type="primary", icon=":material/play_arrow:", disabled=not screening):
+    asked = st.button("Start the analysis", type="primary", icon=":material/play_arrow:", disabled=not screening)
+    if not asked or not screening:
         return False
     with st.spinner("Storing the reviews…"):
         analysis = session.start_analysis(

@@ -11,6 +11,7 @@ from engine.ingest.staging import Staged
 from engine.ingest.venue_keys import names_venues
 
 _SUGGESTIONS_SHOWN = 10
+_lookalikes = st.cache_data(lookalikes, max_entries=4, show_spinner=False)
 
 
 def labels_of(venues: pd.DataFrame) -> dict[str, str]:
@@ -46,10 +47,10 @@ def ask_for_unnamed(staged: Staged, plans: list[Plan]) -> None:
         )
     if files and not chosen.venue_from:
         st.text_input(
-            "The restaurant's name",
+            f"Which restaurant is {plain(files[0])} about?",
             chosen.venue_name or "",
             max_chars=80,
-            placeholder="The file does not say",
+            placeholder="Its name; no column gives it",
             **stored(staged, "venue_name", **NO_VENUE_CHOICES),
         )
 
@@ -61,7 +62,9 @@ def offer_merges(staged: Staged, venues: pd.DataFrame, existing: pd.DataFrame) -
     if len(everyone) < 2 and not choices.merged_labels:
         return
     labels, new = labels_of(everyone), [*everyone["venue_id"][len(existing) :]]
-    suggested = [pair for pair in lookalikes(everyone) if pair[0] in new]
+    suggested = [
+        pair for pair in _lookalikes(everyone[["venue_id", "name", "site", "latitude", "longitude"]]) if pair[0] in new
+    ]
 
     def merge(*pairs: tuple[str, str]) -> None:
         staged.choose(

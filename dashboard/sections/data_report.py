@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard.elements import download, panel
+from dashboard import spreadsheets
+from dashboard.elements import panel
 from dashboard.reading_wording import layout_title, remarks
 from dashboard.wording import counted, plain
 from engine.analysis.analysis import Analysis
@@ -42,9 +43,16 @@ def _show_set_aside(set_aside: pd.DataFrame) -> None:
     box = st.expander(f"Rows not kept: {plain(reasons)}", key="rows not kept", on_change="rerun")
     if box.open:
         with box:
-            rows = spread_values(set_aside)
-            st.dataframe(rows.head(ROWS_SHOWN), hide_index=True, placeholder="", alt="The rows that were not kept")
-            download(rows, "Rows not kept", label=f"Download all {len(rows):,}")
+            first = spread_values(set_aside.head(ROWS_SHOWN))
+            st.dataframe(first, hide_index=True, placeholder="", alt="The rows that were not kept")
+            st.download_button(
+                f"Download all {len(set_aside):,}",
+                lambda: spreadsheets.to_csv(spread_values(set_aside)),
+                file_name="Rows not kept.csv",
+                mime="text/csv",
+                on_click="ignore",
+                icon=":material/download:",
+            )
 
 
 def _show_roles(layout: LayoutReport) -> None:
@@ -56,7 +64,7 @@ def _show_roles(layout: LayoutReport) -> None:
                 for column in columns
             ],
             "Column": [column.name for column in columns],
-            "Filled": [column.filled for column in columns],
+            "Filled": [round(column.filled, 2) for column in columns],
             "Samples": ["  ·  ".join(column.samples) for column in columns],
         }
     )

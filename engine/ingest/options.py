@@ -18,14 +18,18 @@ class Correction(BaseModel, frozen=True):
 
 
 class ReadOptions(BaseModel, frozen=True, extra="forbid"):
-    columns: dict[str, str | None] = Field({}, description="A role's column, or None for no column")
-    corrections: dict[str, Correction] = Field({}, description="Corrections for one header each, by its signature")
-    date_order: DateOrder | None = Field(None, description="How to read 03/04/2024, if the dates leave it open")
-    export_date: date | None = Field(None, description='The day from which "3 weeks ago" is counted')
-    rating_scale: float | None = Field(None, ge=1, le=1000, description="The best possible rating")
-    venue_from: Literal["file", "folder"] | None = Field(None, description="What is one venue, if no column says")
-    venue_name: str | None = Field(None, description="The restaurant's name, if no column gives it")
-    same_venues: dict[str, str] = Field({}, description="Venues to merge into others, by id or name")
+    columns: dict[str, str | None] = Field(default={}, description="A role's column, or None for no column")
+    corrections: dict[str, Correction] = Field(
+        default={}, description="Corrections for one header each, by its signature"
+    )
+    date_order: DateOrder | None = Field(default=None, description="How to read 03/04/2024, if the dates leave it open")
+    export_date: date | None = Field(default=None, description='The day from which "3 weeks ago" is counted')
+    rating_scale: float | None = Field(default=None, ge=1, le=1000, description="The best possible rating")
+    venue_from: Literal["file", "folder"] | None = Field(
+        default=None, description="What is one venue, if no column says"
+    )
+    venue_name: str | None = Field(default=None, description="The restaurant's name, if no column gives it")
+    same_venues: dict[str, str] = Field(default={}, description="Venues to merge into others, by id or name")
 
     @field_validator("columns")
     @classmethod

@@ -128,7 +128,7 @@ def _note_unreadable(reading: Reading, role: str, parsed: pd.Series) -> None:
         count = f"1 {role}" if len(unread) == 1 else f"{len(unread):,} {role}s"
         reading.notes.append(
             f'{layout.files[row]}: {count} could not be read, such as "{example}" on line {layout.lines[row]}. '
-            f"Those reviews have no {role}."
+            f"Such a review has no {role}."
         )
 
 

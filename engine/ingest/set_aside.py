@@ -8,7 +8,7 @@ from engine.ingest import limits
 from engine.ingest.dataset import SET_ASIDE_TYPES, conform
 from engine.ingest.layouts import Layout
 from engine.ingest.roles.plan import Plan
-from engine.ingest.values.strings import plain
+from engine.ingest.values.strings import contains, plain
 from engine.ingest.values.words import WORDS
 
 DUPLICATE = "Duplicate"
@@ -34,10 +34,11 @@ def _header_rows(plan: Plan, reviews: pd.DataFrame) -> pd.Series:
     """The header again, where files were pasted together, or more rows of it, as survey tools write."""
     roles = [role for role in ("rating", "text") if role in plan.roles]
     again = pd.concat([plan.cells(role) == plan.roles[role] for role in roles], axis=1).all(axis=1)
-    near_top = plan.layout.files.groupby(plan.layout.files, observed=True).cumcount() < _EDGE_ROWS - 1
-    unreadable = [plan.cells(role).notna() & reviews[role].isna() for role in ("rating", "date")]
-    wordy = plan.cells("date")[near_top].str.count(r"\d").reindex(reviews.index) == 0
-    return again | (near_top & wordy & unreadable[0] & unreadable[1])
+    top = plan.layout.files.groupby(plan.layout.files, observed=True).head(_EDGE_ROWS - 1).index
+    rating, date, text = (plan.cells(role)[top] for role in ("rating", "date", "text"))
+    only_words = rating.notna() & reviews["rating"][top].isna() & contains(date, r"^\D+$") & reviews["date"][top].isna()
+    from_survey = text.str.lower().str.startswith(tuple(WORDS["header_rows"]))
+    return again | (only_words | from_survey).reindex(reviews.index, fill_value=False)
 
 
 def _total_rows(plan: Plan, reviews: pd.DataFrame) -> pd.Series:

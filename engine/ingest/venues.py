@@ -78,7 +78,7 @@ def combine(facts: list[pd.DataFrame], reviewed: pd.Index) -> pd.DataFrame:
     known = known.reindex(reviewed.append(known.index.difference(reviewed, sort=False)))
     venues = with_types(conform(known.rename_axis("venue_id").reset_index(), VENUE_TYPES), VENUE_TYPES)
     names = venues["name"].fillna(venues["venue_id"])
-    return venues.assign(name=replace(names, _RANK, "") if contains(names, _RANK).all() else names)
+    return venues.assign(name=replace(names, _RANK, "") if contains(names, _RANK).mean() > 0.5 else names)
 
 
 def merged(venues: pd.DataFrame, new_ids: dict[str, str]) -> pd.DataFrame:

@@ -87,6 +87,7 @@ SAME_TABLE = {
     "wrapped": json.dumps({"data": {"items": RECORDS}}),
     "pandas' columns": FRAME.to_json(),
     "pandas' split": FRAME.to_json(orient="split"),
+    "rows": json.dumps(ROWS),
     "lists": json.dumps(FRAME.to_dict("list")),
 }
 
@@ -140,6 +141,11 @@ def test_unquoted_commas_are_rejoined_in_a_last_comment_and_set_aside_elsewhere(
 def test_plain_text_is_a_review_a_line(read):
     lines = ["Good soup, slow service.", "Loved the pie, hated the queue.", "Fine, I suppose."]
     assert list(read("\n\n".join(lines), "notes.txt").reviews["text"]) == lines
+
+
+def test_parquet_ids_that_became_floats_keep_their_digits(read):
+    frame = pd.DataFrame({"user_id": [182642186496824.0, None], "stars": [4.5, 3], "photo": [b"\xff\xd8", b""]})
+    assert read(frame.to_parquet()).reviews["user_id"][0] == "182642186496824"
 
 
 def test_a_broken_json_line_is_set_aside(read):

@@ -414,6 +414,43 @@ def reputation_tool(r):
     }
 
 
+@layout("hotels.csv", lacks="guest")
+def booking(r):
+    venue = {"Hotel_Name": r.venue.name, "Average_Score": 2 * r.venue.average}
+    reviewer = {"Reviewer_Origin_Flag": "FR", "Reviewer_Fame": "Gourmet", "Reviewer_Score": 2.0 * r.stars}
+    return (
+        venue
+        | reviewer
+        | {"Review_Date": f"{r.day:%Y-%m-%d}", "Positive_Review": r.text, "Negative_Review": "No Negative"}
+    )
+
+
+@layout("meituan.csv")
+def meituan(r):
+    return {
+        "poiId": r.venue.count,
+        "userName": r.guest,
+        "comment": r.text,
+        "merchantComment": "Thanks for your support, and see you again soon",
+        "commentTime": int(r.day.timestamp() * 1000),
+        "replyCnt": 0,
+        "userLevel": 3,
+        "star": 10 * r.stars,
+    }
+
+
+@layout("scraped.csv", lacks="venue")
+def css_classes_as_names(r):
+    guide = "Local Guide · 12 reviews"
+    return {
+        "d4r55": r.guest,
+        "RfnDt": guide,
+        "kvMYJc": f"{r.stars} stars",
+        "rsqaWe": f"{r.day:%Y-%m-%d}",
+        "wiI7pd": r.text,
+    }
+
+
 @layout("arviot.csv", lacks="venue guest")
 def unknown_language(r):
     return {"Päivä": f"{r.day:%d.%m.%Y}", "Arvosana": r.stars, "Palaute": r.text}

@@ -94,6 +94,11 @@ def test_every_row_is_accounted_for_with_its_line_and_cells(read):
     assert '"Like" on line 7' in dataset.report.notes[0]
 
 
+def test_a_survey_tools_second_header_row_is_no_review(read):
+    dataset = read("How was your visit overall?,Any comments?\nResponse,Open-Ended Response\nPoor,Slow and cold\n")
+    assert dataset.reviews[["rating", "text"]].to_numpy().tolist() == [[2, "Slow and cold"]]
+
+
 def test_bare_stars_on_one_day_are_different_guests(read):
     assert len(read("date,stars\n2024-03-01,5\n2024-03-01,5\n").reviews) == 2
 
@@ -103,7 +108,7 @@ def test_a_venue_table_is_joined_by_whatever_column_matches(save):
     table = "id,name,categories,price,rating\n1,CAFÉ LUNA,\"['Restaurants', 'Mexican']\",$$,4.5\n2,Unvisited,Thai,$,4\n"
     dataset = read_reviews([save("places.csv", table), reviews])
     assert list(dataset.reviews["venue_id"]) == ["Café Luna"] * 3 + ["Heron"]
-    assert dataset.venues[["name", "cuisine", "tags", "price"]].fillna("").to_numpy().tolist() == [
+    assert dataset.venues[["name", "cuisine", "tags", "price"]].astype(object).fillna("").to_numpy().tolist() == [
         ["CAFÉ LUNA", "Mexican", "Restaurants|Mexican", 2],
         ["Heron", "", "", ""],
         ["Unvisited", "Thai", "Thai", 1],

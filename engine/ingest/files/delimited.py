@@ -19,7 +19,7 @@ from engine.ingest.files.table import File, Table, check_width, to_cells
 from engine.ingest.values.strings import from_arrow
 
 _UNIT_SEPARATOR = "\x1f"  # stands in for a separator of several characters, and for "none" in a one-column file
-_SEPARATORS = (",", "\t", ";", "|", _UNIT_SEPARATOR)
+_SEPARATORS = (_UNIT_SEPARATOR, "\t", ";", "|", ",")  # in a tie, the first: the one least likely to be part of a cell
 _HEAD_BYTES = 200_000
 # Ways to read a line whose quotes are not valid CSV: escaped with backslashes, meant literally, or just untidy.
 _LENIENT: tuple[dict[str, Any], ...] = ({"escapechar": "\\", "strict": True}, {"quoting": csv.QUOTE_NONE}, {})
@@ -45,19 +45,19 @@ def _find_separator(head: str) -> str:
         return " "
     scores = {separator: _score(head, separator) for separator in _SEPARATORS}
     best = max(scores, key=lambda separator: scores[separator])
-    named, regular, _ = scores[best]
+    named, regular = scores[best]
     return best if named or regular >= 0.8 else _UNIT_SEPARATOR
 
 
-def _score(head: str, separator: str) -> tuple[int, float, int]:
+def _score(head: str, separator: str) -> tuple[int, float]:
     rows = [row for row in islice(_rows(head, separator), TOP_ROWS) if "".join(row).strip()]
     widths = Counter(map(len, rows))
     width = max((width for width in widths if width > 1), key=lambda width: widths[width], default=0)
     if not width:
-        return 0, 0, 0
+        return 0, 0
     named = max((understood(row) for row in rows[:10] if len(row) > 1), default=0)
     is_prose = separator in ",;" and not re.search(rf"{separator}\S|{separator} \d", head)
-    return named if named > 1 else 0, 0 if is_prose else widths[width] / len(rows), width
+    return named if named > 1 else 0, 0 if is_prose else widths[width] / len(rows)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

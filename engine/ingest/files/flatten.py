@@ -45,7 +45,8 @@ def _from_list(name: str, items: list[Any], depth: int) -> dict[str, Any] | str 
     records = [item for item in items if type(item) is dict]
     if not records:
         return "|".join(str(item) for item in items if item is not None) or None
-    label = next((key for key in _LABELS if all(isinstance(record.get(key), str) for record in records)), None)
+    labels = (key for key in records[0] if key.lower().endswith(_LABELS))
+    label = next((key for key in labels if all(isinstance(record.get(key), str) for record in records)), None)
     value = next((key for key in _VALUES if key in records[0]), None)
     if label and value and len(records[0]) <= 4:
         return {record[label]: record.get(value) for record in records}

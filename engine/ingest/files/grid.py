@@ -12,7 +12,7 @@ from engine.ingest.headers import read_header
 
 TOP_ROWS = 40
 # A number, date, time or row of stars: something that no one calls a column.
-_VALUE = re.compile(r"[-+$€£]?\d[\d\s.,:/+TZeE%-]*(?:[AP]M)?|[★⭐☆]+|https?://\S+")
+_VALUE = re.compile(r"[-+$€£]?\d[\d\s.,:/+TZeE%-]*(?:[AP]M)?|\d\S* stars?|[★⭐☆]+|https?://\S+")
 _LONGEST_HEADER = 200
 
 Row = Sequence[str]
@@ -29,7 +29,9 @@ class Top:
 
 def understood(row: Row) -> int:
     """How many different cells of a row are names that the synonyms explain."""
-    return sum(read_header(cell).understood for cell in set(row) if len(cell) <= _LONGEST_HEADER)
+    return sum(
+        read_header(cell).understood for cell in set(row) if len(cell) <= _LONGEST_HEADER and not cell[:1].isdigit()
+    )
 
 
 def find_top(rows: Sequence[Row]) -> Top:

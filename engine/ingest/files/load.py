@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 
 import chardet
 import numpy as np
@@ -52,6 +53,17 @@ def _unsupported(file: File) -> UserError:
     return UserError(f"{file.name} is not a table of reviews. Aftertaste reads {FORMATS}.")
 
 
+def _written(column: pa.ChunkedArray) -> pd.Series:
+    """A typed column as strings; empty if it holds bytes that are no text, such as images."""
+    if pa.types.is_floating(column.type):
+        with suppress(pa.ArrowInvalid):  # pandas stores ids as floats once one is missing
+            column = column.cast(pa.int64())
+    try:
+        return from_arrow(column)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return from_arrow(pa.nulls(len(column)))
+
+
 def _read_parquet(file: File) -> Table:
     try:
         parquet = pyarrow.parquet.ParquetFile(pa.BufferReader(file.data))
@@ -65,7 +77,7 @@ def _read_parquet(file: File) -> Table:
     for name, column in zip(table.column_names, table.columns, strict=True):
         if pa.types.is_nested(column.type):
             columns.update(flatten(file.name, column.to_pylist(), (name,)))
-        elif not name.startswith("__index_level_") and "binary" not in str(column.type):
-            columns[name] = from_arrow(column)
+        elif not name.startswith("__index_level_"):
+            columns[name] = _written(column)
     cells = to_cells(file.name, columns, list(columns.values()), np.arange(1, table.num_rows + 1))
     return Table(file.name, cells, file.modified)

@@ -56,7 +56,8 @@ def _parse(name: str, text: str) -> tuple[list[Record], list[int], list[BrokenRo
         return records, [0] * len(records), []
     except json.JSONDecodeError as error:
         problem = UserError(f"{name} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}.")
-    records, lines, broken = [], [], []
+    records, lines = [], []
+    broken: list[BrokenRow] = []
     for line, content in enumerate(text.split("\n"), 1):
         try:
             value = _DECODER.decode(content.strip().removesuffix(",") or "[]")
@@ -75,6 +76,9 @@ def _parse(name: str, text: str) -> tuple[list[Record], list[int], list[BrokenRo
 
 def _top_records(value: Any) -> list[Record]:
     """A document as a list of records. Besides lists, this reads the shapes that pandas writes."""
+    if isinstance(value, list) and value and all(type(row) is list and not _is_records(row) for row in value):
+        header = [str(name) for name in value[0]]
+        return [dict(zip(header, row, strict=False)) for row in value[1:]]
     if isinstance(value, list):
         pages = [item if isinstance(item, list) else [item] for item in value]
         return [item if isinstance(item, dict) else {"text": item} for page in pages for item in page]
@@ -82,7 +86,7 @@ def _top_records(value: Any) -> list[Record]:
         return []
     fields = list(value.values())
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"] if type(row) is list]
+        return _top_records([value["columns"], *value["data"]])
     named = any(read_header(key).understood for key in list(value)[:_LOOKED_AT])
     if named and all(isinstance(field, dict) and field and all(map(str.isdigit, field)) for field in fields):
         return [{key: field.get(row) for key, field in value.items()} for row in fields[0]]

@@ -96,7 +96,9 @@ def _best_pair(columns: list[Column], scene: Scene, roles: list[str]) -> tuple[s
     for weight, by_name, role, column in sorted(pairs, key=lambda pair: (-pair[1], pair[3].name.casefold())):
         if by_name <= best_score:
             break
-        score = by_name * _fit(role, column, scene, strictly=weight < VAGUE)
+        header = column.header
+        doubtful = ROLES[role].wary and header.unknown > 0 and not header.question and "name" not in header.meanings
+        score = by_name * _fit(role, column, scene, strictly=weight < VAGUE or doubtful)
         if score > best_score:
             best, best_score = (role, column, weight), score
     return best

@@ -20,6 +20,7 @@ class Role(BaseModel, frozen=True, extra="forbid"):
     also: frozenset[str]
     test: str
     strict: str | None = None
+    wary: bool = False
     round: int
     of_venue: bool = False
 

@@ -93,6 +93,8 @@ def _rating(column: Column, scene: Scene) -> float:
 
 
 def _five_point(column: Column, scene: Scene) -> float:
+    if "venue" in column.header.meanings and column.is_fixed_by(scene.venues, repeats=0, slips=0):
+        return 0
     written = as_written(column.values)
     stars = written["value"].dropna()
     in_halves = len(stars) > 0 and stars.between(0.5, 5).all() and (stars * 2 % 1 == 0).all()
@@ -172,7 +174,9 @@ def _names_the_reviewer(column: Column, scene: Scene) -> bool:
 def _person(column: Column, scene: Scene) -> float:
     if "name" in column.header.meanings:
         return float(column.words <= 5 and _words(column, scene) > 0)
-    return float(column.variety > 0.5 and column.share(r"^\p{Lu}\p{Ll}+ \p{Lu}[\pL'-]*\.?$") >= 0.7 and scene.headless)
+    if "user" in column.header.meanings:
+        return float(column.variety > 0.5 and column.words <= 4 and column.share(r"\pL") > 0.5)
+    return float(column.variety > 0.5 and column.share(r"^\p{Lu}\p{Ll}+ \p{Lu}[\pL'-]*\.?$") >= 0.7)
 
 
 def _unique_code(column: Column, scene: Scene) -> float:

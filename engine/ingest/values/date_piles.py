@@ -29,7 +29,7 @@ def _precision_of_days(days: pd.DatetimeIndex, counts: np.ndarray) -> np.ndarray
     months = days[past_month].to_period("M").nunique()
     if months < MIN_MONTHS or _pile(days.day, counts * past_month, width=DAYS_OF_MONTH, cycle=31) is None:
         return None
-    anniversary = _pile(days.dayofyear, counts * past_year, width=DAYS_OF_YEAR, cycle=366)
+    anniversary = _pile(days.day_of_year, counts * past_year, width=DAYS_OF_YEAR, cycle=366)
     yearly = np.zeros(len(days), dtype=bool) if anniversary is None else anniversary & (age >= 300)
     return np.select([yearly, past_month, age >= 7], ["year", "month", "week"], "day")
 

@@ -14,7 +14,7 @@ _WORDS = ranks(WORDS["ratings"]["numbers"]) | ranks(WORDS["ratings"]["verdicts"]
 _OUT_OF = r"(?:/|of|out of|von|sur|de|sobre|su|van)"
 _FRACTION = rf"^\D*(?P<value>{DECIMAL})\D{{0,10}}?{_OUT_OF} ?(?P<scale>5|10|20|100)(?:[.,]0)?(?:[^\d/]\D*)?$"
 _CSS_CLASS = r"(?:bubble|stars?|str|rating|rank)[_-]?(?P<tenths>[0-5][05])\b"
-_ONE_NUMBER = rf"^(?:\D{{0,30}}[^\d-])?(?P<value>{DECIMAL})\D{{0,30}}$"
+_ONE_NUMBER = rf"^(?:\D{{0,30}}[^\da-z-]|\D*(?:star|rated))?(?P<value>{DECIMAL})\D{{0,30}}$"
 _STAR_WORD = r"[ _-]?(?:stars?|estrellas?|etoiles?|sterne?|颗?星级?)$|^star[ _]rating[ _]"
 _SCALE_IN_NAME = re.compile(rf"(?:\b[01] ?(?:-|–|to|bis|a|à) ?|{_OUT_OF} ?)(5|10|20|100)\b", re.IGNORECASE)
 
