@@ -13,7 +13,7 @@ from dashboard.elements import chart, download, panel, table
 from dashboard.quotes import quotes
 from dashboard.sections import screening_settings
 from dashboard.sections.screening_wording import RULE_NAMES, describe
-from dashboard.wording import counted, plain
+from dashboard.wording import counted, day, plain
 from engine.analysis.analysis import Analysis
 from engine.insights import screening
 
@@ -103,10 +103,12 @@ def _evidence(case: int) -> None:
         "suspect": st.column_config.CheckboxColumn("Suspect", help="Whoever posted a text first is not."),
         "venue": "Restaurant",
         "rating": st.column_config.NumberColumn("Stars", format="%.1f"),
-        "date": st.column_config.DateColumn("Date"),
+        "date": "Date",
         "text": st.column_config.TextColumn("Review", width="large"),
     }
-    table(session.ask(screening.case_evidence, case), columns, name=f"Evidence of case {case}")
+    reviews = session.ask(screening.case_evidence, case)
+    reviews["date"] = list(map(day, reviews["date"], reviews["date_precision"]))
+    table(reviews, columns, name=f"Evidence of case {case}")
 
 
 def _effects() -> None:

@@ -33,7 +33,7 @@ _CASES = """
     ) JOIN sides USING ("case") ORDER BY "case"
 """
 _EVIDENCE = """
-    SELECT row, coalesce(r.user_name, r.user_id) AS reviewer, r.user_id, suspect, v.name AS venue, rating, date, text
+    SELECT coalesce(r.user_name, r.user_id) AS reviewer, suspect, v.name AS venue, rating, date, date_precision, text
     FROM screening s JOIN reviews r USING (row) JOIN venues v USING (venue_id)
     WHERE "case" = $case ORDER BY date, row
 """

@@ -95,6 +95,12 @@ def test_the_papers_minimums(screen, town):
     assert screening.left_by_minimums(analysis, PAPER_PRESET)[0] == enough.sum()
 
 
+def test_minimums_that_leave_nothing_can_be_undone_from_the_page(screen, show):
+    analysis = screen(screening=ScreeningSettings(min_reviews_per_venue=10_000))
+    assert analysis.table("kept").empty
+    assert any("minimums below leave out" in note.value for note in show(analysis, "data", tab="Screening").caption)
+
+
 def test_clear_cases_can_be_only_flagged(screen):
     analysis = screen(screening=ScreeningSettings(leave_out_clear=False))
     assert not left_out(analysis)
@@ -120,6 +126,8 @@ def test_one_click_restores_and_another_leaves_out(screen, show):
     analysis = screen()
     page = show(analysis, "data", tab="Screening")
     assert page.subheader[0].value.startswith("2 of")
+    page.session_state["evidence 1"] = True
+    assert page.run().dataframe[0].value["date"].iloc[0] == "4 Oct 2025"
     page.button(key="decide 1").click().run()
     assert list(left_out(analysis)) == [COPIER]
     assert page.button(key="decide 1").label == "Leave out"
