@@ -4,11 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import evidence, quotes
+from dashboard import evidence, quotes, session
 from dashboard.navigation import GROUPS, VIEWS
 from dashboard.sections import filters, sidebar, tour
 from dashboard.wording import plain
-from engine.errors import UserError
+from engine.errors import Damaged, UserError, in_plain_words
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -37,4 +37,6 @@ try:
     page.run()
     evidence.show_asked()
 except (UserError, OSError) as error:
-    st.error(plain(error), icon=":material/error:")
+    st.error(plain(in_plain_words(error)), icon=":material/error:")
+    if isinstance(error, Damaged):
+        st.button("Repair the analysis", type="primary", on_click=session.rerun_analysis)

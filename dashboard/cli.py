@@ -13,7 +13,7 @@ from dashboard.commands.recommend import recommend
 from dashboard.commands.train_foods import train_foods
 from dashboard.commands.train_personality import train_personality
 from dashboard.commands.train_sentiment import train_sentiment
-from engine.errors import UserError
+from engine.errors import UserError, in_plain_words
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 train = typer.Typer(no_args_is_help=True, help="Train one of the shipped models again, on your own labelled files.")
@@ -47,4 +47,4 @@ def main() -> None:
     try:
         app()
     except (UserError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {in_plain_words(error)}")

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from engine.analysis.serving import Serving
     from engine.recommenders.personas.atlas import Atlas
 
+_STOPPED = "The run was cancelled or cut off before this step. Resuming carries on from here."
+
 
 class Analysis(Results):
     """It always shows the folder's latest results, also while a run is adding to them."""
@@ -67,7 +69,9 @@ class Analysis(Results):
         """Each stage's state, progress, time and reason. One left unfinished with no run under way is "stopped"."""
         unfinished = () if self.running else ("waiting", "running")
         return {
-            name: record.model_copy(update={"state": "stopped", "reason": ""}) if record.state in unfinished else record
+            name: record.model_copy(update={"state": "stopped", "reason": _STOPPED})
+            if record.state in unfinished
+            else record
             for name, record in self.manifest.stages.items()
         }
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,17 +30,24 @@ class Batch:
 Apply = Callable[..., dict[str, pd.DataFrame]]
 
 
-def fill_missing(fill: Callable[..., None], jobs: dict[Path, tuple[Any, ...]]) -> Iterator[float]:
-    """Call `fill(folder, *arguments)` in the workers for each folder that does not exist. Yields the share done."""
-    missing = [(fill, folder, arguments) for folder, arguments in jobs.items() if not folder.exists()]
-    for done, _ in enumerate(map_apart(_fill_one, missing) if missing else (), 1):
-        yield done / len(missing)
+class Job(NamedTuple):
+    """`fill(folder, *arguments)` writes one batch's tables."""
+
+    fill: Callable[..., None]
+    folder: Path
+    arguments: tuple[Any, ...]
+
+    def run(self) -> None:
+        with appearing(self.folder) as draft:
+            self.fill(draft, *self.arguments)
 
 
-def _fill_one(job: tuple[Callable[..., None], Path, tuple[Any, ...]]) -> None:
-    fill, folder, arguments = job
-    with appearing(folder) as draft:
-        fill(draft, *arguments)
+Filler = Callable[[list[Job]], Iterator[object]]
+"""Gets the jobs done, somewhere, and yields once for each."""
+
+
+def fill_locally(jobs: list[Job]) -> Iterator[object]:
+    return map_apart(Job.run, jobs)
 
 
 def write_batch(folder: Path, reviews: pd.DataFrame) -> None:

@@ -33,9 +33,10 @@ class Context(Results):
         stage: Stage,
         edits: EditSnapshot,
         on_progress: Callable[[float, str], None],
+        filler: batches.Filler = batches.fill_locally,
     ) -> None:
         super().__init__(root)
-        self._manifest, self._stage, self._on_progress = manifest, stage, on_progress
+        self._manifest, self._stage, self._on_progress, self._filler = manifest, stage, on_progress, filler
         self.edits = edits
         self.settings = manifest.settings
         self.fitted_through = manifest.fitted_through
@@ -100,7 +101,7 @@ class Context(Results):
         key = digest(self._method, apply.__qualname__, named)
         jobs = {digest(key, source.name): (source, apply, arguments) for source in self._token_batches()}
         folders = self.fill_batches(batches.apply_to_batch, jobs)
-        for name in sorted({path.stem for folder in folders for path in folder.iterdir()}):
+        for name in sorted({path.stem for folder in folders for path in folder.glob("*.parquet")}):
             self.gather(folders, name)
 
     def fill_batches(self, fill: Callable[..., None], jobs: dict[str, tuple[Any, ...]]) -> list[Path]:
@@ -109,8 +110,13 @@ class Context(Results):
         self.output.batches += names
         folders = [self.root / name for name in names]
         so_far = self.manifest.stages[self._stage.name].progress
-        for share in batches.fill_missing(fill, dict(zip(folders, jobs.values(), strict=True))):
-            self.progress(so_far + (0.95 - so_far) * share, "Going through the reviews")
+        missing = [
+            batches.Job(fill, folder, each)
+            for folder, each in zip(folders, jobs.values(), strict=True)
+            if not folder.exists()
+        ]
+        for done, _ in enumerate(self._filler(missing) if missing else (), 1):
+            self.progress(so_far + (0.95 - so_far) * done / len(missing), "Going through the reviews")
         return folders
 
     def gather(self, folders: list[Path], name: str) -> None:

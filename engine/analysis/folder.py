@@ -13,7 +13,7 @@ from engine.analysis.manifest import FILE_NAME, Manifest, Output, StageRecord, r
 from engine.analysis.results import REPORT_FILE
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES
-from engine.analysis.storage import appearing, digest, table_path, write_table
+from engine.analysis.storage import appearing, digest, is_intact, table_path, write_table
 from engine.columns import ADDED, ROW, VENUE_ID
 from engine.errors import UserError
 from engine.ingest.dataset import Dataset, Report
@@ -62,13 +62,39 @@ def save_dataset(
     return manifest
 
 
+def used_by(folder: Path, manifest: Manifest) -> set[Path]:
+    return {path for output in (manifest.dataset, *manifest.outputs().values()) for path in _paths(folder, output)}
+
+
 def remove_unused(folder: Path, *, keep: Iterable[Manifest]) -> None:
-    outputs = [output for manifest in keep for output in (manifest.dataset, *manifest.outputs().values())]
-    used = {folder / name for output in outputs for name in (output.folder, output.model, *output.batches) if name}
+    used = {path for manifest in keep for path in used_by(folder, manifest)}
     for subfolder in _SUBFOLDERS:
-        if not (folder / subfolder).is_symlink():
-            for path in set((folder / subfolder).glob("*-*")) - used:
-                shutil.rmtree(path, ignore_errors=True)
+        for path in set(_results_in(folder / subfolder)) - used:
+            shutil.rmtree(path, ignore_errors=True)
+
+
+def remove_damaged(folder: Path, manifest: Manifest) -> None:
+    """Drop each result that is no longer as it was written, so that the run makes it again."""
+    if not is_intact(folder / manifest.dataset.folder):
+        raise UserError(
+            "The reviews stored in this analysis are damaged. To keep its edits, analyse the original files "
+            f'into the same folder: aftertaste analyze FILE --out "{folder}"'
+        )
+    damaged = {path for subfolder in _SUBFOLDERS for path in _results_in(folder / subfolder) if not is_intact(path)}
+    for record in manifest.stages.values():
+        if record.output and not all(path.exists() and path not in damaged for path in _paths(folder, record.output)):
+            damaged.add(folder / record.output.folder)
+            record.output = None
+    for path in damaged:
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def _paths(folder: Path, output: Output) -> list[Path]:
+    return [folder / name for name in (output.folder, output.model, *output.batches) if name]
+
+
+def _results_in(subfolder: Path) -> list[Path]:
+    return [] if subfolder.is_symlink() else list(subfolder.glob("*-*"))
 
 
 def _claim(folder: Path) -> None:
@@ -108,6 +134,7 @@ def _store(folder: Path, dataset: Dataset, added: np.ndarray) -> Output:
         (draft / REPORT_FILE).write_text(dataset.report.model_dump_json(), encoding="utf-8")
     key = digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(incoming.iterdir())])
     output = Output(folder=f"stages/dataset-{key}", tables=list(_DATASET_TABLES))
-    if not (folder / output.folder).exists():
+    if not is_intact(folder / output.folder):
+        shutil.rmtree(folder / output.folder, ignore_errors=True)
         incoming.rename(folder / output.folder)
     return output

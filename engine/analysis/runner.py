@@ -4,16 +4,18 @@ import importlib
 import logging
 import time
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
+from engine.analysis.batches import Filler, fill_locally
 from engine.analysis.context import Context
 from engine.analysis.edits import Edits
-from engine.analysis.folder import remove_unused
+from engine.analysis.folder import remove_damaged, remove_unused
 from engine.analysis.manifest import Manifest, Output, StageRecord, read_manifest, write_manifest
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES, Stage
 from engine.analysis.storage import appearing
-from engine.errors import CannotRun, UserError
+from engine.errors import CannotRun, UserError, in_plain_words
 
 Progress = Callable[[str, StageRecord], None]
 """Called with a stage's name and record whenever either moves on."""
@@ -30,7 +32,12 @@ def check_settings(settings: Settings) -> None:
 
 
 def run_stages(
-    folder: Path, *, settings: Settings | None = None, refit: bool = False, progress: Progress | None = None
+    folder: Path,
+    *,
+    settings: Settings | None = None,
+    refit: bool = False,
+    progress: Progress | None = None,
+    filler: Filler = fill_locally,
 ) -> None:
     """Bring the analysis up to date. The caller holds its lock."""
     before = read_manifest(folder)
@@ -39,20 +46,21 @@ def run_stages(
     if refit:
         manifest.fitted_through = manifest.additions
     check_settings(manifest.settings)
+    remove_damaged(folder, manifest)
     stages = [stage for stage in STAGES.values() if not stage.only_with or getattr(manifest.settings, stage.only_with)]
     manifest.stages = {
         stage.name: manifest.stages.get(stage.name, StageRecord()).model_copy(update={"state": "waiting", "reason": ""})
         for stage in stages
     }
-    run = _Run(folder, manifest, progress)
+    run = _Run(folder, manifest, progress, filler)
     for stage in stages:
         run.advance(stage)
     remove_unused(folder, keep=(before, manifest))  # a page may still be reading the previous results
 
 
 class _Run:
-    def __init__(self, folder: Path, manifest: Manifest, progress: Progress | None) -> None:
-        self.folder, self.manifest, self.progress = folder, manifest, progress
+    def __init__(self, folder: Path, manifest: Manifest, progress: Progress | None, filler: Filler) -> None:
+        self.folder, self.manifest, self.progress, self.filler = folder, manifest, progress, filler
         self.written_at = 0.0
 
     def advance(self, stage: Stage) -> None:
@@ -64,10 +72,9 @@ class _Run:
             self._set_output(stage, None)
             record.state, record.reason = "skipped", str(error)
         except Exception as error:  # one stage's fault must not cost the analyst the others
-            if not isinstance(error, UserError):
+            if not isinstance(error, UserError | OSError | BrokenExecutor):
                 logger.exception("The stage %s failed", stage.name)
-            record.state = "failed"
-            record.reason = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+            record.state, record.reason = "failed", in_plain_words(error)
         self._publish(stage)
 
     def _produce(self, stage: Stage, record: StageRecord) -> Output:
@@ -85,7 +92,7 @@ class _Run:
             if time.monotonic() - self.written_at > _SECONDS_BETWEEN_WRITES:
                 self._publish(stage)
 
-        context = Context(self.folder, self.manifest, stage, Edits(self.folder).snapshot(), on_progress)
+        context = Context(self.folder, self.manifest, stage, Edits(self.folder).snapshot(), on_progress, self.filler)
         target = context.folder
         if not target.exists():
             record.state, record.progress = "running", 0

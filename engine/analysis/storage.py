@@ -6,6 +6,7 @@ import os
 import shutil
 import time
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,9 @@ from pydantic_core import to_jsonable_python
 if TYPE_CHECKING:
     import pandas as pd
 
+DRAFT = "draft-"  # how the name of anything unfinished starts
+_CHECKSUMS = "checksums.json"
+
 
 def digest(*parts: object) -> str:
     """A short stable hash of JSON-like values and settings."""
@@ -23,7 +27,7 @@ def digest(*parts: object) -> str:
 
 
 def _draft_of(target: Path) -> Path:
-    return target.with_name(f"draft-{uuid.uuid4().hex[:12]}")
+    return target.with_name(f"{DRAFT}{uuid.uuid4().hex[:12]}")
 
 
 @contextmanager
@@ -33,10 +37,24 @@ def appearing(target: Path) -> Iterator[Path]:
     draft.mkdir(parents=True)
     try:
         yield draft
+        (draft / _CHECKSUMS).write_text(json.dumps(_checksums(draft)), encoding="utf-8")
         if not target.exists():  # if it does, it has the same content: its name is the hash of its inputs
             draft.rename(target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def is_intact(folder: Path) -> bool:
+    """Whether a folder that appeared still holds exactly what was written."""
+    try:
+        return json.loads((folder / _CHECKSUMS).read_bytes()).items() <= _checksums(folder).items()
+    except (OSError, ValueError):
+        return False
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name != _CHECKSUMS)
+    return {path.relative_to(folder).as_posix(): zlib.crc32(path.read_bytes()) for path in files}
 
 
 def replace_file(target: Path, text: str) -> None:

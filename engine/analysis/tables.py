@@ -8,8 +8,9 @@ import duckdb
 import pandas as pd
 
 from engine.analysis.filters import Filter
+from engine.analysis.storage import DRAFT, is_intact
 from engine.columns import ADDED, REVIEW_COLUMNS, ROW
-from engine.errors import UserError
+from engine.errors import Damaged
 
 KEPT = "kept"  # the view of `reviews` without what the screening and the filter leave out
 
@@ -24,12 +25,20 @@ class Tables:
         self._connection = duckdb.connect(config={"autoinstall_known_extensions": False})
 
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
-        with self._lock:
-            for name in set(re.findall(r"\w+", sql)) & {*self.paths, KEPT}:
-                self._open(name)
-            cursor = self._connection.cursor()
-        with cursor:
-            return cursor.execute(sql, parameters).df()
+        try:
+            with self._lock:
+                for name in set(re.findall(r"\w+", sql)) & {*self.paths, KEPT}:
+                    self._open(name)
+                cursor = self._connection.cursor()
+            with cursor:
+                return cursor.execute(sql, parameters).df()
+        except duckdb.Error as error:
+            for folder in {path.parent for path in self.paths.values() if not path.parent.name.startswith(DRAFT)}:
+                if not is_intact(folder):
+                    raise Damaged(
+                        f"A table in {folder} is missing or damaged. Updating the analysis makes it again."
+                    ) from error
+            raise
 
     def _open(self, name: str) -> None:
         if name in self._views:
@@ -42,8 +51,5 @@ class Tables:
             columns = ", ".join((ROW, *REVIEW_COLUMNS, ADDED))  # not the file's own, whose names could be any table's
             self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT {columns} FROM reviews {without} WHERE {condition}")
         else:
-            try:
-                self._connection.read_parquet(str(self.paths[name]), hive_partitioning=False).create_view(name)
-            except (duckdb.IOException, duckdb.InvalidInputException) as error:
-                raise UserError(f"The table “{name}” is missing or damaged: {self.paths[name]}") from error
+            self._connection.read_parquet(str(self.paths[name]), hive_partitioning=False).create_view(name)
         self._views.add(name)

@@ -92,10 +92,11 @@ def time_grain(source: Source, venue_id: str | None = None) -> Grain:
 
 
 def over_time(source: Source, grain: Grain, venue_id: str | None = None) -> pd.DataFrame:
-    """Per `period`, up to its `last_day`: `reviews`, `rated`, `low_share`, and the `rating` with its 95% interval `low` to `high`."""
+    """Per `period`, up to its `last_day`: `reviews`, `rated`, `low_share`, and `rating` within `low` to `high`."""
     periods = source.query(
         f"""
-        SELECT date_trunc($grain, date) AS period, max(date) AS last_day, count(*) AS reviews, count(rating) AS rated,
+        SELECT date_trunc($grain, date) AS period, max(date) AS last_day,
+            count(*) AS reviews, count(rating) AS rated,
             avg(rating) AS rating, avg((rating <= $low)::INT) AS low_share, var_samp(rating) AS variance
         FROM kept WHERE date IS NOT NULL AND {OF_VENUE} GROUP BY ALL ORDER BY period
         """,
