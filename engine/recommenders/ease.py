@@ -1,26 +1,16 @@
 """EASE (Steck's linear autoencoder): each venue's visits regressed on the visits to all the others."""
 
-from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from scipy import linalg, sparse
 
-from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.item_knn import VenueWeights
 from engine.recommenders.settings import RecommenderSettings
-from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
 
 
-@dataclass(frozen=True)
-class Ease(Stored):
-    """`weights` (n_venues, n_venues) is B: what a visit to the row's venue says for the column's."""
-
-    needs_ratings: ClassVar[bool] = False
-
-    visited: sparse.csr_array
-    weights: sparse.csr_array
-
+class Ease(VenueWeights):
     @classmethod
     def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
         options, visited = settings.ease, visits.visited()
@@ -36,7 +26,3 @@ class Ease(Stored):
         values = np.take_along_axis(weights, strongest, axis=1).ravel()
         places = modelled.repeat(strongest.shape[1]), modelled[strongest].ravel()
         return cls(visited, sparse.csr_array((values, places), shape=(visits.n_venues, visits.n_venues)))
-
-    def score(self, users: np.ndarray) -> np.ndarray:
-        scores = (self.visited[users] @ self.weights).toarray()
-        return np.where(scores > 0, scores, NO_OPINION)

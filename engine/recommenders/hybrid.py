@@ -1,118 +1,117 @@
 """The XGBoost hybrid: stars forecast from the guest's and the venue's other reviews."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
+from engine.recommenders.boosted import Boosted, grow_trees
+from engine.recommenders.features.embeddings import embedding_features, held_out_embeddings
 from engine.recommenders.features.keys import Feature
-from engine.recommenders.features.out_of_fold import out_of_fold_features
+from engine.recommenders.features.out_of_fold import draw_folds, out_of_fold_features
 from engine.recommenders.features.profiles import Profiles
 from engine.recommenders.features.stars import GUEST_BIAS, VENUE_BIAS
 from engine.recommenders.linear import LinearStart
+from engine.recommenders.ncf import Ncf
+from engine.recommenders.neural.job import Weights
 from engine.recommenders.protocol import NO_OPINION
 from engine.recommenders.settings import HybridSettings, RecommenderSettings
-from engine.recommenders.stored import Stored
 from engine.recommenders.visits import UNKNOWN, Visits
-
-if TYPE_CHECKING:
-    import xgboost
 
 PAIRS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
-class Hybrid(Stored):
-    """A linear model of the features, and boosted trees on what it leaves.
+class Hybrid(Boosted):
+    """`for_anyone` (n_venues,) is each venue's forecast for an unknown guest; the best `shortlist` of them make lists.
 
-    Stars are noisy and most features are weak: a line gathers many small effects better than trees do, and the trees
-    add the bends and interactions. `columns` names the features, in the order that both parts expect.
+    `network` is NCF, if its embeddings are among the features.
     """
 
     needs_ratings: ClassVar[bool] = True
 
     profiles: Profiles
-    columns: np.ndarray
-    start: LinearStart
-    trees: bytes
+    network: Weights | None
     scale: np.ndarray
-    shortlist: np.ndarray
+    for_anyone: np.ndarray
+    shortlist: int
 
     @classmethod
     def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        options, visits = settings.hybrid, visits.rated()
-        features = out_of_fold_features(visits, settings, seed=seed)
-        columns = _usable_columns(features, options)
-        values, ratings = features[columns].to_numpy(np.float32), visits.ratings[features.index]
-        start = LinearStart.fit(
-            values, ratings, prior=np.isin(columns, [GUEST_BIAS, VENUE_BIAS]), penalty=options.linear_penalty
-        )
+        depends_on = settings.hybrid, settings.bias, settings.ncf, seed
+        return visits.memo.get("hybrid", depends_on, lambda: cls._fit(visits.rated(), settings, seed))
+
+    @classmethod
+    def _fit(cls, visits: Visits, settings: RecommenderSettings, seed: int) -> Self:
+        features, network = training_features(visits, settings, seed=seed)
+        learned = regress(features, visits.ratings[features.index], settings.hybrid, seed=seed)
         model = cls(
+            *(learned.columns, learned.start, learned.trees),
             profiles=Profiles.fit(visits, settings),
-            columns=np.array(columns),
-            start=start,
-            trees=_boost(values, ratings - start.predict(values), options, seed=seed),
+            network=network,
             scale=visits.scale,
-            shortlist=np.arange(visits.n_venues),
+            for_anyone=np.zeros(visits.n_venues),
+            shortlist=settings.hybrid.shortlist,
         )
-        for_anyone = model.score(np.array([UNKNOWN]))[0]
-        return replace(model, shortlist=np.argsort(-for_anyone, kind="stable")[: options.shortlist])
-
-    @cached_property
-    def booster(self) -> "xgboost.Booster":
-        import xgboost
-
-        return xgboost.Booster(model_file=bytearray(self.trees))
+        return replace(model, for_anyone=model.of_venues())
 
     def features(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
         """(n_pairs, n_columns), float32."""
-        return self.profiles.features(users, venues)[self.columns].to_numpy(np.float32)
+        return pair_features(self.profiles, self.network, users, venues)[self.columns].to_numpy(np.float32)
 
     def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
         return np.clip(self._unclipped(users, venues), *self.scale)
 
+    def of_venues(self) -> np.ndarray:
+        """(n_venues,): the forecast for an unknown guest, from the profiles that the model now holds."""
+        venues = np.arange(len(self.for_anyone))
+        return self._unclipped(np.full(len(venues), UNKNOWN), venues)
+
     def score(self, users: np.ndarray) -> np.ndarray:
-        scores = np.full((len(users), len(self.profiles.venues) - 1), NO_OPINION)
-        stars = self._unclipped(users.repeat(len(self.shortlist)), np.tile(self.shortlist, len(users)))
-        scores[:, self.shortlist] = stars.reshape(len(users), len(self.shortlist))
+        return self.score_among(users, np.ones(len(self.for_anyone), bool))
+
+    def score_among(self, users: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+        order = np.argsort(-self.for_anyone, kind="stable")
+        venues = order[allowed[order]][: self.shortlist]
+        scores = np.full((len(users), len(order)), NO_OPINION)
+        stars = self._unclipped(users.repeat(len(venues)), np.tile(venues, len(users)))
+        scores[:, venues] = stars.reshape(len(users), len(venues))
         return scores
 
     def _unclipped(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
         stars = np.empty(len(users))
         for first in range(0, len(users), PAIRS_AT_ONCE):
             block = slice(first, first + PAIRS_AT_ONCE)
-            values = self.features(users[block], venues[block])
-            stars[block] = self.start.predict(values) + self.booster.inplace_predict(values)
+            stars[block] = self.output(self.features(users[block], venues[block]))
         return stars
 
 
-def _usable_columns(features: pd.DataFrame, options: HybridSettings) -> list[str]:
-    """The features of the chosen groups that vary. The two biases always stay: the line starts from them."""
-    varies = features.max() - features.min() > 1e-6
-    return [
-        key
-        for key in features.columns
-        if key in (GUEST_BIAS, VENUE_BIAS) or (varies[key] and Feature.parse(key).group in options.groups)
-    ]
+def pair_features(profiles: Profiles, network: Weights | None, users: np.ndarray, venues: np.ndarray) -> pd.DataFrame:
+    features = profiles.features(users, venues)
+    return features if network is None else features.join(embedding_features(network, users, venues))
 
 
-def _boost(values: np.ndarray, targets: np.ndarray, options: HybridSettings, *, seed: int) -> bytes:
-    import xgboost
+def training_features(
+    visits: Visits, settings: RecommenderSettings, *, seed: int
+) -> tuple[pd.DataFrame, Weights | None]:
+    """Out-of-fold features of rated visits, indexed by position, and the network that the embeddings are aligned to."""
+    features, options = out_of_fold_features(visits, settings, seed=seed), settings.hybrid
+    if "embeddings" not in options.groups:
+        return features, None
+    network = Ncf.fit(visits, settings, seed=seed).weights
+    embeddings = visits.memo.get(
+        "embeddings",
+        (settings.ncf, options.folds, options.max_rows, seed),
+        lambda: held_out_embeddings(visits, draw_folds(len(visits), options, seed=seed), network, settings, seed=seed),
+    )
+    return features.join(embeddings), network
 
-    parameters = {
-        "base_score": 0.0,
-        "max_depth": options.depth,
-        "eta": options.learning_rate,
-        "subsample": options.row_share,
-        "colsample_bynode": options.column_share,
-        "min_child_weight": options.min_leaf_rows,
-        "alpha": options.l1,
-        "lambda": options.l2,
-        "gamma": options.min_gain,
-        "max_bin": 32,
-        "seed": seed,
-    }
-    booster = xgboost.train(parameters, xgboost.QuantileDMatrix(values, targets, max_bin=32), options.trees)
-    return bytes(booster.save_raw("ubj"))
+
+def regress(features: pd.DataFrame, ratings: np.ndarray, options: HybridSettings, *, seed: int) -> Boosted:
+    """Learns from the features of the chosen groups that vary. The two biases always stay: the line starts there."""
+    varies, biases = features.max() - features.min() > 1e-6, [GUEST_BIAS, VENUE_BIAS]
+    columns = [key for key in features if key in biases or (varies[key] and Feature.parse(key).group in options.groups)]
+    values = features[columns].to_numpy(np.float32)
+    start = LinearStart.fit(values, ratings, prior=np.isin(columns, biases), penalty=options.linear_penalty)
+    return Boosted(np.array(columns), start, grow_trees(values, ratings, start, options, seed=seed))

@@ -1,4 +1,4 @@
-"""The ridge regression that the hybrid's trees start from."""
+"""The linear models that boosted trees start from."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -32,4 +32,33 @@ class LinearStart(Stored):
         return np.nan_to_num(values - self.centres, copy=False) * self.slopes
 
     def predict(self, values: np.ndarray) -> np.ndarray:
-        return self.mean + np.where(np.isnan(values), self.centres, values) @ self.slopes - self.centres @ self.slopes
+        centred = np.nan_to_num(values - self.centres.astype(np.float32), copy=False)
+        return self.mean + np.einsum("ij,j->i", centred, self.slopes)
+
+
+def fit_choices(
+    values: np.ndarray, chosen: np.ndarray, offered: np.ndarray, *, prior: np.ndarray, penalty: float
+) -> LinearStart:
+    """A conditional logit: the line whose softmax over each guest's candidates best finds the ones that they chose.
+
+    `values` is (n_guests, n_candidates, k); the masks `chosen` and `offered` are (n_guests, n_candidates).
+    """
+    from scipy import optimize, special
+
+    if not len(values):
+        return LinearStart(0.0, np.zeros(len(prior)), prior.astype(float))
+    centres = values.mean(axis=(0, 1), dtype=float)
+    within = values - values.mean(axis=1, keepdims=True)
+    spreads = np.maximum(within.std(axis=(0, 1)), 1e-3)
+    within = (within / spreads).reshape(-1, len(prior))
+    n_chosen, start = chosen.sum(axis=1, keepdims=True), prior * spreads
+
+    def loss(slopes: np.ndarray) -> tuple[float, np.ndarray]:
+        utilities = (within @ slopes.astype(np.float32)).reshape(chosen.shape).astype(float)
+        chances = special.log_softmax(np.where(offered, utilities, -1e9), axis=1)
+        errors = (np.exp(chances) * n_chosen - chosen).astype(np.float32).ravel()
+        change = slopes - start
+        return penalty / 2 * change @ change - chances[chosen].sum(), penalty * change + errors @ within
+
+    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40})
+    return LinearStart(0.0, centres, found.x / spreads)

@@ -32,6 +32,22 @@ class Recommender(Protocol):
 
 
 @runtime_checkable
+class Adaptive(Protocol):
+    """A recommender that takes in new ratings without being fitted again."""
+
+    def score_history(self, user: int, venues: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+        """(n_venues,) as `score`, if the guest's whole history were these venues and ratings, oldest first."""
+
+
+@runtime_checkable
+class Shortlisting(Protocol):
+    """A recommender that orders only a shortlist, and so must know of a filter before it draws one up."""
+
+    def score_among(self, users: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+        """As `score`, with the shortlist taken from the venues of the mask `allowed` (n_venues,)."""
+
+
+@runtime_checkable
 class Forecaster(Protocol):
     """A recommender that also forecasts stars."""
 

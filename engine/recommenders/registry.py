@@ -7,22 +7,27 @@ import numpy as np
 from engine.recommenders.als import Als
 from engine.recommenders.bias import Bias
 from engine.recommenders.cb import Cb
+from engine.recommenders.dl import Dl
+from engine.recommenders.dl_p import DlP
 from engine.recommenders.ease import Ease
 from engine.recommenders.hr import Hr
 from engine.recommenders.hybrid import Hybrid
+from engine.recommenders.item_knn import ItemKnn
+from engine.recommenders.ncf import Ncf
 from engine.recommenders.nmf import Nmf
 from engine.recommenders.nmf_p import NmfP
 from engine.recommenders.popular import Popular
 from engine.recommenders.protocol import Forecaster, Recommender
+from engine.recommenders.ranker import Ranker
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.svd import Svd
 from engine.recommenders.svdpp import SvdPlusPlus
 from engine.recommenders.time_hr import TimeHr
+from engine.recommenders.two_tower import TwoTower
 from engine.recommenders.user_cf import UserCf
-from engine.recommenders.visits import Visits
+from engine.recommenders.visits import MIN_RATINGS, Visits
 
 FALLBACK = "popular"
-MIN_RATINGS = 10
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,18 @@ MODELS = {
     "nmf": Entry(Nmf, "NMF", "Stars as a sum of non-negative tastes, without biases."),
     "als": Entry(Als, "ALS", "Hidden tastes and neighbourhoods, learned from who went where."),
     "ease": Entry(Ease, "EASE", "Guests who went to this venue also went to that one."),
+    "item_knn": Entry(ItemKnn, "Item-kNN", "The venues that share most guests with the guest's own."),
+    "ncf": Entry(Ncf, "NCF", "A neural network over hidden tastes, learned from the stars."),
     "hybrid": Entry(Hybrid, "Hybrid", "XGBoost on stars, venue facts, themes, topics, dishes and personality."),
+    "two_tower": Entry(TwoTower, "Two-tower", "NCF that also sees topics, dishes, price and cuisine."),
+    "ranker": Entry(Ranker, "Ranker", "Where the guest would go and be happy, from their area, habits and tastes."),
     "cb": Entry(Cb, "CB", "How the guest wrote of venues with the same tags and dishes.", needs_text=True),
     "user_cf": Entry(UserCf, "User-CF", "How the most similar reviewers wrote of the venue.", needs_text=True),
     "hr": Entry(Hr, "HR", "CB and User-CF mixed. Like them, it reads sentiment and needs no stars.", needs_text=True),
     "time_hr": Entry(TimeHr, "Time-HR", "HR in which older reviews count for less.", needs_text=True),
     "nmf_p": Entry(NmfP, "NMF-P", "NMF on personas in place of guests: where the guest's persona goes and is happy."),
+    "dl": Entry(Dl, "DL", "A network over the guest, their usual cuisine and price, and the venue's tags and age."),
+    "dl_p": Entry(DlP, "DL-P", "DL with the guest's persona in place of the guest."),
 }
 
 

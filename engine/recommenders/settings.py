@@ -1,14 +1,32 @@
 """Settings of the recommenders. Each model reads its own section, so a tuner changes one section at a time."""
 
 from datetime import date
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 ModelName = Literal[
-    "popular", "bias", "svd", "svdpp", "nmf", "als", "ease", "hybrid", "cb", "user_cf", "hr", "time_hr", "nmf_p"
+    "popular",
+    "bias",
+    "svd",
+    "svdpp",
+    "nmf",
+    "als",
+    "ease",
+    "item_knn",
+    "ncf",
+    "hybrid",
+    "two_tower",
+    "ranker",
+    "cb",
+    "user_cf",
+    "hr",
+    "time_hr",
+    "nmf_p",
+    "dl",
+    "dl_p",
 ]
-FeatureGroup = Literal["ratings", "direct", "themes", "topics", "dishes", "personality"]
+FeatureGroup = Literal["ratings", "embeddings", "direct", "personality", "dishes", "topics", "themes"]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
@@ -41,7 +59,8 @@ class NmfSettings(Section, frozen=True):
 class AlsSettings(Section, frozen=True):
     factors: PositiveInt = 128
     iterations: PositiveInt = 12
-    confidence: float = Field(20.0, gt=1)
+    visit_weight: PositiveFloat = 0.15
+    """What a guest's visits weigh together, as a multiple of all the venues that they did not go to."""
     shrinkage: PositiveFloat = 0.55
     """The penalty on the factors, as a multiple of the noise in the visit matrix."""
 
@@ -54,22 +73,63 @@ class EaseSettings(Section, frozen=True):
     """Weights kept for each venue."""
 
 
-class HybridSettings(Section, frozen=True):
-    groups: tuple[FeatureGroup, ...] = get_args(FeatureGroup)
-    folds: int = Field(5, ge=2)
-    max_rows: PositiveInt = 250_000
-    """Rows that the trees learn from. Profiles always draw on every row."""
+class ItemKnnSettings(Section, frozen=True):
+    neighbours: PositiveInt = 200
+    damping: NonNegativeFloat = 10.0
+    popularity_discount: float = Field(0.3, ge=0, le=1)
+    """0.5 gives the cosine; less leans towards popular venues."""
+
+
+class NetworkSettings(Section, frozen=True):
+    """NCF and the two-tower network."""
+
+    embedding: PositiveInt = 8
+    hidden: PositiveInt = 16
+    dropout: float = Field(0.1, ge=0, lt=1)
+    learning_rate: PositiveFloat = 0.01
+    weight_decay: NonNegativeFloat = 1e-4
+    epochs: PositiveInt = 30
+    patience: PositiveInt = 2
+    halve_every: PositiveInt | None = None
+    """Epochs after which the learning rate is halved, again and again; None keeps it level."""
+
+
+class TreeSettings(Section, frozen=True):
+    """XGBoost trees that start from a linear model."""
+
     linear_penalty: PositiveFloat = 2000.0
     trees: PositiveInt = 100
     depth: PositiveInt = 4
     learning_rate: Share = 0.03
     row_share: Share = 0.7
     column_share: Share = 0.4
-    min_leaf_rows: NonNegativeFloat = 100.0
+    min_leaf_weight: NonNegativeFloat = 100.0
     l1: NonNegativeFloat = 0.0
     l2: NonNegativeFloat = 100.0
     min_gain: NonNegativeFloat = 0.0
-    shortlist: PositiveInt = 100
+
+
+class RankerSettings(TreeSettings, frozen=True):
+    candidates: PositiveInt = 60
+    rehearsals: int = Field(3, ge=1, le=6)
+    """Times that a sixth of the visits is hidden, to learn from finding them again."""
+    max_guests: PositiveInt = 4_000
+    """In one rehearsal."""
+    linear_penalty: PositiveFloat = 30.0
+    trees: PositiveInt = 40
+    depth: PositiveInt = 3
+    learning_rate: Share = 0.05
+    min_leaf_weight: NonNegativeFloat = 10.0
+    l2: NonNegativeFloat = 30.0
+
+
+class HybridSettings(TreeSettings, frozen=True):
+    groups: tuple[FeatureGroup, ...] = ("ratings", "direct", "personality", "dishes", "topics", "themes")
+    """Adding "embeddings" gives the paper's hybrid in full, at the price of training NCF once for each fold."""
+    folds: int = Field(5, ge=2)
+    max_rows: PositiveInt = 250_000
+    """Rows that the trees learn from. Profiles always draw on every row."""
+    shortlist: PositiveInt = 50
     """Venues that the hybrid orders for a list: those with the best forecast for an unknown guest."""
 
 
@@ -115,6 +175,17 @@ class RecommenderSettings(Section, frozen=True):
     nmf: NmfSettings = NmfSettings()
     als: AlsSettings = AlsSettings()
     ease: EaseSettings = EaseSettings()
+    item_knn: ItemKnnSettings = ItemKnnSettings()
+    ncf: NetworkSettings = NetworkSettings()
+    two_tower: NetworkSettings = NetworkSettings()
     hybrid: HybridSettings = HybridSettings()
+    ranker: RankerSettings = RankerSettings()
     sentiment_hybrid: SentimentHybridSettings = SentimentHybridSettings()
     personas: PersonaSettings = PersonaSettings()
+    dl: NetworkSettings = NetworkSettings(epochs=50, learning_rate=0.02, weight_decay=3e-4, halve_every=2)
+    dl_p: NetworkSettings = NetworkSettings(epochs=50, learning_rate=0.02, weight_decay=3e-4, halve_every=2)
+
+    def with_changes(self, section: str, **values: object) -> Self:
+        """A copy in which one section has other values."""
+        current = getattr(self, section)
+        return self.model_copy(update={section: type(current)(**current.model_dump() | values)})

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self, get_type_hints
+from types import UnionType
+from typing import Any, Self, get_args, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,8 @@ class Stored:
 
 def _write(value: Any, path: Path) -> None:
     match value:
+        case None:
+            pass
         case Stored():
             value.save(path)
         case pd.DataFrame():
@@ -38,7 +41,9 @@ def _write(value: Any, path: Path) -> None:
             np.save(path.with_suffix(".npy"), value, allow_pickle=False)
 
 
-def _read(kind: type, path: Path) -> Any:
+def _read(kind: Any, path: Path) -> Any:
+    if isinstance(kind, UnionType):  # a `Stored` part that may be None
+        return _read(get_args(kind)[0], path) if path.exists() else None
     if issubclass(kind, Stored):
         return kind.load(path)
     if kind is pd.DataFrame:

@@ -7,10 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine.recommenders.memo import Memo
+
 UNKNOWN = -1
 """The number of a guest or venue that a model has not met. Tables keep a last row for it, so it needs no branch."""
 LIKED = 4.0
 """The fewest stars that count as liking a venue."""
+MIN_RATINGS = 10
+"""The fewest ratings that a model of stars is fitted on."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Visits:
     signals: dict[str, pd.DataFrame] = field(default_factory=dict)
     tastes: Tastes | None = None
     dates: np.ndarray | None = None
+    memo: Memo = field(default_factory=Memo, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.users)
@@ -66,7 +71,8 @@ class Visits:
         )
 
     def rated(self) -> Self:
-        return self.take(~np.isnan(self.ratings))
+        unrated = np.isnan(self.ratings)
+        return self.memo.get("rated", None, lambda: self.take(~unrated)) if unrated.any() else self
 
     def visited(self) -> sparse.csr_array:
         """(n_users + 1, n_venues): 1 where the guest has reviewed the venue. The last row, UNKNOWN, is empty."""

@@ -11,7 +11,7 @@ from engine.recommenders.registry import MODELS, models_for
 
 _HELD_OUT = """
     SELECT row, user_id, venue_id, rating, row IN (SELECT row FROM kept) AS scored
-    FROM reviews JOIN splits USING (row) WHERE split = 'test' ORDER BY row
+    FROM reviews JOIN splits USING (row) WHERE splits.split = 'test' ORDER BY row
 """
 
 

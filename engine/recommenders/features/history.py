@@ -6,14 +6,14 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.columns import CUISINE, LATITUDE, LONGITUDE, NAME, PRICE
+from engine.columns import CUISINE, NAME, PRICE
+from engine.recommenders.places import km_between, venue_points
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
 
 MAX_HISTORY = 100
 DAMPING = 2.0
 NEARBY_KM = 2.0
-KM_PER_DEGREE = 111.2
 
 
 def venue_families(facts: pd.DataFrame) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def venue_families(facts: pd.DataFrame) -> pd.DataFrame:
 class History(Stored):
     """Visits sorted by guest: guest u's are `starts[u]` to `starts[u] + lengths[u]`.
 
-    A visit's `surprise` is its rating less the bias model's. `places` (n_venues + 1, 2) is latitude and longitude.
+    A visit's `surprise` is its rating less the bias model's. `places` (n_venues + 1, 3) are the venues' points.
     """
 
     starts: np.ndarray
@@ -41,14 +41,13 @@ class History(Stored):
         recent = np.flatnonzero(visits.among_latest(MAX_HISTORY))
         order = recent[np.argsort(visits.users[recent], kind="stable")]
         lengths = np.bincount(visits.users[order], minlength=visits.n_users + 1)
-        places = visits.venue_facts[[LATITUDE, LONGITUDE]].to_numpy(float)
         return cls(
             starts=lengths.cumsum() - lengths,
             lengths=lengths,
             venues=visits.venues[order],
             surprises=surprises[order].astype(np.float32),
             families=venue_families(visits.venue_facts),
-            places=np.vstack([places, [np.nan, np.nan]]),
+            places=venue_points(visits.venue_facts),
         )
 
     def features(self, users: np.ndarray, venues: np.ndarray) -> dict[str, np.ndarray]:
@@ -58,7 +57,8 @@ class History(Stored):
         visit = np.arange(len(pair)) + (self.starts[users] - (lengths.cumsum() - lengths))[pair]
         asked, been, surprises = venues[pair], self.venues[visit], self.surprises[visit]
 
-        likeness = {"venue": asked == been, "nearby": np.nan_to_num(np.exp(-self._km(asked, been) / NEARBY_KM))}
+        km = km_between(self.places[asked], self.places[been])
+        likeness = {"venue": asked == been, "nearby": np.nan_to_num(np.exp(-km / NEARBY_KM))}
         for family in self.families:
             numbers = self.families[family].to_numpy()
             likeness[family] = (numbers[asked] == numbers[been]) & (numbers[asked] >= 0) & (asked != been)
@@ -67,8 +67,3 @@ class History(Stored):
             / (np.bincount(pair, weights, len(users)) + DAMPING)
             for name, weights in likeness.items()
         }
-
-    def _km(self, venues: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """Distances on a flat map, which is exact enough across a neighbourhood."""
-        north, east = (self.places[venues] - self.places[others]).T
-        return KM_PER_DEGREE * np.hypot(north, east * np.cos(np.radians(self.places[:, 0]))[venues])

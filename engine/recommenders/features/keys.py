@@ -7,6 +7,7 @@ from engine.recommenders.settings import FeatureGroup
 
 GROUP_OF_KIND: dict[str, FeatureGroup] = {
     "stars": "ratings",
+    "embedding": "embeddings",
     "fact": "direct",
     "sub_rating": "direct",
     "length": "direct",

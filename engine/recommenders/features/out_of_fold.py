@@ -8,8 +8,15 @@ import numpy as np
 import pandas as pd
 
 from engine.recommenders.features.profiles import Profiles
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import HybridSettings, RecommenderSettings
 from engine.recommenders.visits import Visits
+
+
+def draw_folds(n_visits: int, options: HybridSettings, *, seed: int) -> list[np.ndarray]:
+    """A mask for each fold. Together they cover every visit, or a random `max_rows` of them."""
+    lots = np.random.default_rng(seed).permutation(n_visits)
+    folds = np.where(lots < options.max_rows, lots % options.folds, -1)
+    return [folds == fold for fold in np.unique(folds[folds >= 0])]
 
 
 def held_out_features(visits: Visits, held_out: np.ndarray, settings: RecommenderSettings) -> pd.DataFrame:
@@ -19,8 +26,11 @@ def held_out_features(visits: Visits, held_out: np.ndarray, settings: Recommende
 
 
 def out_of_fold_features(visits: Visits, settings: RecommenderSettings, *, seed: int) -> pd.DataFrame:
-    """Features of every visit, or of a random `max_rows` of them. The index is their position in `visits`."""
+    """The features of every fold's visits. The index is their position in `visits`."""
     options = settings.hybrid
-    lots = np.random.default_rng(seed).permutation(len(visits))
-    folds = np.where(lots < options.max_rows, lots % options.folds, -1)
-    return pd.concat([held_out_features(visits, folds == fold, settings) for fold in np.unique(folds[folds >= 0])])
+
+    def compute() -> pd.DataFrame:
+        folds = draw_folds(len(visits), options, seed=seed)
+        return pd.concat([held_out_features(visits, fold, settings) for fold in folds])
+
+    return visits.memo.get("features", (settings.bias, options.folds, options.max_rows, seed), compute)

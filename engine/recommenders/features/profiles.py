@@ -13,6 +13,7 @@ from engine.recommenders.features.history import History
 from engine.recommenders.features.stars import guest_facts, star_columns, venue_facts
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.stored import Stored
+from engine.recommenders.tags import unit_rows
 from engine.recommenders.visits import LIKED, UNKNOWN, Visits
 
 GUEST_DAMPING = 2.0
@@ -39,11 +40,15 @@ class Profiles(Stored):
     @classmethod
     def fit(cls, visits: Visits, settings: RecommenderSettings) -> Self:
         """Every visit must have a rating."""
+        return visits.memo.get("profiles", settings.bias, lambda: cls._fit(visits, settings))
+
+    @classmethod
+    def _fit(cls, visits: Visits, settings: RecommenderSettings) -> Self:
         guests = Side("guest", visits.users, visits.n_users, GUEST_DAMPING)
         venues = Side("venue", visits.venues, visits.n_venues, VENUE_DAMPING)
         bias = Bias.fit(visits, settings, seed=0)
         surprises = visits.ratings - bias.predict(visits.users, visits.venues)
-        guest_tastes, venue_tastes = _tastes(guests, venues, visits)
+        guest_tastes, venue_tastes = dish_tastes(guests, venues, visits)
         themes = visits.signals.get("theme", pd.DataFrame(index=range(len(visits))))
         blocks = [
             (
@@ -93,14 +98,9 @@ def _signal_columns(kind: str, guests: Side, venues: Side, visits: Visits) -> tu
     return guest, venues.means(kind, fans, visits.ratings > LIKED)
 
 
-def _tastes(guests: Side, venues: Side, visits: Visits) -> tuple[sparse.csr_array, sparse.csr_array]:
+def dish_tastes(guests: Side, venues: Side, visits: Visits) -> tuple[sparse.csr_array, sparse.csr_array]:
     weights = visits.tastes.weights if visits.tastes else sparse.csr_array((len(visits), 0), dtype=np.float32)
-    return _unit_rows(guests.totals(weights)), _unit_rows(venues.totals(weights, visits.ratings >= LIKED))
-
-
-def _unit_rows(matrix: sparse.sparray) -> sparse.csr_array:
-    lengths = np.sqrt((matrix * matrix).sum(axis=1))
-    return sparse.csr_array(matrix * (1 / np.maximum(lengths, 1e-9))[:, None], dtype=np.float32)
+    return unit_rows(guests.totals(weights)), unit_rows(venues.totals(weights, ~(visits.ratings < LIKED)))
 
 
 def _dish_columns(side: Side, tastes: sparse.csr_array, visits: Visits) -> pd.DataFrame:
