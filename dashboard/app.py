@@ -4,9 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import evidence, quotes, session
+from dashboard import evidence, quote_markup, session
 from dashboard.navigation import GROUPS, VIEWS
-from dashboard.sections import filters, sidebar, tour
+from dashboard.sections import filters, gate, sidebar, tour
 from dashboard.wording import plain
 from engine.errors import Damaged, UserError, in_plain_words
 
@@ -14,11 +14,13 @@ ASSETS = Path(__file__).with_name("assets")
 
 # Set first: without an icon of our own, the browser would fetch the page's from Google.
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
+gate.admit()
 page = st.navigation(
     {
         group: [
             st.Page(view.script, title=view.title, icon=f":material/{view.icon}:", default=view is VIEWS[0])
             for view in views
+            if session.can_edit() or not view.analysts_only
         ]
         for group, views in GROUPS.items()
     },
@@ -26,7 +28,7 @@ page = st.navigation(
 )
 st.set_page_config(page_title=f"{page.title} · Aftertaste")
 st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-st.html(quotes.STYLE)
+st.html(quote_markup.STYLE)
 
 try:
     view = next(view for view in VIEWS if view.title == page.title)
@@ -38,5 +40,5 @@ try:
     evidence.show_asked()
 except (UserError, OSError) as error:
     st.error(plain(in_plain_words(error)), icon=":material/error:")
-    if isinstance(error, Damaged):
+    if isinstance(error, Damaged) and session.can_edit():
         st.button("Repair the analysis", type="primary", on_click=session.rerun_analysis)

@@ -8,8 +8,9 @@ from dashboard.commands.analyze import analyze, update
 from dashboard.commands.check import check
 from dashboard.commands.export import export
 from dashboard.commands.library import delete, list_analyses
-from dashboard.commands.open import open_dashboard
+from dashboard.commands.open import open_dashboard, pack
 from dashboard.commands.recommend import recommend
+from dashboard.commands.report import report
 from dashboard.commands.train_foods import train_foods
 from dashboard.commands.train_personality import train_personality
 from dashboard.commands.train_sentiment import train_sentiment
@@ -34,7 +35,9 @@ app.command()(check)
 app.command()(analyze)
 app.command()(update)
 app.command()(recommend)
+app.command()(report)
 app.command()(export)
+app.command()(pack)
 app.command("list")(list_analyses)
 app.command()(delete)
 train.command("personality")(train_personality)

@@ -8,6 +8,7 @@ class View(NamedTuple):
     title: str
     icon: str
     filtered: bool = False  # whether the sidebar's filters apply
+    analysts_only: bool = False  # not there in read-only mode
 
     @property
     def script(self) -> str:
@@ -33,7 +34,7 @@ GROUPS = {
     "Lab": (
         View("recommenders", "Recommenders", "recommend"),
         View("explanations", "Explanations", "waterfall_chart"),
-        View("data", "Data", "database"),
+        View("data", "Data", "database", analysts_only=True),
     ),
 }
 VIEWS = tuple(view for group in GROUPS.values() for view in group)

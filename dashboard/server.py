@@ -26,12 +26,12 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield prefix + key, value
 
 
-def serve(*, folder: Path | None = None, port: int | None = None, browser: bool = True) -> None:
+def serve(folder: Path | None, changes: dict[str, Any]) -> None:
     """Run until interrupted. The settings go in as flags, which outrank any Streamlit configuration of the user's."""
     from streamlit.web import bootstrap
 
     if folder:
         os.environ[EXTRA_FOLDER] = str(folder.resolve())
-    options = streamlit_options() | {"server.port": port, "server.headless": None if browser else True}
+    options = streamlit_options() | changes
     bootstrap.load_config_options(options)
     bootstrap.run(str(_PACKAGE / "app.py"), False, [], options)

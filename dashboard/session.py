@@ -22,18 +22,23 @@ OPEN = "open_folder"  # keys of the session state
 OPEN_NEXT = "open_folder_next"
 JUST_STARTED = "just_started"
 FILTER = "filter"
+CAN_EDIT = "can_edit"
 
 _opened = st.cache_resource(open_analysis, max_entries=16, show_spinner=False)
 
 
+def can_edit() -> bool:
+    return bool(st.session_state.get(CAN_EDIT))
+
+
 def current() -> Analysis:
     """The open analysis, narrowed by the sidebar's filters on the pages that have them."""
-    return _opened(str(st.session_state[OPEN]), st.session_state.get(FILTER, EVERYTHING))
+    return _opened(str(st.session_state[OPEN]), st.session_state.get(FILTER, EVERYTHING), read_only=not can_edit())
 
 
 def whole() -> Analysis:
     """The open analysis, whatever the filters."""
-    return _opened(str(st.session_state[OPEN]), EVERYTHING)
+    return _opened(str(st.session_state[OPEN]), EVERYTHING, read_only=not can_edit())
 
 
 def require(*stages: str) -> Analysis:
@@ -91,7 +96,8 @@ def _remembered(
 
 def rerun_analysis(*, settings: Settings | None = None, refit: bool = False) -> None:
     """Apply edits or new settings in the background. Call it from a callback, or follow it with `st.rerun()`."""
-    job.start(current().root, settings=settings, refit=refit)
+    if can_edit():
+        job.start(current().root, settings=settings, refit=refit)
 
 
 def change_settings(*assignments: str) -> None:

@@ -34,6 +34,8 @@ def to_excel(sheets: dict[str, pd.DataFrame]) -> bytes:
             sheet = writer.book.add_worksheet(title)
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
             frame.to_excel(writer, sheet_name=title, index=False, freeze_panes=(1, 0))
+            sheet.set_row(0, None, writer.book.add_format({"bold": True}))
+            sheet.autofit(max_width=600)
     return file.getvalue()
 
 

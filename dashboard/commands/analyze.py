@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting, such as topics.n_topics=12.")
 ]
+ClusterOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Send the per-review work to this Dask scheduler.")
+]
 
 
 @reads_files
@@ -24,6 +27,7 @@ def analyze(
     name: Annotated[str | None, typer.Option(help="What the dashboard calls it.")] = None,
     add_to: Annotated[str | None, typer.Option(help="Add the unseen reviews to this analysis.")] = None,
     assignments: SetOption = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Analyse reviews: topics, dishes, sentiment, personality, recommenders and explanations."""
     import engine
@@ -40,11 +44,11 @@ def analyze(
         typer.echo(line)
     with stage_bars() as progress:
         if target:
-            analysis = engine.add_reviews(dataset, target, progress=progress)
+            analysis = engine.add_reviews(dataset, target, progress=progress, cluster=cluster)
         else:
             name = name or (None if out else reading.files[0].stem)
             folder = out or new_folder(name or "")
-            analysis = engine.analyze(dataset, folder, settings=settings, progress=progress, name=name)
+            analysis = engine.analyze(dataset, folder, settings=settings, progress=progress, name=name, cluster=cluster)
     _sum_up(analysis)
 
 
@@ -52,6 +56,7 @@ def update(
     analysis: AnalysisArgument,
     refit: Annotated[bool, typer.Option("--refit", help="Let the text models learn from added reviews too.")] = False,
     assignments: SetOption = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Finish a stopped analysis, or apply edits and new settings. Only what changed is redone."""
     import engine
@@ -60,7 +65,7 @@ def update(
     source = opened(analysis)
     settings = source.settings.changed(assignments or [])
     with stage_bars() as progress:
-        engine.update(source.root, settings=settings, refit=refit, progress=progress)
+        engine.update(source.root, settings=settings, refit=refit, progress=progress, cluster=cluster)
     _sum_up(source)
 
 

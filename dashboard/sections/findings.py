@@ -60,7 +60,8 @@ def _card(finding: Finding) -> None:
                 f"#### :{_COLOURS[finding.tone]}[:material/{link.icon}:] {plain(finding.headline)}", anchors=False
             )
             st.markdown(plain(finding.evidence))
-            st.page_link(f"views/{link.view}.py", label=f":violet[{link.label} →]", query_params=link.query)
+            if link.view != "data" or session.can_edit():
+                st.page_link(f"views/{link.view}.py", label=f":violet[{link.label} →]", query_params=link.query)
         if len(finding.quotes):
             with quoted:
                 quotes(finding.quotes, length=170)

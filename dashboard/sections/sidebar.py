@@ -29,7 +29,7 @@ def render(*, filtered: bool) -> None:
             st.badge("Invented demo data", icon=":material/theater_comedy:", color="violet")
         if analysis.running:
             _follow(analysis.revision)
-        elif "stopped" in analysis.stages.values():
+        elif "stopped" in analysis.stages.values() and session.can_edit():
             st.button("Resume the analysis", icon=":material/play_arrow:", on_click=session.rerun_analysis)
 
 
@@ -62,7 +62,10 @@ def _folders() -> dict[str, Path]:
     """The analyses that can be opened, by a label that is theirs alone; the default comes first."""
     found = {folder: entry for folder, entry in library.list_analyses().items() if isinstance(entry, Manifest)}
     if extra := os.environ.get(EXTRA_FOLDER):
-        found = {Path(extra): read_manifest(Path(extra))} | found
+        # A viewer sees the analysis that was shared, and not the analyst's others.
+        found = found if session.can_edit() else {}
+        if not found or Path(extra).exists():
+            found = {Path(extra): read_manifest(Path(extra))} | found
     labels: dict[Path, str] = {}
     for folder in sorted(found, key=lambda folder: found[folder].created):
         name = found[folder].name

@@ -42,7 +42,8 @@ def render(view: str) -> None:
 def _stops() -> list[tuple[str, str, dict[str, str]]]:
     found = {finding.kind: finding for finding in session.ask_of(session.whole(), findings)}
     chosen = [(found[kind], about) for kind, about in _ABOUT.items() if kind in found]
-    return [*((f"**{plain(finding.headline)}.** {about}", *link_of(finding)[2:]) for finding, about in chosen), _LAST]
+    stops = [*((f"**{plain(finding.headline)}.** {about}", *link_of(finding)[2:]) for finding, about in chosen), _LAST]
+    return [stop for stop in stops if stop[1] != "data" or session.can_edit()]
 
 
 def _go(index: int) -> None:

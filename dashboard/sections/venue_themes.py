@@ -75,8 +75,8 @@ def rivals(venue_id: str) -> None:
     leads = priorities.rival_gaps(session.ask(priorities.theme_gaps), venue_id, nearest["venue_id"].tolist())
     if leads.empty:
         return
-    beaten = leads[(leads["high"] < 0) & (leads["lead"] <= -priorities.SMALLEST_GAP)]["label"].str.lower().head(2)
-    title = f"Rivals beat it on {plain(' and '.join(beaten))}" if len(beaten) else "Rivals are clearly ahead on nothing"
+    beaten = priorities.beaten_on(leads)
+    title = f"Rivals beat it on {plain(beaten)}" if beaten else "Rivals are clearly ahead on nothing"
     labels = [label_of(rival) for rival in nearest["venue_id"]]
     alike = "Rivals are the restaurants most like it in place, cuisine, price and guests. "
     with panel(title, f"Against {plain(', '.join(labels))}", help=alike + IN_STARS):

@@ -3,7 +3,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.elements import heading, panel, venue_link
-from dashboard.sections import findings, league, ratings, tour
+from dashboard.sections import findings, league, ratings, report, tour
 from dashboard.wording import counted, day, plain
 from engine.insights import venues
 from engine.insights.ratings import totals
@@ -24,6 +24,7 @@ with title:
 with actions, st.container(horizontal=True, horizontal_alignment="right"):
     if analysis.manifest.invented:
         tour.start_button()
+    report.button()
 
 ratings.figures()
 findings.render()

@@ -38,8 +38,9 @@ if len(placed := venues.dropna(subset=["latitude", "longitude"])):
         )
     if picked.selection.point_indices:
         venues = placed.iloc[picked.selection.point_indices].sort_index()
-with saving:
-    groups.editor(venues["venue_id"].tolist())
+if session.can_edit():
+    with saving:
+        groups.editor(venues["venue_id"].tolist())
 
 gaps = session.ask(priorities.theme_gaps) if analysis.has("driver_effects") else None
 to_fix = {} if gaps is None else {venue: first.label for venue, first in priorities.priorities(gaps).items()}

@@ -30,9 +30,9 @@ _STOPPED = "The run was cancelled or cut off before this step. Resuming carries 
 class Analysis(Results):
     """It always shows the folder's latest results, also while a run is adding to them."""
 
-    def __init__(self, folder: Path, only: Filter = EVERYTHING) -> None:
+    def __init__(self, folder: Path, only: Filter = EVERYTHING, *, read_only: bool = False) -> None:
         super().__init__(folder, only)
-        self.edits = Edits(folder)
+        self.edits = Edits(folder, read_only=read_only)
         self.feedback = Feedback(self)
         self._read: tuple[object, Manifest] = (None, read_manifest(folder))
         self._served: tuple[str, Serving] | None = None
@@ -128,6 +128,6 @@ class Analysis(Results):
         return self.serving.explain(pairs)
 
 
-def open_analysis(folder: str | Path, only: Filter = EVERYTHING) -> Analysis:
+def open_analysis(folder: str | Path, only: Filter = EVERYTHING, *, read_only: bool = False) -> Analysis:
     """With `only`, the view `kept`, and so every statistic, covers just the reviews that pass that filter."""
-    return Analysis(Path(folder).expanduser().resolve(), only)
+    return Analysis(Path(folder).expanduser().resolve(), only, read_only=read_only)

@@ -55,7 +55,8 @@ def _check(archive: zipfile.ZipFile, *, room: int) -> None:
         raise UserError(f"This is not a packed analysis: it holds no {FILE_NAME}.")
     if size > min(MAX_BYTES, _MAX_RATIO * sum(member.compress_size for member in members)) or len(members) > MAX_FILES:
         raise UserError(
-            f"This file would unpack to {size / 2**30:.1f} GB in {len(members):,} files, which no analysis of its size does."
+            f"This file would unpack to {size / 2**30:.1f} GB in {len(members):,} files, "
+            "which no analysis of its size does."
         )
     if size > room:
         raise UserError(f"The disk is too full: this analysis needs {size / 2**30:.1f} GB.")

@@ -26,8 +26,8 @@ class EditSnapshot:
 class Edits:
     """JSON values by kind and key, oldest first. Safe to use from several threads and processes."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE_NAME
+    def __init__(self, folder: Path, *, read_only: bool = False) -> None:
+        self._path, self._mode = folder / FILE_NAME, "ro" if read_only else "rwc"
 
     @property
     def exist(self) -> bool:
@@ -57,7 +57,12 @@ class Edits:
     def connection(self) -> Iterator[sqlite3.Connection]:
         """One transaction. Feedback keeps its own table in the same file."""
         try:
-            with closing(sqlite3.connect(self._path, timeout=30)) as connection, connection:
+            with (
+                closing(
+                    sqlite3.connect(f"{self._path.absolute().as_uri()}?mode={self._mode}", timeout=30, uri=True)
+                ) as connection,
+                connection,
+            ):
                 connection.execute(
                     "CREATE TABLE IF NOT EXISTS edits (kind TEXT, key TEXT, value TEXT, PRIMARY KEY (kind, key))"
                 )

@@ -110,3 +110,8 @@ def rival_gaps(gaps: pd.DataFrame, venue_id: str, rivals: list[str]) -> pd.DataF
     margin = Z_95 * np.sqrt(own["variance"] + others["variance"].mean() / others.size())
     table = own[["faulted", "praised"]].assign(lead=lead, low=lead - margin, high=lead + margin)
     return table.dropna().sort_values("lead").reset_index()
+
+
+def beaten_on(leads: pd.DataFrame) -> str:
+    """The one or two themes of `rival_gaps` on which the rivals are furthest ahead beyond noise, as a phrase."""
+    return " and ".join(leads["label"][(leads["high"] < 0) & (leads["lead"] <= -SMALLEST_GAP)].str.lower()[:2])

@@ -1,7 +1,9 @@
 """Statistics of restaurants."""
 
 import pandas as pd
+from rapidfuzz import process
 
+from engine.errors import UserError
 from engine.insights.choices import OWN_GROUP, groups
 from engine.insights.ratings import LOW_STARS
 from engine.insights.shrinkage import shrink
@@ -31,6 +33,17 @@ def venue_choices(source: Source) -> pd.Series:
     labels = venue_labels(source)
     labels = labels[labels.index.isin(source.query("SELECT DISTINCT venue_id FROM kept")["venue_id"])]
     return labels.iloc[(~labels.index.isin(groups(source).get(OWN_GROUP, []))).argsort(kind="stable")]
+
+
+def find_venue(source: Source, name: str) -> str:
+    """The id of the venue that has this id or, in any letter case, this label."""
+    labels = venue_labels(source)
+    if name in labels.index:
+        return name
+    for venue_id in labels.index[labels.str.casefold() == name.strip().casefold()]:
+        return str(venue_id)
+    closest = [label for label, _, _ in process.extract(name, labels.tolist(), processor=str.casefold, limit=3)]
+    raise UserError(f"No restaurant is called “{name}”. The closest are: {'; '.join(closest)}.")
 
 
 def league(source: Source) -> pd.DataFrame:

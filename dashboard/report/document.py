@@ -1,0 +1,121 @@
+"""The report as one self-contained HTML file: a summary, then a page per restaurant."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+import plotly.graph_objects as go
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from dashboard import wording
+from dashboard.charts.ratings import rating_over_time
+from dashboard.charts.sentiment import praise_and_complaints
+from dashboard.charts.venues import star_gaps
+from dashboard.quote_markup import STYLE, quotes_html
+from engine.analysis.analysis import Analysis
+from engine.errors import UserError
+from engine.insights import dishes, priorities, ratings, themes
+from engine.insights.changes import changes
+from engine.insights.competitors import competitors
+from engine.insights.findings import describe_move, describe_priority, findings
+from engine.insights.periods import Periods
+from engine.insights.reviews import quoted
+from engine.insights.venues import league
+
+MOST_VENUES = 50
+_FINDINGS, _LISTED = 5, 12
+_PAGE_WIDTH = 690  # pixels that fit both A4 and Letter
+_LOOK = {
+    "template": "none",
+    "font": {"family": "system-ui, sans-serif", "size": 11, "color": "#4a4453"},
+    "paper_bgcolor": "rgba(0, 0, 0, 0)",
+    "plot_bgcolor": "rgba(0, 0, 0, 0)",
+}
+
+
+def default_venues(analysis: Analysis) -> list[str]:
+    """The analyst's own restaurants; else those that the findings name; else the most reviewed."""
+    venues = league(analysis).sort_values("reviews", ascending=False)
+    named = [finding.venue_id for finding in findings(analysis)[:_FINDINGS] if finding.venue_id]
+    own = venues["venue_id"][venues["own"]].tolist()
+    return list(dict.fromkeys(own or named or venues["venue_id"][:3]))[:MOST_VENUES]
+
+
+def document(analysis: Analysis, venue_ids: list[str]) -> str:
+    if len(venue_ids) > MOST_VENUES:
+        raise UserError(f"A report has pages for at most {MOST_VENUES} restaurants. The workbook covers them all.")
+    venues = league(analysis).set_index("venue_id")
+    gaps = priorities.theme_gaps(analysis) if analysis.has("driver_effects") else None
+    first = {} if gaps is None else priorities.priorities(gaps)
+    moves = {
+        move["venue_id"]: describe_move(move, Periods())
+        for move in changes(analysis, Periods()).moves.to_dict("records")
+    }
+    listed = venues[venues["own"]] if venues["own"].any() else venues
+    if len(listed) > _LISTED:
+        listed = pd.concat([listed.head(_LISTED // 2), listed.tail(_LISTED // 2)])
+
+    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
+    environment.globals.update(counted=wording.counted, day=wording.day, known=pd.notna)
+    return environment.get_template("report.html").render(
+        name=analysis.name,
+        invented=analysis.manifest.invented,
+        filtered=bool(analysis.only),
+        totals=ratings.totals(analysis),
+        findings=[(finding, _quotes(analysis, finding.quotes, 150)) for finding in findings(analysis)[:_FINDINGS]],
+        trend=_trend(analysis, None),
+        listed=listed.reset_index().to_dict("records") if len(venues) > 1 else [],
+        n_ranked=venues["rank"].count(),
+        first=first,
+        pages=[
+            _page(analysis, venue_id, venues, gaps) | {"move": moves.get(venue_id)}
+            for venue_id in venue_ids
+            if venue_id in venues.index
+        ],
+        quote_style=Markup(STYLE.read_text(encoding="utf-8")),
+        plotly=Markup(get_plotlyjs()),
+    )
+
+
+def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame, gaps: pd.DataFrame | None) -> dict[str, Any]:
+    page: dict[str, Any] = {
+        "venue": venues.loc[venue_id].to_dict(),
+        "totals": ratings.totals(analysis, venue_id),
+        "trend": _trend(analysis, venue_id),
+    }
+    own = None if gaps is None else gaps[gaps["venue_id"] == venue_id]
+    if own is not None and (first := priorities.priorities(own).get(venue_id)):
+        marks = themes.theme_quotes(analysis, first.theme, venue_id, tone="complaint", limit=3)
+        page |= {"first": first, "why": describe_priority(first), "quotes": _quotes(analysis, marks, 150)}
+    if gaps is not None and own is not None and own["gap"].notna().any():
+        rivals = competitors(analysis, venue_id)["venue_id"].tolist()
+        page |= {
+            "themes_title": "What each theme costs or earns",
+            "themes": _figure(star_gaps(own.sort_values("gap"), "gap", "Stars against all others"), 0.5, 300),
+            "rivals": venues["label"][rivals].tolist(),
+            "beaten": priorities.beaten_on(priorities.rival_gaps(gaps, venue_id, rivals)),
+        }
+    elif analysis.ran("sentiment") and len(summary := themes.theme_summary(analysis, venue_id)):
+        page |= {"themes_title": "Praise and complaints", "themes": _figure(praise_and_complaints(summary), 0.5, 300)}
+    if analysis.ran("food"):
+        page["dishes"] = [end.to_dict("records") for end in dishes.best_and_worst(analysis, venue_id, limit=3)]
+    return page
+
+
+def _trend(analysis: Analysis, venue_id: str | None) -> dict[str, Any] | None:
+    grain = ratings.time_grain(analysis, venue_id)
+    periods = ratings.over_time(analysis, grain, venue_id)
+    return _figure(rating_over_time(periods, grain), 1, 200) | {"grain": grain} if len(periods) > 1 else None
+
+
+def _figure(figure: go.Figure, share: float, height: int) -> dict[str, Any]:
+    """Sized for paper. The JSON goes into an attribute, where the template escapes it."""
+    figure.update_layout(_LOOK, width=int(_PAGE_WIDTH * share) - 10, height=height)
+    return {"json": figure.to_json(), "height": height}
+
+
+def _quotes(analysis: Analysis, marks: pd.DataFrame, length: int) -> Markup:
+    rows = list(dict.fromkeys(marks["row"].tolist()))
+    return Markup(quotes_html(quoted(analysis, rows), marks, length) if rows else "")
