@@ -11,16 +11,13 @@ from dashboard.charts.style import ACCENT, CATEGORIES, GOOD, MUTED, label, new_f
 
 
 def audience(table: pd.DataFrame) -> go.Figure:
-    """Each persona's `share` of a venue's guests, with a tick at its `usual` share."""
+    """Each persona's `share` of a venue's guests, over a thin bar of its `usual` share."""
     notes = [f"{lift:.1f} times its usual share" for lift in table["lift"]]
-    figure = bars(table["name"], table["share"], number=".0%", notes=notes).update_traces(textposition="none")
-    ends = table[["share", "usual"]].max(axis=1)
-    tick = {"symbol": "line-ns", "size": 16, "line": {"color": MUTED, "width": 3}}
-    rows = np.arange(len(table))
-    figure.add_scatter(x=table["usual"], y=rows, mode="markers", marker=tick, hoverinfo="skip")
-    shares = [f"  {share:.0%}" for share in table["share"]]
-    figure.add_scatter(x=ends, y=rows, mode="text", text=shares, textposition="middle right", hoverinfo="skip")
-    return figure.update_xaxes(range=[0, 1.2 * ends.max()])
+    figure = bars(table["name"], table["share"], number=".0%", notes=notes).update_traces(width=0.5, offset=-0.4)
+    thin = {"orientation": "h", "width": 0.16, "offset": 0.14, "marker_color": MUTED, "hoverinfo": "skip"}
+    figure.add_bar(x=table["usual"], y=np.arange(len(table)), **thin)
+    figure.update_xaxes(range=[0, 1.2 * max(table["share"].max(), table["usual"].max())])
+    return figure.update_layout(height=50 + 34 * len(table))
 
 
 def timeline(names: list[str], notes: list[str]) -> go.Figure:

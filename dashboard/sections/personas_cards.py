@@ -9,7 +9,6 @@ from dashboard.wording import counted, plain, stars
 from engine.insights.personas import Card, Trait, cards
 
 ACROSS, AT_FIRST = 3, 9
-NOTHING = ":gray[like other guests]"
 
 
 def summary() -> str:
@@ -36,13 +35,20 @@ def render() -> None:
 def _card(card: Card) -> None:
     size = [f"{counted(card.guests, 'guest')} ({card.share:.0%})", counted(card.reviews, "review"), stars(card.rating)]
     with panel(plain(card.name), " · ".join(filter(None, size))):
-        favourites = {"Cuisines": card.cuisines, "Favourite places": card.venues, "Dishes they praise": card.dishes}
-        lines = {label: _listed(traits) for label, traits in favourites.items() if traits}
+        if card.cuisines:
+            st.markdown(" ".join(f":violet-badge[{plain(name)} {lift:.1f}×]" for name, lift in card.cuisines))
+        lines = {
+            ":material/storefront: **Favourite places**": _listed(card.venues),
+            ":material/ramen_dining: **Dishes they praise**": _listed(card.dishes),
+        }
         if card.topics is not None:
-            lines["They write about"] = _listed(card.topics) or ":gray[what other guests do]"
+            lines[":material/forum: **They write about**"] = _listed(card.topics) or ":gray[what other guests do]"
         if card.personality is not None:
-            lines["They sound"] = ", ".join(f"more {pole}" for pole in card.personality) or NOTHING
-        st.markdown("\n\n".join(f"**{label}**  \n{line}" for label, line in lines.items()) or "Too few to describe.")
+            poles = ", ".join(f"more {pole}" for pole in card.personality)
+            lines[":material/psychology: **They sound**"] = poles or ":gray[like other guests]"
+        st.markdown(
+            "\n\n".join(f"{label}  \n{line}" for label, line in lines.items() if line) or "Too few to describe."
+        )
 
 
 def _listed(traits: list[Trait]) -> str:

@@ -24,7 +24,7 @@ def render(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
     ways = {"Either-or": _either_or, "Short profile": _profile, "Popular places": _popular}
     if (venues[["cuisine", "price", "city"]].nunique() < 2).all():
         del ways["Short profile"]
-    with panel("What do you like?"):
+    with st.container(), panel("What do you like?"):  # the container keeps it from stretching
         way = st.segmented_control(
             "Way in", list(ways), default="Either-or", required=True, label_visibility="collapsed", key="way"
         )
@@ -49,7 +49,13 @@ def _either_or(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
             width="stretch",
             wrap=True,
         )
-    st.button("Neither: show me two others", type="tertiary", on_click=skipped.extend, args=(pair,))
+    st.button(
+        "Neither: show me two others",
+        icon=":material/skip_next:",
+        type="tertiary",
+        on_click=skipped.extend,
+        args=(pair,),
+    )
 
 
 def _profile(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:

@@ -64,7 +64,7 @@ def _pick_guest() -> tuple[Guest, bool]:
             name = st.selectbox("Guest", list(ids), key="guest", bind="query-params", help=hint, width=260)
             return analysis.guest(ids[name]), False
         user_id = st.query_params.get(NEWCOMER_ID) or st.session_state.get(NEWCOMER_ID)
-        guest = analysis.guest(None if st.button("Start again as someone else", type="tertiary") else user_id)
+        guest = analysis.guest(None if st.button("Start again", icon=":material/restart_alt:") else user_id)
     st.query_params[NEWCOMER_ID] = st.session_state[NEWCOMER_ID] = guest.user_id
     return guest, True
 

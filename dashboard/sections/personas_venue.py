@@ -48,7 +48,7 @@ def _audience(table: pd.DataFrame, subject: str, basis: str, name: str, *, verb:
     title = f"{subject} {verb} “{plain(drawn['name'])}” {drawn['lift']:.1f} times as much as usual"
     with panel(
         title if drawn["lift"] >= CLEAR_LIFT else f"{subject} {verb} much the usual mix of guests",
-        f"{basis}. The tick is the persona's share at all restaurants.",
+        f"{basis}. Grey is the persona's share at all restaurants.",
         help="With few reviews, the shares lean on restaurants of like cuisine, price, place, name and dishes.",
     ):
         chart(figures.audience(table.head(SHOWN)), "Share of the guests by persona", key=name)
@@ -78,7 +78,7 @@ def _verdicts(venue_id: str) -> None:
         colours = [BAD if row.high < 0 else GOOD if row.low > 0 else MUTED for row in shown.itertuples()]
         figure = intervals(
             shown["name"], shown["estimate"], shown["low"], shown["high"],
-            number="+.1f", colours=colours, reference=0, notes=[counted(n, "review") for n in shown["reviews"]],
+            number="+.2f", colours=colours, reference=0, notes=[counted(n, "review") for n in shown["reviews"]],
         )  # fmt: skip
         chart(figure, "How each persona's verdict differs from its usual one")
         with st.expander(f"The least happy reviews by “{plain(worst['name'])}”"):

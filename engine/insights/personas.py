@@ -18,7 +18,7 @@ CLEAR = 3.0
 
 MEMBERS = "(SELECT row, user_id, venue_id, rating, persona FROM kept JOIN guest_personas USING (user_id))"
 _LIKED = f"SELECT * FROM {MEMBERS} WHERE coalesce(rating >= 4, true)"
-_CUISINES = f"SELECT persona, user_id, cuisine AS item FROM ({_LIKED}) JOIN venues USING (venue_id)"
+_CUISINES = f"SELECT l.persona, l.user_id, v.cuisine AS item FROM ({_LIKED}) l JOIN venues v USING (venue_id)"
 _VENUES = f"SELECT persona, user_id, venue_id AS item FROM ({_LIKED})"
 _DISHES = f"""
     SELECT persona, user_id, family::VARCHAR AS item FROM {MEMBERS} JOIN dish_mentions USING (row)

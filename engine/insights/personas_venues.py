@@ -86,7 +86,8 @@ def catalogue(source: Source) -> pd.DataFrame:
     """Every venue by its id, reviewed or not, the busiest first: a distinct label, cuisine, price, city, reviews."""
     venues = source.query(
         """
-        SELECT venue_id, name, cuisine, price, city, coalesce(reviews, 0) AS reviews FROM venues
+        SELECT venue_id, name, cuisine, price, city, coalesce(reviews, 0) AS reviews
+        FROM (SELECT venue_id, name, cuisine, price, city FROM venues)
         LEFT JOIN (SELECT venue_id, count(*) AS reviews FROM kept GROUP BY ALL) USING (venue_id)
         ORDER BY reviews DESC, venue_id
         """

@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from engine.recommenders.bias import Bias
-from engine.recommenders.personas.audiences import Audiences
-from engine.recommenders.personas.documents import with_stars
+from engine.recommenders.personas.audiences import Audiences, personas_and_audiences
+from engine.recommenders.personas.documents import document_of, with_stars
 from engine.recommenders.personas.model import Personas
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.stored import Stored
@@ -36,8 +36,7 @@ class NmfP(Stored):
 
     @classmethod
     def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        personas = Personas.fit(visits, settings.personas, seed=seed)
-        audiences = Audiences.fit(visits, personas, seed=seed)
+        personas, audiences = personas_and_audiences(visits, settings.personas, seed=seed)
         rated = visits.rated() if np.isfinite(visits.ratings).any() else with_stars(visits)
         by_persona = replace(rated, users=personas.of_guest[rated.users].astype(np.int64), n_users=len(personas))
         factors = _factorise(_persona_matrix(by_persona, settings, seed), settings.personas.factors, seed)
@@ -50,7 +49,8 @@ class NmfP(Stored):
         return self.score_personas(self.personas.of_guest[users])
 
     def score_history(self, user: int, venues: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-        return self.score_personas(self.personas.of_history(venues, ratings))[0]
+        _, persona = self.personas.place(document_of(venues, ratings, self.draw.shape[1]))
+        return self.score_personas(persona)[0]
 
     def stars(self, personas: np.ndarray, venues: np.ndarray) -> np.ndarray:
         """(n_pairs,). Either side may be UNKNOWN."""

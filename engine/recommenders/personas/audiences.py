@@ -9,6 +9,7 @@ import pandas as pd
 from engine.columns import TEXT
 from engine.recommenders.personas.lookalikes import Lookalikes
 from engine.recommenders.personas.model import Personas
+from engine.recommenders.settings import PersonaSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import DISH, dish_tags
 from engine.recommenders.visits import Visits
@@ -46,3 +47,13 @@ def described(visits: Visits) -> pd.DataFrame:
     """The venue table, with the dishes that each venue's reviews name as its text."""
     dishes = (dish_tags(visits).str.removeprefix(DISH) + " ").astype(object).groupby(level=0).sum()
     return visits.venue_facts.reset_index(drop=True).assign(**{TEXT: dishes})
+
+
+def personas_and_audiences(visits: Visits, options: PersonaSettings, *, seed: int) -> tuple[Personas, Audiences]:
+    """Fitted once for NMF-P and DL-P."""
+
+    def fit() -> tuple[Personas, Audiences]:
+        personas = Personas.fit(visits, options, seed=seed)
+        return personas, Audiences.fit(visits, personas, seed=seed)
+
+    return visits.memo.get("personas", (options, seed), fit)

@@ -41,3 +41,9 @@ def as_documents(histories: Sequence[Mapping[int, float]], n_venues: int) -> spa
     venues, stars = np.array(entries, np.float32).reshape(-1, 2).T
     starts = np.cumsum([0, *map(len, histories)])
     return sparse.csr_array((stars.copy(), venues.astype(int), starts), shape=(len(histories), n_venues))
+
+
+def document_of(venues: np.ndarray, ratings: np.ndarray, n_venues: int) -> sparse.csr_array:
+    """(1, n_venues), from one guest's visits, oldest first. A visit without stars counts as liked."""
+    stars = np.maximum(np.nan_to_num(ratings, nan=LIKED), FEWEST_STARS)
+    return as_documents([dict(zip(venues.tolist(), stars.tolist(), strict=True))], n_venues)

@@ -16,6 +16,7 @@ from engine.recommenders.tags import listed_tags, tag_matrix
 from engine.recommenders.visits import Visits
 
 CUISINES, TAGS = 12, 30
+MOST_ROWS = 250_000
 FIELD_SCALE = 0.3
 """So that the fields do not drown the embeddings, which start small."""
 
@@ -63,6 +64,7 @@ def train_on_fields(
     rated: Visits, guests: np.ndarray, venues: np.ndarray, options: NetworkSettings, *, seed: int
 ) -> Weights:
     """Train the network on ids and fields: `guests` is (n_users + 1, k) and `venues` is (n_venues + 1, m)."""
+    rated = rated.take(np.random.default_rng(seed).permutation(len(rated)) < MOST_ROWS)
     guests, venues = (FIELD_SCALE * fields.astype(np.float32) for fields in (guests, venues))
     guest_facts, venue_facts = Facts(guests[rated.users], guests), Facts(venues[rated.venues], venues)
     job = replace(Job.of(rated, options, seed=seed), guest_facts=guest_facts, venue_facts=venue_facts)

@@ -36,8 +36,12 @@ def e_step(
 
 
 def topic_shares(documents: sparse.csr_array, venue_weights: np.ndarray) -> np.ndarray:
-    """(n_documents, n_topics), each row adding up to 1. An empty document gets equal shares."""
+    """(n_documents, n_topics), each row adding up to 1. An empty document gets equal shares.
+
+    The prior is taken out again. It would leave every short document near the middle, and in one vast persona.
+    """
     cuts = np.searchsorted(documents.indptr, np.arange(0, documents.nnz, CELLS_AT_ONCE // venue_weights.shape[1])[1:])
     spans = zip([0, *cuts], [*cuts, documents.shape[0]], strict=True)
     gamma = np.vstack([e_step(documents[first:stop], venue_weights)[0] for first, stop in spans])
-    return gamma / gamma.sum(axis=1, keepdims=True)
+    counts = np.maximum(gamma - ALPHA, 1e-6)
+    return counts / counts.sum(axis=1, keepdims=True)

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from engine.recommenders.personas.documents import as_documents, documents_of, learning_sample
+from engine.recommenders.personas.documents import documents_of, learning_sample
 from engine.recommenders.personas.inference import expected_weights, topic_shares
 from engine.recommenders.settings import PersonaSettings
 from engine.recommenders.stored import Stored
-from engine.recommenders.visits import LIKED, UNKNOWN, Visits
+from engine.recommenders.visits import UNKNOWN, Visits
 
 MOST_TOPICS = 50
 
@@ -74,11 +74,6 @@ class Personas(Stored):
         """Topic shares (n, n_topics) and personas (n,) of any documents. An empty one's persona is UNKNOWN."""
         shares = topic_shares(documents, self._venue_weights)
         return shares, np.where(np.diff(documents.indptr) > 0, nearest_centres(shares, self.centres), UNKNOWN)
-
-    def of_history(self, venues: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-        """(1,): the persona of a guest with these visits, oldest first. A visit without stars counts as liked."""
-        stars = dict(zip(venues.tolist(), np.nan_to_num(ratings, nan=LIKED).tolist(), strict=True))
-        return self.place(as_documents([stars], self.topic_counts.shape[1]))[1]
 
     @cached_property
     def _venue_weights(self) -> np.ndarray:

@@ -23,6 +23,11 @@ def sentiment_of(visits: Visits) -> np.ndarray:
     return visits.signals["tone"]["overall"].to_numpy(float)
 
 
+def dates_of(visits: Visits) -> pd.Series:
+    """(n_visits,), NaT where unknown."""
+    return pd.Series(pd.NaT if visits.dates is None else visits.dates, range(len(visits)), "datetime64[s]")
+
+
 @dataclass(frozen=True)
 class Scores(Stored):
     """`matrix` (n_users + 1, n_venues) is T: each guest's latest score of each venue. A stored 0 is a neutral review.
@@ -42,7 +47,7 @@ class Scores(Stored):
         """Ages count back from `now`, by default the last date. A later review is new, an undated one of median age."""
         matrix, chosen = latest_matrix(visits, sentiment_of(visits))
         users, venues, values = visits.users[chosen], visits.venues[chosen], matrix.data
-        dates = pd.Series(pd.NaT if visits.dates is None else visits.dates, range(len(visits)), "datetime64[s]")
+        dates = dates_of(visits)
         end = pd.Timestamp(now or dates.max())
         mean = values.mean() if len(values) else 0.0
         return cls(

@@ -1,0 +1,155 @@
+"""Taste topics, personas, venue personas, and what the page says of them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from gensim.models import LdaModel
+from gensim.utils import FakeDict
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import engine
+from engine.analysis.visits import gather_visits
+from engine.insights import personas_model, personas_venues
+from engine.insights.personas import cards
+from engine.recommenders.nmf_p import NmfP
+from engine.recommenders.personas import inference, lda
+from engine.recommenders.personas.documents import as_documents, documents_of, learning_sample
+from engine.recommenders.personas.names import Marks, persona_names, topic_names
+from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.visits import UNKNOWN, Visits
+
+histories = st.lists(st.dictionaries(st.integers(0, 7), st.floats(0.5, 5), max_size=8), min_size=1, max_size=6)
+
+
+def test_a_venue_occurs_once_for_each_star_of_the_latest_review_or_else_by_its_sentiment():
+    visits = Visits(
+        users=np.array([0, 0, 0, 1, 1]),
+        venues=np.array([0, 1, 0, 1, 2]),
+        ratings=np.array([2, 3, 5, np.nan, np.nan]),
+        n_users=2,
+        venue_facts=pd.DataFrame(index=range(3)),
+        signals={"tone": pd.DataFrame({"overall": [0, 0, 0, -5, np.nan]})},
+    )
+    assert documents_of(visits).toarray().tolist() == [[5, 3, 0], [0, 1, 4], [0, 0, 0]]
+
+
+def test_the_batched_lda_is_gensims(tastes_analysed):
+    documents = learning_sample(tastes_analysed.atlas.documents, 10_000, seed=0)
+    start = lda.starting_counts(documents, 3, seed=0) + 1
+    ours = lda.MatrixLda(documents, start, rounds=60)
+    ours.update(range(documents.shape[0]), passes=3)
+
+    stock = LdaModel(
+        id2word=FakeDict(30), num_topics=3, alpha=inference.ALPHA, eta=lda.ETA, chunksize=documents.shape[0],
+        update_every=0, eval_every=None, iterations=60, gamma_threshold=1e-6, random_state=0,
+    )  # fmt: skip
+    stock.state.sstats[...] = start
+    stock.sync_state()
+    stock.update([[(venue, row[venue]) for venue in np.flatnonzero(row)] for row in documents.toarray()], passes=3)
+    np.testing.assert_allclose(ours.get_topics(), stock.get_topics(), atol=1e-3)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(histories)
+def test_topic_shares_add_up_and_do_not_depend_on_the_batch(histories):
+    weights = inference.expected_weights(1 + np.random.default_rng(0).gamma(0.3, 50, (3, 8))).T
+    together = inference.topic_shares(as_documents(histories, 8), weights)
+    alone = [inference.topic_shares(as_documents([history], 8), weights)[0] for history in histories]
+    np.testing.assert_allclose(together.sum(axis=1), 1)
+    np.testing.assert_allclose(together, alone)
+
+
+def test_blocks_of_documents_give_the_same_personas(tastes_analysed, monkeypatch):
+    atlas = tastes_analysed.atlas
+    monkeypatch.setattr(inference, "CELLS_AT_ONCE", 40)
+    np.testing.assert_array_equal(atlas.model.personas.place(atlas.documents)[1], atlas.model.personas.of_guest)
+
+
+def test_the_planted_tastes_are_found_named_and_described(tastes_analysed):
+    members = tastes_analysed.query("SELECT user_id, name FROM guest_personas JOIN personas USING (persona)")
+    assert (members["name"] == members["user_id"].str.replace(r"-\d+", " fans", regex=True)).all()
+    thai, greek, pizza = cards(tastes_analysed)
+    assert (thai.guests, greek.guests, pizza.guests) == (60, 50, 40)
+    assert [trait.name for trait in greek.cuisines] == ["Greek"]
+    assert len(greek.venues) == 3 and all(trait.name.startswith("Place G") for trait in greek.venues)
+
+
+def test_a_venue_draws_one_persona_and_disappoints_another(tastes_analysed):
+    assert personas_venues.audience(tastes_analysed, "Greek3")["name"][0] == "Greek fans"
+    verdicts = personas_venues.verdicts(tastes_analysed, "Thai0")
+    assert verdicts["name"][verdicts["high"] < 0].tolist() == ["Pizza fans"]
+
+
+def test_a_venue_without_reviews_goes_to_the_persona_that_its_facts_suit(tastes_analysed):
+    audience = personas_venues.audience(tastes_analysed, "Pizza9")
+    assert audience["reviews"].sum() == 0 and audience["name"][0] == "Pizza fans"
+    assert "Pizza9" in tastes_analysed.recommend(["Pizza-1"], k=5, model="nmf_p")["venue_id"].tolist()
+    assert tastes_analysed.guest("Greek-1").recommend(unreviewed=True)["venue_id"][0] == "Greek9"
+
+
+def test_a_description_alone_finds_an_audience(tastes_analysed):
+    likely = personas_venues.likely_audience(tastes_analysed.atlas, text="A small Gréek kitchen by the sea")
+    assert likely["name"][0] == "Greek fans"
+    assert likely["share"].sum() == pytest.approx(1)
+
+
+def test_personas_and_their_averages_come_from_training_rows_only(three_tastes, quick, analyse):
+    reviews, venues = three_tastes
+    held_out = np.arange(len(reviews)) % 5 == 0
+    reviews = reviews.assign(split=np.where(held_out, "test", "train"))
+    changed = reviews.assign(rating=reviews["rating"].mask(held_out, 1), text=reviews["text"].mask(held_out, "Vile."))
+    options = quick | {"skip": tuple(set(quick["skip"]) - {"evaluation"}), "split_column": "split"}
+    before, after = (
+        analyse(frame, venues, folder=name, **options).table("forecasts")[["nmf_p", "hr"]]
+        for name, frame in (("before", reviews), ("after", changed))
+    )
+    assert before["nmf_p"].std() > 0.1
+    pd.testing.assert_frame_equal(before, after)
+
+
+def test_nmf_p_forecasts_a_personas_own_verdict(tastes_analysed):
+    pairs = pd.DataFrame({"user_id": ["Thai-1", "Pizza-1"], "venue_id": "Thai0"})
+    fan, critic = tastes_analysed.predict(pairs, model="nmf_p")
+    assert fan > critic + 1.5
+
+
+def test_more_topics_and_personas_than_the_data_has_are_cut_down(tastes_analysed):
+    visits = gather_visits(tastes_analysed).visits
+    few = replace(visits.take(visits.users < 4), n_users=4)
+    model = NmfP.fit(few, RecommenderSettings(personas={"topics": 50, "count": 50}), seed=0)
+    assert len(model.personas) <= 4
+    assert np.isfinite(model.score(np.array([0, UNKNOWN]))).all()
+
+
+def test_namesakes_are_told_apart():
+    same = Marks(foods=["tacos"], places=["Mesa"], venues=["El Sol", "La Luna"])
+    names = persona_names([same] * 7)
+    assert names[:3] == ["Tacos fans in Mesa", "Mesa regulars", "Tacos fans in Mesa around El Sol"]
+    assert len(set(names)) == len(set(topic_names([same] * 7))) == 7
+
+
+def test_the_search_finds_the_planted_numbers(tastes):
+    engine.update(tastes.root, settings=tastes.settings.changed(["persona_search=true"]))
+    for name in ("topics", "personas"):
+        curve = personas_model.curve(tastes, name)
+        assert curve["count"][curve["best"]].item() == 3
+
+
+def test_a_file_without_ratings_has_personas_and_lists(three_tastes, quick, analyse):
+    reviews, venues = three_tastes
+    analysis = analyse(reviews.drop(columns="rating"), venues, sentiment_study=True, **quick)
+    assert set(analysis.table("personas")["name"]) == {"Thai fans", "Greek fans", "Pizza fans"}
+    assert personas_venues.verdicts(analysis, "Thai0")["name"][0] == "Pizza fans"
+    picks = analysis.recommend(["Pizza-1"], k=3, model="hr")
+    assert not picks["fallback"].any() and picks["venue_id"].str.startswith("Pizza").all()
+    assert analysis.table("sentiment_study")["model"].tolist()[:4] == ["time_hr", "hr", "cb", "user_cf"]
+
+
+def test_guests_who_each_wrote_once_have_no_personas(three_tastes, quick, analyse):
+    analysis = analyse(three_tastes[0].drop_duplicates("user_id"), **quick)
+    assert analysis.stages["personas"] == "skipped"
+    with pytest.raises(engine.UserError, match="two or more venues"):
+        analysis.guest().recommend()
