@@ -3,10 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard import session
+from dashboard import evidence, session
 from dashboard.elements import download, panel
 from dashboard.wording import counted, plain, stars
 from engine.insights.personas import Card, Trait, cards
+from engine.insights.reviews import Search
 
 ACROSS, AT_FIRST = 3, 9
 
@@ -49,6 +50,7 @@ def _card(card: Card) -> None:
         st.markdown(
             "\n\n".join(f"{label}  \n{line}" for label, line in lines.items() if line) or "Too few to describe."
         )
+        evidence.button("Read their reviews", evidence.Evidence(card.name, Search(persona=card.persona)))
 
 
 def _listed(traits: list[Trait]) -> str:

@@ -51,14 +51,19 @@ def _counts(n_topics: int, n_personas: int) -> None:
         "in those documents, and k-means groups the guests by their mix of topics.",
     ):
         if not analysis.settings.persona_search:
-            st.button("Compare other numbers", on_click=session.change_settings, args=("persona_search=true",))
+            st.button(
+                "Compare other numbers",
+                on_click=session.change_settings,
+                args=("persona_search=true",),
+                disabled=not session.can_edit(),
+            )
         elif session.ready("persona_search"):
             _curves()
         with st.form("persona counts", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
             now = analysis.settings.recommenders.personas
             topics = st.number_input("Taste topics", 2, 200, now.topics, placeholder="Automatic", width=180)
             count = st.number_input("Personas", 2, 200, now.count, placeholder="Automatic", width=180)
-            if st.form_submit_button("Find the personas again"):
+            if st.form_submit_button("Find the personas again", disabled=not session.can_edit()):
                 session.change_settings(
                     f"recommenders.personas.topics={topics}", f"recommenders.personas.count={count}"
                 )

@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard import session
+from dashboard import evidence, session
 from dashboard.charts import personas as figures
 from dashboard.charts.basic import intervals
 from dashboard.charts.style import BAD, GOOD, MUTED
 from dashboard.elements import chart, download, panel
-from dashboard.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights import personas_venues as insights
+from engine.insights.reviews import Search
 
 SHOWN = 10
 CLEAR_LIFT = 1.3
@@ -25,7 +25,7 @@ def render() -> None:
     left, right = st.columns(2)
     with left:
         basis = f"From {counted(reviews, 'review')}" if reviews else "No reviews yet: from restaurants described alike"
-        _audience(session.ask(insights.audience, venue_id), plain(label), basis, "audience")
+        _audience(session.ask(insights.audience, venue_id), plain(label), basis, venue_id)
     with right:
         _verdicts(venue_id)
     _planned(venues)
@@ -43,7 +43,8 @@ def facts_form(venues: pd.DataFrame, key: str) -> tuple[int | None, str | None]:
     return price, place
 
 
-def _audience(table: pd.DataFrame, subject: str, basis: str, name: str, *, verb: str = "draws") -> None:
+def _audience(table: pd.DataFrame, subject: str, basis: str, venue_id: str | None) -> None:
+    verb, name = ("draws", "audience") if venue_id else ("would draw", "likely audience")
     drawn = table.loc[(table["share"] - table["usual"]).idxmax()]
     title = f"{subject} {verb} “{plain(drawn['name'])}” {drawn['lift']:.1f} times as much as usual"
     with panel(
@@ -51,7 +52,11 @@ def _audience(table: pd.DataFrame, subject: str, basis: str, name: str, *, verb:
         f"{basis}. Grey is the persona's share at all restaurants.",
         help="With few reviews, the shares lean on restaurants of like cuisine, price, place, name and dishes.",
     ):
-        chart(figures.audience(table.head(SHOWN)), "Share of the guests by persona", key=name)
+        figure = figures.audience(table.head(SHOWN))
+        if venue_id:
+            evidence.clickable(figure, "Share of the guests by persona", _reviews_by(table.head(SHOWN), venue_id))
+        else:
+            chart(figure, "Likely share of the guests by persona")
         download(table[list(COLUMNS)].rename(columns=COLUMNS), name)
 
 
@@ -62,13 +67,12 @@ def _verdicts(venue_id: str) -> None:
             st.caption(f"It takes {insights.FEWEST_REVIEWS} reviews from one persona.")
         return
     unit = "stars" if session.ask(insights.judges_by_stars) else "points of sentiment"
-    worst, let_down = table.iloc[0], table[table["high"] < 0]
+    let_down = table[table["high"] < 0]
     if let_down.empty:
         title = "No persona is clearly disappointed"
     else:
-        worst = let_down.iloc[0]
         others = f", and {counted(len(let_down) - 1, 'other')}" if len(let_down) > 1 else ""
-        title = f"It disappoints “{plain(worst['name'])}”{others}"
+        title = f"It disappoints “{plain(let_down['name'].iloc[0])}”{others}"
     with panel(
         title,
         f"The {unit} that each persona gives here, less what it usually gives, with 95% ranges",
@@ -80,9 +84,14 @@ def _verdicts(venue_id: str) -> None:
             shown["name"], shown["estimate"], shown["low"], shown["high"],
             number="+.2f", colours=colours, reference=0, notes=[counted(n, "review") for n in shown["reviews"]],
         )  # fmt: skip
-        chart(figure, "How each persona's verdict differs from its usual one")
-        with st.expander(f"The least happy reviews by “{plain(worst['name'])}”"):
-            quotes(session.ask(insights.reviews_by, venue_id, int(worst["persona"])))
+        evidence.clickable(figure, "Each persona's verdict against its usual one", _reviews_by(shown, venue_id))
+        st.caption("Click a dot or a bar to read those reviews.")
+
+
+def _reviews_by(personas: pd.DataFrame, venue_id: str) -> list[evidence.Evidence]:
+    return [
+        evidence.Evidence(row.name, Search(venue_id=venue_id, persona=row.persona)) for row in personas.itertuples()
+    ]
 
 
 def _planned(venues: pd.DataFrame) -> None:
@@ -96,4 +105,4 @@ def _planned(venues: pd.DataFrame) -> None:
         position = session.ask(insights.centre_of, place)
         table = insights.likely_audience(session.current().atlas, text=text, cuisine=cuisine, price=price, **position)
         with right:
-            _audience(table, "It", "Forecast from restaurants described alike", "likely audience", verb="would draw")
+            _audience(table, "It", "Forecast from restaurants described alike", None)

@@ -25,7 +25,12 @@ def render() -> None:
     options = settings.recommenders.sentiment_hybrid
     st.caption("These four models read each review's sentiment, from −5 to 5, in place of its stars.")
     if not settings.sentiment_study:
-        st.button("Score them on sentiment", on_click=session.change_settings, args=("sentiment_study=true",))
+        st.button(
+            "Score them on sentiment",
+            on_click=session.change_settings,
+            args=("sentiment_study=true",),
+            disabled=not session.can_edit(),
+        )
     elif session.ready("sentiment_study"):
         _table(session.ask(Analysis.table, "sentiment_study"), options)
         curves = session.ask(Analysis.table, "sentiment_curves")
@@ -81,6 +86,6 @@ def _settings(now: SentimentHybridSettings) -> None:
             ),
             "now": right.date_input("Now", now.now, date(1990, 1, 1), help="Left empty, it is the data's last date."),
         }
-        if st.form_submit_button("Fit them again"):
+        if st.form_submit_button("Fit them again", disabled=not session.can_edit()):
             session.change_settings(*(f"recommenders.sentiment_hybrid.{name}={new}" for name, new in changes.items()))
             st.rerun()

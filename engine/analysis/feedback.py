@@ -50,12 +50,13 @@ class Feedback:
         """Used by `Guest`, which checks the values."""
         now = datetime.now().isoformat(timespec="seconds")
         event = Event(f"feedback-{uuid.uuid4().hex}", now, user_id, kind, venue_id, stars, detail)
+        self._execute(_TABLE)
         self._execute("INSERT INTO feedback VALUES (?, ?, ?, ?, ?, ?, ?)", *event[:-1], json.dumps(detail))
         return event
 
     def events(self, user_id: str | None = None) -> list[Event]:
         """One guest's, or everyone's."""
-        if not self._analysis.edits.exist:
+        if not self._analysis.edits.exist or not self._execute("SELECT 1 FROM sqlite_master WHERE name = 'feedback'"):
             return []
         rows = self._execute("SELECT * FROM feedback WHERE user_id = coalesce(?, user_id) ORDER BY rowid", user_id)
         return [Event(*row[:-1], json.loads(row[-1])) for row in rows]  # type: ignore[call-arg]
@@ -63,7 +64,8 @@ class Feedback:
     def undo(self, event_id: str) -> None:
         if event_id in self.merged():
             raise UserError("That rating has been merged into the reviews, so it can no longer be undone.")
-        self._execute("DELETE FROM feedback WHERE id = ?", event_id)
+        if self.events():
+            self._execute("DELETE FROM feedback WHERE id = ?", event_id)
 
     def merged(self) -> set[str]:
         """The ids of the ratings that are among the reviews."""
@@ -99,5 +101,4 @@ class Feedback:
 
     def _execute(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         with self._analysis.edits.connection() as connection:
-            connection.execute(_TABLE)
             return connection.execute(sql, values).fetchall()

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.errors import UserError
+from engine.errors import Damaged
 from engine.insights.personas_venues import catalogue
 from engine.insights.source import Source
 from engine.insights.topics_words import prepared_map
@@ -15,7 +15,7 @@ def load_atlas(source: Source) -> Atlas:
     try:
         return Atlas.load(folder)
     except (OSError, ValueError, EOFError) as error:
-        raise UserError(f"The personas' model is missing or damaged: {folder}") from error
+        raise Damaged(f"The personas' model is missing or damaged: {folder}") from error
 
 
 def savings(source: Source) -> pd.DataFrame:

@@ -68,20 +68,6 @@ def verdicts(source: Source, venue_id: str) -> pd.DataFrame:
     return table[table["reviews"] >= FEWEST_REVIEWS].sort_values("estimate", kind="stable", ignore_index=True)
 
 
-def reviews_by(source: Source, venue_id: str, persona: int, *, limit: int = 3) -> pd.DataFrame:
-    """The rows of that persona's least happy reviews of the venue, among those with text."""
-    return source.query(
-        """
-        SELECT row FROM kept k JOIN guest_personas g USING (user_id)
-        WHERE venue_id = $venue AND g.persona = $persona AND text IS NOT NULL
-        ORDER BY rating NULLS LAST, date DESC, row LIMIT $most
-        """,
-        venue=venue_id,
-        persona=persona,
-        most=limit,
-    )
-
-
 def catalogue(source: Source) -> pd.DataFrame:
     """Every venue by its id, reviewed or not, the busiest first: a distinct label, cuisine, price, city, reviews."""
     venues = source.query(

@@ -33,6 +33,7 @@ class Search:
     theme: str | None = None
     dish: str | None = None  # a dish, or a family of them
     tone: int = 0  # -1 for only complaints, 1 for only praise, about that theme or dish
+    persona: int | None = None  # of the guest who wrote it
     first_day: date | None = None
     last_day: date | None = None
     after: Periods | None = None  # only the later of these two periods
@@ -141,6 +142,9 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
         if getattr(search, name):
             conditions.append(condition)
             parameters[name] = getattr(search, name)
+    if search.persona:
+        conditions.append("user_id IN (SELECT user_id FROM guest_personas WHERE persona = $persona)")
+        parameters["persona"] = search.persona
     if search.after:
         conditions.append(f"row IN (SELECT row FROM {SIDES} WHERE is_after)")
         parameters |= search.after.parameters

@@ -161,3 +161,11 @@ def test_feedback_shares_the_edits_file_and_an_id_is_only_text(tastes):
     with closing(sqlite3.connect(tastes.root / "edits.sqlite")) as connection:
         assert connection.execute("SELECT user_id FROM feedback").fetchall() == [(name,)]
     assert tastes.edits.snapshot().by_kind == {"group": {"Mine": ["Thai1"]}}
+
+
+def test_a_read_only_analysis_serves_lists_and_takes_no_feedback(tastes):
+    tastes.edits.set("group", "Mine", ["Thai1"])
+    guest = engine.open_analysis(tastes.root, read_only=True).guest("Greek-1")
+    assert guest.placement().name == "Greek fans"
+    with pytest.raises(engine.UserError, match="cannot be read or saved"):
+        guest.rate("Thai1", 5)

@@ -14,6 +14,7 @@ import engine
 from engine.analysis.visits import gather_visits
 from engine.insights import personas_model, personas_venues
 from engine.insights.personas import cards
+from engine.insights.reviews import Search, count_found
 from engine.recommenders.nmf_p import NmfP
 from engine.recommenders.personas import inference, lda
 from engine.recommenders.personas.documents import as_documents, documents_of, learning_sample
@@ -81,6 +82,7 @@ def test_a_venue_draws_one_persona_and_disappoints_another(tastes_analysed):
     assert personas_venues.audience(tastes_analysed, "Greek3")["name"][0] == "Greek fans"
     verdicts = personas_venues.verdicts(tastes_analysed, "Thai0")
     assert verdicts["name"][verdicts["high"] < 0].tolist() == ["Pizza fans"]
+    assert count_found(tastes_analysed, Search(venue_id="Thai0", persona=int(verdicts["persona"][0]))) == (40, 1)
 
 
 def test_a_venue_without_reviews_goes_to_the_persona_that_its_facts_suit(tastes_analysed):
