@@ -51,4 +51,9 @@ def remarks(report: Report) -> list[str]:
             f"In neither English nor Chinese: {counted(sum(others.values()), 'review')} ({listed}). "
             "Their stars count; their text is left out of the text models."
         )
-    return list(dict.fromkeys(said + report.notes))
+    return [printable(remark) for remark in dict.fromkeys(said + report.notes)]
+
+
+def printable(text: str) -> str:
+    """A file's text on one line, without anything that a terminal would act on."""
+    return "".join(character if character.isprintable() else " " for character in text)

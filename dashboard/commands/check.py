@@ -64,7 +64,7 @@ def _print_for_people(dataset: "Dataset") -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from dashboard.reading_wording import account, contents, remarks
+    from dashboard.reading_wording import account, contents, printable, remarks
     from engine.ingest.outlook import outlook, summarise
 
     if hasattr(sys.stdout, "reconfigure"):
@@ -78,10 +78,10 @@ def _print_for_people(dataset: "Dataset") -> None:
     for reason, rows in dataset.set_aside.groupby("reason"):
         first = rows.iloc[0]
         console.print(
-            _printable(f"  {len(rows):,} × {reason.lower()}, first on line {first['line']} of {first['file']}")
+            printable(f"  {len(rows):,} × {reason.lower()}, first on line {first['line']} of {first['file']}")
         )
     for remark in remarks(dataset.report):
-        console.print(_printable(remark))
+        console.print(remark)
     uses = Table.grid(padding=(0, 2))
     for part in outlook(dataset):
         uses.add_row(part.feature, _MARKS[part.prospect], part.reason)
@@ -92,12 +92,12 @@ def _print_for_people(dataset: "Dataset") -> None:
 def _roles_table(layout: "LayoutReport") -> "Table":
     from rich.table import Table
 
-    from dashboard.reading_wording import layout_title
+    from dashboard.reading_wording import layout_title, printable
 
     others = ", ".join(column.name for column in layout.columns if not column.role and column.filled)
     table = Table(
-        title=_printable(layout_title(layout)),
-        caption=_printable(f"Kept as they are: {others}") if others else None,
+        title=printable(layout_title(layout)),
+        caption=printable(f"Kept as they are: {others}") if others else None,
         title_justify="left",
         caption_justify="left",
         title_style="bold",
@@ -112,10 +112,5 @@ def _roles_table(layout: "LayoutReport") -> "Table":
     for column in layout.columns:
         if column.role:
             role = column.role + " (corrected)" * column.corrected
-            table.add_row(role, _printable(column.name), f"{column.filled:.0%}", _printable(" | ".join(column.samples)))
+            table.add_row(role, printable(column.name), f"{column.filled:.0%}", printable(" | ".join(column.samples)))
     return table
-
-
-def _printable(text: str) -> str:
-    """A file's text on one line, without anything that a terminal would act on."""
-    return "".join(character if character.isprintable() else " " for character in text)

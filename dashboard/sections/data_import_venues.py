@@ -11,7 +11,7 @@ from engine.ingest.staging import Staged
 from engine.ingest.venue_keys import names_venues
 
 _SUGGESTIONS_SHOWN = 10
-_lookalikes = st.cache_data(lookalikes, max_entries=4, show_spinner=False)
+_lookalikes = st.cache_data(max_entries=4, show_spinner=False)(lookalikes)
 
 
 def labels_of(venues: pd.DataFrame) -> dict[str, str]:
@@ -85,11 +85,11 @@ def offer_merges(staged: Staged, venues: pd.DataFrame, existing: pd.DataFrame) -
     ):
         for one, label in choices.merged_labels.items():
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(plain(label))
+                st.markdown(plain(label), width="stretch")
                 st.button("Undo", key=f"undo {one}", on_click=undo, args=(one,))
         for one, other in suggested[:_SUGGESTIONS_SHOWN]:
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"{plain(labels[one])} looks like {plain(labels[other])}")
+                st.markdown(f"{plain(labels[one])} looks like {plain(labels[other])}", width="stretch")
                 st.button("Merge", key=f"merge {one} {other}", on_click=merge, args=((one, other),))
         if len(suggested) > 1:
             st.button(f"Merge all {len(suggested):,} suggested", on_click=merge, args=tuple(suggested))

@@ -68,10 +68,10 @@ class _Candidate:
 
     @property
     def is_summary(self) -> bool:
-        """One row of counts or settings, as scrapers save beside their output."""
+        """One row a file of counts or settings, as scrapers save beside their output."""
         text, rating = (self.as_reviews.columns.get(role) for role in ("text", "rating"))
         like_a_review = rating.share(r"^(?:\D.*|\d(?:\D.*)?|10)$") if rating else text and text.words >= 3
-        return len(self.layout.cells) == 1 and not like_a_review
+        return len(self.layout.cells) == len(self.layout.modified) and not like_a_review
 
     @property
     def could_be_venues(self) -> bool:
