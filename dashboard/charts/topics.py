@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.charts.basic import bars
+from dashboard.charts.basic import bars, grid
 from dashboard.charts.ratings import period_axis
-from dashboard.charts.style import ACCENT, BAD, CATEGORIES, FAINT, GOOD, MUTED, label, new_figure, rows_figure
+from dashboard.charts.style import ACCENT, BAD, CATEGORIES, FAINT, GOOD, MUTED, label, new_figure
 
 _LESS_TO_MORE = ((0, CATEGORIES[2]), (0.5, "rgba(154, 148, 160, 0.08)"), (1, ACCENT))
-_COLOUR_BAR = {"thickness": 10, "len": 220, "lenmode": "pixels", "y": 1, "yanchor": "top", "outlinewidth": 0}
 
 
 def prevalence(topics: pd.DataFrame, *, clear_gap: float) -> go.Figure:
@@ -85,7 +84,7 @@ def venue_map(cells: pd.DataFrame) -> go.Figure:
         for cell in cells.itertuples()
     ]
     scale = {"tickvals": [-1, 0, 1], "ticktext": ["Half", "Usual", "Double"]}
-    return _grid(venues, names, np.log2(cells["ratio"].to_numpy()), notes, reach=1.2, scale=scale)
+    return grid(venues, names, np.log2(cells["ratio"]), notes, reach=1.2, colorscale=_LESS_TO_MORE, colorbar=scale)
 
 
 def correlation_map(table: pd.DataFrame) -> go.Figure:
@@ -93,29 +92,8 @@ def correlation_map(table: pd.DataFrame) -> go.Figure:
     notes = [
         f"{label(one)}<br>{label(other)}<br><b>{table.at[one, other]:+.2f}</b>" for one in names for other in names
     ]
-    return _grid(names, names, values, notes, reach=max(np.nanmax(np.abs(values)), 0.1), scale={"tickformat": "+.1f"})
-
-
-def _grid(
-    rows: list[str], columns: list[str], values: np.ndarray, notes: list[str], *, reach: float, scale: dict[str, object]
-) -> go.Figure:
-    shape = len(rows), len(columns)
-    figure = rows_figure(rows).add_heatmap(
-        z=values.reshape(shape),
-        hovertext=np.reshape(notes, shape),
-        hovertemplate="%{hovertext}<extra></extra>",
-        hoverongaps=False,
-        zmin=-reach,
-        zmax=reach,
-        colorscale=_LESS_TO_MORE,
-        colorbar=_COLOUR_BAR | scale,
-        xgap=2,
-        ygap=2,
-    )
-    ticks = {"tickvals": list(range(len(columns))), "ticktext": [label(name, width=28) for name in columns]}
-    return figure.update_layout(height=160 + 26 * len(rows)).update_xaxes(
-        side="top", tickangle=-40, showgrid=False, **ticks
-    )
+    reach = max(np.nanmax(np.abs(values)), 0.1)
+    return grid(names, names, values, notes, reach=reach, colorscale=_LESS_TO_MORE, colorbar_tickformat="+.1f")
 
 
 def search_measure(measures: pd.DataFrame, column: str) -> go.Figure:

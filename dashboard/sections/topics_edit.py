@@ -51,9 +51,10 @@ def _row(group: TopicGroup, words: list[str], editor: TopicEditor) -> None:
         f"Name of topic {group.number}",
         group.name,
         key=name_key,
+        placeholder=group.name,
         max_chars=max(MAX_NAME_LENGTH, len(group.name)),
         label_visibility="collapsed",
-        on_change=lambda: editor.rename(group.topics, st.session_state[name_key]),
+        on_change=lambda: editor.rename(group.topics, st.session_state[name_key][:MAX_NAME_LENGTH]),
     )
     description.caption(f"**{' + '.join(map(str, group.topics))}** · {plain(', '.join(words))}")
     use.toggle(

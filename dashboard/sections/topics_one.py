@@ -6,7 +6,7 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts import topics as figures
 from dashboard.charts.basic import bars, intervals
-from dashboard.elements import chart, download, panel
+from dashboard.elements import chart, download, label_of, panel
 from dashboard.quotes import quotes
 from dashboard.sections.topics_overview import SHARE, chosen_venue
 from dashboard.wording import counted, plain, stars
@@ -25,7 +25,7 @@ RANKINGS = {
 COVARIATES = {"rating": "Stars", "time": "Time", "venue": "Restaurant", "cuisine": "Cuisine", "price": "Price"}
 RANGE = (
     "The 95% range allows for the number of reviews and for the doubt about each review's topics. A short review is "
-    "assumed to be fairly typical, so real differences between restaurants can be larger than shown."
+    "assumed to be fairly typical, so real differences can be larger than shown."
 )
 
 
@@ -108,6 +108,8 @@ def _by_level(levels: pd.DataFrame, by: str, caption: str, usual: float) -> None
 
 
 def _level_name(by: str, level: object) -> str:
+    if by == "venue":
+        return label_of(str(level))
     return {"rating": f"{level} ★ reviews", "price": f"Price level {level}"}.get(by, str(level))
 
 

@@ -17,6 +17,7 @@ Covariate = Literal["rating", "time", "venue", "cuisine", "price"]
 
 MIN_REVIEWS = 10  # for a level of a covariate to be shown
 POOLED_WEIGHT = 10  # in reviews: a small level's variance leans on that of all levels
+ABOUT = 2.5  # times a topic's usual share, from which a review counts as about it
 CORRELATED_REVIEWS = 50_000
 _LEVELS = {
     "rating": "greatest(round(rating), 1)::INT",
@@ -24,10 +25,11 @@ _LEVELS = {
     "cuisine": "cuisine",
     "price": "price::INT",
 }
-_REVIEWS = """
-    review_topics JOIN (SELECT row, venue_id, rating, date, date_precision FROM kept) USING (row)
+_FACTS = """
+    JOIN (SELECT row, venue_id, rating, date, date_precision FROM kept) USING (row)
     JOIN (SELECT venue_id, cuisine, price FROM venues) USING (venue_id)
 """
+_REVIEWS = f"review_topics {_FACTS}"
 # A date known only to the year would fall into one arbitrary month, as a pile of unlike reviews.
 _EXACT_ENOUGH: dict[Grain, str] = {
     "week": "('month', 'year')",
@@ -39,6 +41,13 @@ _EXACT_ENOUGH: dict[Grain, str] = {
 
 def share_sql(topics: Sequence[int], table: str = "review_topics") -> str:
     return "(" + " + ".join(f"{table}.topic_{int(topic)}" for topic in topics) + ")"
+
+
+def about_sql(topics: Sequence[int]) -> str:
+    """The condition that a review's `row` is about the topics: its words give them well over their usual share."""
+    share = share_sql(topics, "review_topics_blind")
+    usual = f"(SELECT avg({share}) FROM review_topics_blind)"
+    return f"row IN (SELECT row FROM review_topics_blind WHERE {share} >= least({ABOUT} * {usual}, (1 + {usual}) / 2))"
 
 
 def prevalence(source: Source, venue_id: str | None = None) -> pd.DataFrame:
@@ -77,8 +86,12 @@ def effects(source: Source, topics: tuple[int, ...], by: Covariate, venue_id: st
 
     The error is what the method of composition (draw every review's shares from their posterior, estimate, combine by
     Rubin's rules) tends to with many draws: the spread of the shares plus twice their mean posterior variance.
+
+    Over time the shares are those from the words alone. The others lean on the fitted curve of time, which would show
+    its own noise as a trend, and lend every venue the trend of all.
     """
-    share, doubt = share_sql(topics), share_sql(topics, "review_topic_variances")
+    table = "review_topics_blind" if by == "time" else "review_topics"
+    share, doubt = share_sql(topics, table), share_sql(topics, "review_topic_variances")
     if by == "time":
         grain = time_grain(source, venue_id)
         level = f"if(date_precision IN {_EXACT_ENOUGH[grain]}, NULL, date_trunc('{grain}', date))"
@@ -88,7 +101,7 @@ def effects(source: Source, topics: tuple[int, ...], by: Covariate, venue_id: st
         f"""
         SELECT {level} AS level, count(*) AS reviews, avg({share}) AS share,
             var_pop({share}) + 2 * avg({doubt}) AS variance
-        FROM {_REVIEWS} JOIN review_topic_variances USING (row) WHERE {OF_VENUE}
+        FROM {table} {_FACTS} JOIN review_topic_variances USING (row) WHERE {OF_VENUE}
         GROUP BY ALL HAVING level IS NOT NULL AND count(*) >= $enough ORDER BY level
         """,
         venue=venue_id,
@@ -98,8 +111,6 @@ def effects(source: Source, topics: tuple[int, ...], by: Covariate, venue_id: st
     pooled = (n * variance).sum() / max(n.sum(), 1)
     error = np.sqrt((n * variance + POOLED_WEIGHT * pooled) / (n + POOLED_WEIGHT) / n)
     low, high = (levels["share"] - Z_95 * error).clip(lower=0), (levels["share"] + Z_95 * error).clip(upper=1)
-    if by == "venue":
-        levels["level"] = levels["level"].map(venue_labels(source))
     return levels.assign(error=error, low=low, high=high)
 
 
@@ -120,7 +131,7 @@ def trend(periods: pd.DataFrame) -> int:
 
 
 def venue_shares(source: Source) -> pd.DataFrame:
-    """Per `venue` and group `name`: `reviews`, the `share` and its `ratio` to all reviews' share.
+    """Per `venue` (with its `venue_id`) and group `name`: `reviews`, the `share` and its `ratio` to all reviews' share.
 
     Shares of venues with few reviews are pulled towards the overall share. The most reviewed venues come first.
     """
@@ -136,7 +147,16 @@ def venue_shares(source: Source) -> pd.DataFrame:
         means = venues[f"mean_{group.number}"]
         share = shrink(n, means, venues[f"var_{group.number}"])["estimate"]
         ratio = share / np.average(means, weights=n)
-        return pd.DataFrame({"venue": labels, "name": group.name, "reviews": n, "share": share, "ratio": ratio})
+        return pd.DataFrame(
+            {
+                "venue_id": venues["venue_id"],
+                "venue": labels,
+                "name": group.name,
+                "reviews": n,
+                "share": share,
+                "ratio": ratio,
+            }
+        )
 
     return pd.concat(map(of, groups)).sort_index(kind="stable").reset_index(drop=True)
 

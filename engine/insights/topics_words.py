@@ -37,7 +37,7 @@ def typical_quotes(
     """
     reviews = source.query(
         f"""
-        SELECT row, text FROM reviews JOIN (
+        SELECT row, text FROM kept JOIN (
             SELECT row, {share_sql(topics)} AS share FROM review_topics JOIN kept USING (row) WHERE {OF_VENUE}
             ORDER BY share DESC, row LIMIT $most
         ) USING (row) ORDER BY share DESC, row

@@ -73,8 +73,8 @@ class Corpus:
 
     @property
     def default_topics(self) -> int:
-        """6 for 2,000 counted words, 12 for 20,000 and 24 from 220,000."""
-        return int(np.clip(round(0.75 * self.counts.sum() ** 0.28), 2, min(MOST_BY_DEFAULT, self.most_topics)))
+        """8 for 2,000 counted words, 15 for 20,000 and 24 from 100,000."""
+        return int(np.clip(round(0.95 * self.counts.sum() ** 0.28), 2, min(MOST_BY_DEFAULT, self.most_topics)))
 
     def fit(
         self,

@@ -6,9 +6,11 @@ from scipy import sparse
 from engine.topics.subjects import subjects
 from engine.topics.vocabulary import Vocabulary
 
-TOPICS_PER_FREE = 12  # one topic in this many is anchored by the data alone, to catch what no catalogue foresees
+TOPICS_PER_FREE = 16  # one topic in this many is anchored by the data alone, to catch what no catalogue foresees
 MIN_SHARE = 0.0025  # of all terms, for a subject to start a topic
 MIN_USES = 8
+LARGE_SHARE = 0.01  # a subject this large would swamp another's topic, so it weighs at least LARGE_WEIGHT
+LARGE_WEIGHT = 1.3
 MAX_COHESION = 4.0
 JOINER_CREDIT = 0.5  # of a subject's importance, for the subject that it joins
 
@@ -22,16 +24,18 @@ def subject_anchors(counts: sparse.csr_array, vocabulary: Vocabulary, n_topics: 
     uses, lengths = present.sum(axis=0), present.sum(axis=1)
     pair_rate = (lengths @ (lengths - 1)) / lengths.sum() ** 2
 
-    def importance(terms: list[int]) -> float:
+    def importance(terms: list[int], weight: float) -> float:
         if uses[terms].sum() < max(MIN_USES, MIN_SHARE * uses.sum()):
             return 0
+        if uses[terms].sum() >= LARGE_SHARE * uses.sum():
+            weight = max(weight, LARGE_WEIGHT)
         hits = present[:, terms].sum(axis=1)
         by_chance = pair_rate * (uses[terms].sum() ** 2 - uses[terms] @ uses[terms])
         cohesion = (hits @ (hits - 1) + 5) / (by_chance + 5)
-        return uses[terms].sum() * np.sqrt(np.clip(cohesion, 1, MAX_COHESION))
+        return weight * uses[terms].sum() * np.sqrt(np.clip(cohesion, 1, MAX_COHESION))
 
     groups = {subject.name: vocabulary.indices(subject.cues) for subject in subjects()}
-    scores = {subject.name: subject.weight * importance(groups[subject.name]) for subject in subjects()}
+    scores = {subject.name: importance(groups[subject.name], subject.weight) for subject in subjects()}
     for subject in subjects():
         if subject.joins:
             scores[subject.joins] += JOINER_CREDIT * scores[subject.name]

@@ -6,7 +6,7 @@ from engine.topics.labels import joined, top_words
 from engine.topics.subjects import Subject, subjects
 from engine.topics.vocabulary import Vocabulary
 
-MIN_COVER = 0.08  # of a topic's probability, on a subject's cues, for the subject to name it
+MIN_COVER = 0.11  # of a topic's probability, on a subject's cues, for the subject to name it
 SECOND_COVER = 0.75  # of the first subject's cover, for a second one to join the name
 TONE_MARGIN = 0.1  # stars below the average from which a topic is a complaint
 WEIGHT_POWER = 0.35  # a specific subject beats a general one that covers a little more
@@ -47,7 +47,7 @@ def _by_subject(cover: np.ndarray, star_gap: float) -> str:
     name = _wording(subjects()[first], star_gap)
     both = joined([name, _wording(subjects()[second], star_gap)])
     words = both.lower().split()
-    reads_well = len(both) <= MAX_LENGTH and len(set(words)) == len(words)
+    reads_well = len(both) <= MAX_LENGTH and "," not in both and len(set(words)) == len(words)
     if reads_well and cover[second] >= max(MIN_COVER, SECOND_COVER * cover[first]):
         return both
     return name if cover[first] >= MIN_COVER else ""

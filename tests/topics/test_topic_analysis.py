@@ -76,6 +76,20 @@ def test_quotes_mark_the_topics_own_words(analysis):
     assert marked <= {"loud", "noisy", "deafening", "noise", "volume", "shouting", "echo"}
 
 
+def test_reviews_about_a_topic_are_those_with_its_words(analysis):
+    about = analysis.query(f"SELECT text FROM kept WHERE {shares.about_sql(by_name(analysis)['Noise'])}")
+    assert (
+        about["text"].tolist()
+        == analysis.query("SELECT text FROM kept WHERE text SIMILAR TO '.*(loud|nois|echo).*'")["text"].tolist()
+    )
+
+
+def test_the_files_own_columns_may_have_any_name(analyse_topics, four_subjects):
+    analysis = analyse_topics(four_subjects.assign(share="x", topic_1="y", level="z", cuisine="Pub"), n_topics=4)
+    assert words.typical_quotes(analysis, (1,))["row"].nunique() == 5
+    assert len(shares.effects(analysis, (1,), "rating")) == 2
+
+
 def test_the_word_map_keeps_our_numbers(analysis):
     data = json.loads(words.word_map(analysis))
     assert data["topic.order"] == data["mdsDat"]["topics"] == [1, 2, 3, 4]
