@@ -6,7 +6,7 @@ import streamlit as st
 from dashboard import evidence, session
 from dashboard.elements import download, panel
 from dashboard.wording import counted, plain, stars
-from engine.insights.personas import Card, Trait, cards
+from engine.insights.personas import Card, Trait, cards, one_visit_share
 from engine.insights.reviews import Search
 
 ACROSS, AT_FIRST = 3, 9
@@ -22,7 +22,11 @@ def summary() -> str:
 
 def render() -> None:
     found = session.ask(cards)
-    st.caption("Each card shows what sets the persona apart. **2.4×** means 2.4 times as often as guests overall.")
+    once = session.ask(one_visit_share)
+    st.caption(
+        "Each card shows what sets the persona apart. **2.4×** means 2.4 times as often as guests overall."
+        + (f" {once:.0%} of the guests reviewed one place only, and are placed by that alone." if once > 0.2 else "")
+    )
     grid = st.container()
     everyone = len(found) <= AT_FIRST or st.toggle(f"Show all {len(found)} personas", key="all", bind="query-params")
     shown = found if everyone else found[:AT_FIRST]

@@ -5,6 +5,7 @@ It stays apart from the reviews, and no stage reads it, until the analyst merges
 
 import json
 import uuid
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -18,11 +19,16 @@ if TYPE_CHECKING:
     from engine.analysis.analysis import Analysis
 
 Kind = Literal["rating", "choice", "profile"]
+CHOICE_STARS = 4.0
 SOURCE_NAME = "Aftertaste feedback"
 _TABLE = """
     CREATE TABLE IF NOT EXISTS feedback (
         id TEXT PRIMARY KEY, at TEXT, user_id TEXT, kind TEXT, venue_id TEXT, stars REAL, detail TEXT
     )
+"""
+_REVIEWED = """
+    SELECT venue_id, rating FROM reviews ANTI JOIN left_out USING (row) WHERE user_id = $user
+    ORDER BY date NULLS FIRST, row
 """
 
 
@@ -60,6 +66,18 @@ class Feedback:
             return []
         rows = self._execute("SELECT * FROM feedback WHERE user_id = coalesce(?, user_id) ORDER BY rowid", user_id)
         return [Event(*row[:-1], json.loads(row[-1])) for row in rows]  # type: ignore[call-arg]
+
+    def histories(self, user_ids: Iterable[str]) -> dict[str, dict[str, float]]:
+        """For each of these guests who has rated or chosen a venue: stars by venue id, reviews and feedback together."""
+        by_guest: dict[str, list[Event]] = {}
+        for event in self.events():
+            if event.venue_id is not None:
+                by_guest.setdefault(event.user_id, []).append(event)
+        histories = {}
+        for user_id in by_guest.keys() & set(user_ids) if by_guest else ():
+            reviewed = self._analysis.query(_REVIEWED, user=user_id).itertuples(index=False)
+            histories[user_id] = stars_given(by_guest[user_id], dict(reviewed))
+        return histories
 
     def undo(self, event_id: str) -> None:
         if event_id in self.merged():
@@ -102,3 +120,12 @@ class Feedback:
     def _execute(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         with self._analysis.edits.connection() as connection:
             return connection.execute(sql, values).fetchall()
+
+
+def stars_given(events: Iterable[Event], before: Mapping[str, float] | None = None) -> dict[str, float]:
+    """Stars by venue id. The latest rating of a venue stands; a choice counts as liked, unless it is rated."""
+    stars = dict(before or {})
+    for event in events:
+        if event.venue_id is not None:
+            stars[event.venue_id] = event.stars or stars.get(event.venue_id, CHOICE_STARS)
+    return stars

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from engine.analysis.feedback import Event
+from engine.analysis.feedback import Event, stars_given
 from engine.columns import CITY, CUISINE, PRICE, VENUE_ID
 from engine.errors import UserError
 from engine.recommenders.personas.atlas import Atlas
 from engine.recommenders.personas.cold_start import next_pair, profile_stars
 from engine.recommenders.personas.documents import as_documents
-from engine.recommenders.visits import LIKED, UNKNOWN
+from engine.recommenders.visits import UNKNOWN
 
 if TYPE_CHECKING:
     from engine.analysis.analysis import Analysis
@@ -152,12 +152,3 @@ class Guest:
         if str(venue_id) not in self._atlas.number_of:
             raise UserError(f"This analysis has no venue with the id “{venue_id}”.")
         return str(venue_id)
-
-
-def stars_given(events: Iterable[Event]) -> dict[str, float]:
-    """Stars by venue id. The latest rating of a venue stands; a choice counts as liked, unless it is rated."""
-    stars: dict[str, float] = {}
-    for event in events:
-        if event.venue_id is not None:
-            stars[event.venue_id] = event.stars or stars.get(event.venue_id, LIKED)
-    return stars

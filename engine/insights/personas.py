@@ -81,6 +81,12 @@ def cards(source: Source) -> list[Card]:
     ]
 
 
+def one_visit_share(source: Source) -> float:
+    """The share of the guests whose persona rests on a single venue."""
+    guests = f"SELECT count(DISTINCT venue_id) AS venues FROM {MEMBERS} GROUP BY user_id"
+    return float(source.query(f"SELECT avg((venues = 1)::INT) FROM ({guests})").iloc[0, 0])
+
+
 def _favourites(source: Source, mentions: str) -> pd.DataFrame:
     """persona, item and lift, each persona's most characteristic first: common among them, and rarer elsewhere."""
     return source.query(

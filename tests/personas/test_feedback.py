@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 import engine
+from sample_data.stories import TASTES
 
 
 def cuisines(picks):
@@ -50,6 +51,26 @@ def test_the_default_list_takes_in_new_ratings(tastes):
     picks = tastes.recommend([guest.user_id], k=3)
     assert not picks["fallback"].any() and cuisines(picks) == {"Pizza"}
     assert not {"Pizza1", "Pizza2"} & set(tastes.recommend([guest.user_id], k=30)["venue_id"])
+
+
+def test_the_ranker_takes_in_new_ratings_and_keeps_to_a_filter(demo_copy):
+    user_id = demo_copy.query("SELECT user_id FROM kept GROUP BY ALL HAVING count(*) = 2 ORDER BY ALL").iloc[0, 0]
+    venues = demo_copy.table("venues").set_index("venue_id")["cuisine"]
+    spicy = venues.isin(TASTES["spice"])
+    for guest in (demo_copy.guest(), demo_copy.guest(user_id)):
+        before = demo_copy.recommend([guest.user_id], model="ranker")["venue_id"]
+        rated = venues.index[spicy & ~venues.index.isin(before)][:6]
+        for venue_id in rated:
+            guest.rate(venue_id, 5)
+        after = demo_copy.recommend([guest.user_id], model="ranker")["venue_id"]
+        assert spicy[after].sum() > spicy[before].sum() and not after.isin(rated).any()
+        assert set(venues[demo_copy.serving.recommend([guest.user_id], cuisines=["Greek"])["venue_id"]]) == {"Greek"}
+
+
+def test_a_model_that_cannot_adapt_still_drops_a_rated_venue(tastes):
+    before = tastes.recommend(["Thai-1", "Thai-2"], k=3, model="hr")["venue_id"].tolist()
+    tastes.guest("Thai-2").rate(before[3], 5)
+    assert tastes.recommend(["Thai-1", "Thai-2"], k=3, model="hr")["venue_id"][:5].tolist() == before[:3] + before[4:]
 
 
 @pytest.mark.parametrize("taste", ["Thai", "Greek", "Pizza"])

@@ -23,7 +23,8 @@ class Marks(NamedTuple):
 
 def marks_of(weights: np.ndarray, venues: pd.DataFrame, dishes: pd.Series) -> list[Marks]:
     """`weights` (n_groups, n_venues) is each group's visits. `dishes` holds dish names, indexed by venue number."""
-    cuisines = _standing_out(weights, venues[CUISINE].dropna(), SMALLEST_SHARES["cuisine"])
+    kinds = venues[CUISINE].dropna().astype("str").str.removesuffix(" restaurant")  # as Google Maps writes them
+    cuisines = _standing_out(weights, kinds[kinds != "Restaurant"], SMALLEST_SHARES["cuisine"])
     named_dishes = _standing_out(weights, dishes, SMALLEST_SHARES["dish"])
     places = _standing_out(weights, venues[CITY].dropna(), SMALLEST_SHARES["place"])
     typical = _standing_out(weights, venues[NAME], 0, lift=0)
@@ -34,13 +35,13 @@ def marks_of(weights: np.ndarray, venues: pd.DataFrame, dishes: pd.Series) -> li
 
 
 def persona_names(marks: list[Marks]) -> list[str]:
-    """As in "Thai and Indian fans in Northgate", "Harbourside regulars" or "Guests of The Salt Loft"."""
+    """As in "Thai and Indian fans in Northgate", "Harbourside regulars" or "Fans of The Salt Loft"."""
     choices = []
     for foods, places, venues in marks:
         fans = [" in ".join([f"{' and '.join(foods)} fans", *places])] if foods else []
         regulars = [f"{place} regulars" for place in places]
         around = [f"{name} around {venues[0]}" for name in (*fans, *regulars)[:1]]
-        choices.append([*fans, *regulars, *around, f"Guests of {venues[0]}", f"Guests of {' and '.join(venues)}"])
+        choices.append([*fans, *regulars, *around, f"Fans of {venues[0]}", f"Fans of {' and '.join(venues)}"])
     return _distinct(choices)
 
 
