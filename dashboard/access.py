@@ -21,7 +21,7 @@ _SHORTEST_SECRET = 32
 
 @dataclass(frozen=True)
 class SignIn:
-    """A TOML file with Streamlit's `[auth]` table, and the e-mail addresses of `analysts` and `viewers` in `[people]`."""
+    """A TOML file with Streamlit's `[auth]` table, and e-mail addresses as `analysts` and `viewers` in `[people]`."""
 
     host: str
     roles: dict[str, Role]

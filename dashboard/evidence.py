@@ -36,12 +36,12 @@ def clickable(figure: go.Figure, alt: str, behind: Sequence[Evidence]) -> None:
     chart(figure, alt, key=key, on_select=open_clicked, selection_mode="points")
 
 
-def button(label: str, evidence: Evidence) -> None:
+def button(label: str, evidence: Evidence, *, icon: str | None = ":material/format_quote:") -> None:
     st.button(
-        label,
+        f":violet[{label}]",
         key=f"{label} {evidence}",
         type="tertiary",
-        icon=":material/format_quote:",
+        icon=icon,
         on_click=_ask,
         args=(evidence,),
     )

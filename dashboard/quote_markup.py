@@ -40,7 +40,7 @@ def _excerpt(text: str, marks: pd.DataFrame, length: int) -> tuple[int, int]:
     if len(text) <= length * 1.2:
         return 0, len(text)
     first = max(0, int(marks["start"].min()) - length // 3) if len(marks) else 0
-    first = text.rfind(" ", max(0, first - 20), first) + 1 or first
+    first = 0 if first < 20 else text.rfind(" ", first - 20, first) + 1 or first
     stop = min(len(text), first + length)
     return first, max(stop, text.find(" ", stop, stop + 20))
 

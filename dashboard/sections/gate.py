@@ -18,18 +18,14 @@ def admit() -> None:
 
 def _signed_in(file: Path) -> Role:
     """The list is read on every run, so taking someone off it needs no restart."""
-    if st.user.get("is_logged_in") and (
-        role := SignIn.read(file).role_of(st.user.get("email"), st.user.get("email_verified"))
-    ):
-        st.sidebar.button("Sign out", type="tertiary", icon=":material/logout:", on_click=st.logout)
-        return role
-    st.session_state[session.CAN_EDIT] = False
-    st.title("Aftertaste", anchor=False)
-    if st.user.get("is_logged_in"):
-        st.error(
-            f"{plain(st.user.get('email', 'This account'))} is not on the list of people who may see this dashboard."
-        )
-        st.button("Sign out", on_click=st.logout)
-    else:
-        st.button("Sign in", type="primary", on_click=st.login)
-    st.stop()
+    known, email = st.user.get("is_logged_in"), st.user.get("email", "This account")
+    role = SignIn.read(file).role_of(email, st.user.get("email_verified")) if known else None
+    if role is None:
+        st.session_state[session.CAN_EDIT] = False
+        st.title("Aftertaste", anchor=False)
+        if known:
+            st.error(f"{plain(email)} is not on the list of people who may see this dashboard.")
+        st.button("Sign out" if known else "Sign in", type="primary", on_click=st.logout if known else st.login)
+        st.stop()
+    st.sidebar.button("Sign out", type="tertiary", icon=":material/logout:", on_click=st.logout)
+    return role

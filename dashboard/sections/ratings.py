@@ -15,16 +15,22 @@ from engine.insights.reviews import Search
 
 def figures(venue_id: str | None = None) -> None:
     totals = ask(ratings.totals, venue_id)
-    with st.grid(min_column_width=140):
-        st.metric("Reviews", f"{totals.reviews:,}", border=True, help="Reviews that the screening left in.")
-        if totals.rated:
-            st.metric("Average stars", f"{totals.rating:.2f}", border=True, help="The mean rating, out of 5.")
-            low = f"The share of ratings of {ratings.LOW_STARS} stars or fewer."
-            st.metric("Unhappy guests", f"{totals.low_share:.0%}", border=True, help=low)
-        if totals.venues > 1:
-            st.metric("Restaurants", f"{totals.venues:,}", border=True)
-        if totals.guests:
-            st.metric("Reviewers", f"{totals.guests:,}", border=True, help="Anonymous reviewers are not counted.")
+    everything, unhappy = Search(venue_id=venue_id), Search(venue_id=venue_id, most_stars=ratings.LOW_STARS)
+    low = f"The share of ratings of {ratings.LOW_STARS} stars or fewer."
+    cards = [
+        (True, "Reviews", f"{totals.reviews:,}", "Reviews that the screening left in.", everything),
+        (totals.rated, "Average stars", f"{totals.rating:.2f}", "The mean rating, out of 5.", None),
+        (totals.rated, "Unhappy guests", f"{totals.low_share:.0%}", low, unhappy),
+        (totals.venues > 1, "Restaurants", f"{totals.venues:,}", None, None),
+        (totals.guests, "Reviewers", f"{totals.guests:,}", "Anonymous reviewers are not counted.", None),
+    ]
+    shown = [card for known, *card in cards if known]
+    with st.grid(len(shown), min_column_width=150):
+        for name, value, definition, search in shown:
+            with st.container(border=True, horizontal=True, vertical_alignment="bottom", gap=None):
+                st.metric(name, value, help=definition)
+                if search:
+                    evidence.button("Read", Evidence(name, search), icon=None)
 
 
 def trend_and_spread(venue_id: str | None = None) -> None:

@@ -20,7 +20,8 @@ from engine.insights.reviews import Search
 
 IN_STARS = (
     "A model learns how each review's stars go with what it says, and shares them out among its themes (SHAP). "
-    "This averages those shares. It shows what goes with the stars, which is not proof of a cause."
+    f"This averages those shares over the last 12 months, or over the latest {priorities.RECENT_REVIEWS} reviews "
+    "if that is more. It shows what goes with the stars, which is not proof of a cause."
 )
 
 
@@ -43,7 +44,7 @@ def fix_first(venue_id: str) -> None:
         if first:
             with panel(f"Fix this first: {plain(first.label.lower())}", plain(describe_priority(first)), help=IN_STARS):
                 quotes(session.ask(themes.theme_quotes, first.theme, venue_id, tone="complaint", limit=3), length=220)
-                evidence.button(f"Read all {first.faulted:,}", behind(venue_id, first.theme, first.label, -1))
+                evidence.button("Read the complaints", behind(venue_id, first.theme, first.label, -1))
         else:
             with panel("Nothing stands out to fix"):
                 st.caption(f"No theme has {priorities.FEWEST_COMPLAINTS} complaints that go with lower stars.")
@@ -53,7 +54,7 @@ def fix_first(venue_id: str) -> None:
         elif len(costs := priorities.costs(own)):
             with panel(
                 "What complaints cost",
-                f"Stars lost from the average of {counted(own['reviews'].max(), 'review')}",
+                f"Stars lost from the average of {counted(own['reviews'].max(), 'recent review')}",
                 help=IN_STARS,
             ):
                 figure = bars(costs["label"], costs["cost"], number=".2f", colours=BAD)
@@ -63,7 +64,7 @@ def fix_first(venue_id: str) -> None:
 def praise_and_faults(venue_id: str) -> None:
     summary = session.ask(themes.theme_summary, venue_id)
     if len(summary):
-        with panel(headline(summary), "Reviews that praise or fault each theme", help=COUNTING):
+        with panel(headline(summary), "Reviews of all dates that praise or fault each theme", help=COUNTING):
             alt = "Reviews that praise and that fault each theme"
             evidence.clickable(praise_and_complaints(summary), alt, _each(venue_id, summary, summary["reviews"] * 0))
 
@@ -90,9 +91,7 @@ def rivals(venue_id: str) -> None:
 def _against_peers(venue_id: str, own: pd.DataFrame) -> None:
     strength = priorities.strengths(own).get(venue_id)
     title = f"It is loved for {plain(strength.lower())}" if strength else "No theme puts it clearly ahead"
-    caption = (
-        f"What each theme costs or earns it, in {counted(own['reviews'].max(), 'review')}. Click a dot to read them."
-    )
+    caption = f"What each theme costs or earns it, in {counted(own['reviews'].max(), 'recent review')}. Click a dot to read them."
     with panel(title, caption, help=IN_STARS):
         figure = star_gaps(own, "gap", "Stars against all other restaurants, with 95% ranges")
         evidence.clickable(figure, "What each theme costs or earns", _each(venue_id, own, own["gap"]))

@@ -42,7 +42,7 @@ def cluster_filler(address: str) -> Iterator[Filler]:
     except ImportError:
         raise UserError("Running on a cluster needs the extra “cluster”: pip install '.[cluster]'") from None
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=5, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(f"No Dask scheduler answers at {address}.") from error
     with client:

@@ -76,9 +76,9 @@ def reviews_behind(move: dict[Any, Any], periods: Periods) -> Search:
 
 
 def describe_priority(priority: priorities.Priority) -> str:
-    complaints = f"{priority.faulted:,} of {priority.reviews:,} reviews complain about {priority.label.lower()}"
+    complaints = f"{priority.faulted:,} of {priority.reviews:,} recent reviews complain about {priority.label.lower()}"
     against = " against the other restaurants" if priority.against_peers else ""
-    return f"{complaints}, which goes with {priority.stars:.2f} stars less{against}."
+    return f"{complaints}, which goes with a loss of {priority.stars:.2f} stars{against}."
 
 
 def _illness(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
@@ -169,7 +169,7 @@ def _cost(source: Source, venues: pd.DataFrame, gaps: pd.DataFrame | None) -> It
                 kind="cost",
                 tone=-1,
                 headline=f"Complaints about {theme['label'].lower()} cost the most stars",
-                evidence=f"{theme['faulted'] / theme['reviews']:.0%} of {theme['reviews']:,} reviews make one. "
+                evidence=f"{theme['faulted'] / theme['reviews']:.0%} of {theme['reviews']:,} recent reviews make one. "
                 f"They go with an average that is {theme['cost']:.2f} stars lower.",
                 quotes=find(source, Search(venue_id=venue_id, theme=theme["theme"], tone=-1, stars=(1, 2)), limit=1),
             )

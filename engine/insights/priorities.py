@@ -10,6 +10,7 @@ from engine.insights.source import Source
 
 FEWEST_COMPLAINTS = 3  # behind anything called a priority
 SMALLEST_GAP = 0.02  # in stars
+RECENT_REVIEWS = 60
 _PRIOR_REVIEWS = 5
 
 # A line per review and theme: the theme's `effect` on its stars, and the review's `sentiment` about it, if any.
@@ -18,10 +19,16 @@ EFFECTS = """(
     LEFT JOIN (SELECT row, theme, round(avg(sentiment), 4) AS sentiment FROM theme_mentions GROUP BY ALL)
         USING (row, theme)
 )"""
+# A fault mended long ago is no priority, so a venue is judged on the data's last year, or on its latest reviews.
+_RECENT = """(
+    SELECT row, venue_id FROM kept SEMI JOIN driver_effects USING (row)
+    QUALIFY date > (SELECT max(date) FROM kept) - INTERVAL 12 MONTH
+        OR rank() OVER (PARTITION BY venue_id ORDER BY date DESC NULLS LAST) <= $recent
+)"""
 
 
 def theme_gaps(source: Source) -> pd.DataFrame:
-    """A row per `venue_id` and `theme`, with its `label`, the `reviews`, and how many `praised` or `faulted` it.
+    """A row per `venue_id` and `theme`, with its `label`, its recent `reviews`, how many `praised` or `faulted` it.
 
     `effect` is the theme's mean SHAP value at the venue, and `gap` that less the mean at all other venues, pulled
     towards zero for few reviews, with its 95% range `low` to `high`; null without other venues. `cost` is how much
@@ -34,8 +41,9 @@ def theme_gaps(source: Source) -> pd.DataFrame:
             coalesce(sum(effect) FILTER (sentiment < 0), 0) AS when_faulted,
             count(*) FILTER (sentiment IS NULL) AS silent,
             coalesce(sum(effect) FILTER (sentiment IS NULL), 0) AS when_silent
-        FROM {EFFECTS} JOIN (SELECT row, venue_id FROM kept) USING (row) GROUP BY ALL ORDER BY venue_id, theme
-        """
+        FROM {EFFECTS} JOIN {_RECENT} USING (row) GROUP BY ALL ORDER BY venue_id, theme
+        """,
+        recent=RECENT_REVIEWS,
     )
     n, theme = cells["reviews"], cells["theme"]
 
@@ -68,9 +76,9 @@ def priorities(gaps: pd.DataFrame) -> dict[str, Priority]:
     """What each venue in `theme_gaps` should fix first.
 
     That is the theme where it is furthest behind the others beyond noise; if there is none, the one whose complaints
-    cost the most. A venue with too few complaints has no entry.
+    cost the most, of those on which it is not clearly ahead. A venue with too few complaints has no entry.
     """
-    faulted = gaps[gaps["faulted"] >= FEWEST_COMPLAINTS]
+    faulted = gaps[(gaps["faulted"] >= FEWEST_COMPLAINTS) & ~(gaps["low"] > 0)]
     behind = (faulted["high"] < 0) & (faulted["gap"] <= -SMALLEST_GAP)
     ranked = faulted.assign(against_peers=behind, stars=(-faulted["gap"]).where(behind, faulted["cost"]))
     first = (

@@ -21,6 +21,11 @@ ORDERS = {
     "Highest rated": "rating DESC NULLS LAST, date DESC NULLS LAST",
     "Longest": "strlen(text) DESC NULLS LAST",
 }
+_LIMITS = {
+    "first_day": "date >= $first_day",
+    "last_day": "date::DATE <= $last_day",
+    "most_stars": "rating <= $most_stars",
+}
 _MENTIONS = {"theme": "theme_mentions WHERE theme = $theme", "dish": "dish_mentions WHERE $dish IN (dish, family)"}
 
 
@@ -29,6 +34,7 @@ class Search:
     words: str = ""  # each must occur in the headline or the text
     venue_id: str | None = None
     stars: tuple[int, ...] = ()
+    most_stars: float | None = None
     with_text: bool = False
     theme: str | None = None
     dish: str | None = None  # a dish, or a family of them
@@ -138,7 +144,7 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
             verdict = f"HAVING sign(round(avg(sentiment), 4)) = {int(search.tone)}" if search.tone else ""
             conditions.append(f"row IN (SELECT row FROM {_MENTIONS[name]} GROUP BY row {verdict})")
             parameters[name] = value
-    for name, condition in (("first_day", "date >= $first_day"), ("last_day", "date::DATE <= $last_day")):
+    for name, condition in _LIMITS.items():
         if getattr(search, name):
             conditions.append(condition)
             parameters[name] = getattr(search, name)
