@@ -16,9 +16,12 @@ def print_tables(description: str | None, *tables: Callable[[Path], Table]) -> N
     arguments = parser.parse_args()
     for table in tables:
         if arguments.only in (None, table.__name__):
-            rows = list(table(arguments.data))
-            lines = [list(rows[0]), ["---"] * len(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
-            print(f"\n{table.__doc__}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n")
+            print_table(table.__doc__, list(table(arguments.data)))
+
+
+def print_table(title: str | None, rows: list[dict[str, object]]) -> None:
+    lines = [list(rows[0]), ["---"] * len(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
+    print(f"\n{title}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)
 
 
 def _cell(value: object) -> str:

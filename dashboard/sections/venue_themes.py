@@ -91,7 +91,7 @@ def rivals(venue_id: str) -> None:
 def _against_peers(venue_id: str, own: pd.DataFrame) -> None:
     strength = priorities.strengths(own).get(venue_id)
     title = f"It is loved for {plain(strength.lower())}" if strength else "No theme puts it clearly ahead"
-    caption = f"What each theme costs or earns it, in {counted(own['reviews'].max(), 'recent review')}. Click a dot to read them."
+    caption = f"What each theme costs or earns it, in {counted(own['reviews'].max(), 'recent review')}. Click a dot."
     with panel(title, caption, help=IN_STARS):
         figure = star_gaps(own, "gap", "Stars against all other restaurants, with 95% ranges")
         evidence.clickable(figure, "What each theme costs or earns", _each(venue_id, own, own["gap"]))

@@ -13,6 +13,7 @@ from engine.errors import UserError
 from engine.insights.periods import SIDES, Periods
 from engine.insights.ratings import OF_VENUE
 from engine.insights.source import Source
+from engine.insights.topics_shares import about_sql
 
 MAX_CHOICES = 200  # values offered for a column's filter
 ORDERS = {
@@ -40,6 +41,7 @@ class Search:
     dish: str | None = None  # a dish, or a family of them
     tone: int = 0  # -1 for only complaints, 1 for only praise, about that theme or dish
     persona: int | None = None  # of the guest who wrote it
+    topics: tuple[int, ...] = ()  # reviews that dwell on these
     first_day: date | None = None
     last_day: date | None = None
     after: Periods | None = None  # only the later of these two periods
@@ -151,6 +153,8 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
     if search.persona:
         conditions.append("user_id IN (SELECT user_id FROM guest_personas WHERE persona = $persona)")
         parameters["persona"] = search.persona
+    if search.topics:
+        conditions.append(about_sql(search.topics))
     if search.after:
         conditions.append(f"row IN (SELECT row FROM {SIDES} WHERE is_after)")
         parameters |= search.after.parameters

@@ -1,0 +1,179 @@
+"""Times every stage, API call, command and page, with peak memory, beside the stack one would otherwise assemble.
+
+python benchmarks/end_to_end.py DATA [--sets NAME[:ROWS]...] [--parts PART...] [--keep DIR]
+
+DATA holds a folder per data set, each with reviews.parquet and venues.parquet; "demo" is the demo city.
+The part "stack" needs tomotopy and spaCy's en_core_web_sm, and "pages" needs Chromium.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import psutil
+from markdown_tables import Table, print_table
+
+import engine
+from sample_data import city
+
+PARTS = ("analysis", "adding", "calls", "pages", "stack")
+COMMAND = str(Path(sys.executable).with_name("aftertaste"))
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def run(*arguments: object) -> tuple[float, float]:
+    """Seconds that a command takes, and the peak gigabytes of all its processes, shared pages counted once."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(
+        [str(argument) for argument in arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while True:
+        try:
+            if process.wait(1):
+                raise SystemExit(f"{arguments} failed")
+            return time.perf_counter() - start, peak / 2**30
+        except psutil.TimeoutExpired:
+            with suppress(psutil.Error):
+                sizes = [each.memory_full_info() for each in (process, *process.children(recursive=True))]
+                peak = max(peak, sum(getattr(size, "pss", size.rss) for size in sizes))
+
+
+def prepare(data: Path, name: str, folder: Path) -> None:
+    """Write reviews.csv, venues.csv, and more.csv: a further 1% to add later."""
+    source, _, rows = name.partition(":")
+    if source == "demo":
+        reviews, venues = city.generate()
+    else:
+        reviews, venues = (pd.read_parquet(data / source / f"{table}.parquet") for table in ("reviews", "venues"))
+    reviews = reviews.drop(columns="split", errors="ignore")
+    first = reviews.sample(int(rows), random_state=1) if rows else reviews
+    more = first.sample(frac=0.01, random_state=2)
+    folder.mkdir(parents=True)
+    tables = {
+        "reviews": first,
+        "venues": venues,
+        "more": more.assign(user_id=more["user_id"] + "+").drop(columns="review_id", errors="ignore"),
+    }
+    for table, frame in tables.items():
+        frame.to_csv(folder / f"{table}.csv", index=False)
+
+
+def analysis(folders: dict[str, Path]) -> Table:
+    """`aftertaste analyze` with default settings, in seconds"""
+    for name, folder in folders.items():
+        total, memory = run(
+            COMMAND, "analyze", folder / "reviews.csv", "--venues", folder / "venues.csv", "--out", folder / "analysis"
+        )
+        done = engine.open_analysis(folder / "analysis")
+        stages = {stage: f"{record.seconds:.1f}" if record.seconds else "–" for stage, record in done.records.items()}
+        yield {
+            "Data": name,
+            "Reviews": done.manifest.n_reviews,
+            "All": f"{total:.0f}",
+            "Peak GB": f"{memory:.1f}",
+        } | stages
+
+
+def adding(folders: dict[str, Path]) -> Table:
+    """Adding 1% more reviews, in seconds"""
+    for name, folder in folders.items():
+        copy = shutil.copytree(folder / "analysis", folder / "added to")
+        total, _ = run(COMMAND, "analyze", folder / "more.csv", "--add-to", copy)
+        stages = {stage: f"{record.seconds or 0:.1f}" for stage, record in engine.open_analysis(copy).records.items()}
+        shutil.rmtree(copy)
+        yield {"Data": name, "All": f"{total:.0f}"} | stages
+
+
+def calls(folders: dict[str, Path]) -> Table:
+    """Commands from a cold start, and API calls once warm, in seconds"""
+    timed = {name: _calls(folder) for name, folder in folders.items()}
+    for call in next(iter(timed.values())):
+        yield {"Call": f"`{call}`"} | {name: times[call] for name, times in timed.items()}
+
+
+def _calls(folder: Path) -> dict[str, float]:
+    done = engine.open_analysis(folder / "analysis")
+    some = done.query("SELECT user_id, venue_id, text FROM kept WHERE text IS NOT NULL ORDER BY hash(row) LIMIT 1000")
+    guest, texts = some["user_id"].dropna().iloc[0], some["text"].tolist()
+    commands = {
+        "import engine": (sys.executable, "-c", "import engine"),
+        "aftertaste --help": (COMMAND, "--help"),
+        "aftertaste check": (COMMAND, "check", folder / "reviews.csv"),
+        "aftertaste recommend": (COMMAND, "recommend", done.root, guest),
+        "aftertaste report": (COMMAND, "report", done.root, "--out", folder / "report.html"),
+        "aftertaste export": (
+            COMMAND,
+            "export",
+            done.root,
+            "--out",
+            folder / "tables",
+            "--format=parquet",
+            "--overwrite",
+        ),
+    }
+    functions = {
+        "predict, 1,000 pairs": partial(done.predict, some),
+        "explain, 1,000 pairs": partial(done.explain, some),
+        "recommend, one guest": partial(done.recommend, [guest]),
+        "find_foods, 1,000 texts": partial(engine.find_foods, texts),
+        "score_sentiment, 1,000 texts": partial(engine.score_sentiment, texts),
+        "score_personality, 1,000 texts": partial(engine.score_personality, texts),
+    }
+    times = {
+        name: seconds(partial(subprocess.run, each, check=True, capture_output=True)) for name, each in commands.items()
+    }
+    return times | {name: min(seconds(function) for _ in range(2)) for name, function in functions.items()}
+
+
+def pages(folders: dict[str, Path]) -> Table:
+    """From a click to a drawn page in Chromium, in seconds: the first visit, and the next"""
+    from page_times import page_times
+
+    timed = {name: page_times(COMMAND, folder / "analysis") for name, folder in folders.items()}
+    for step in next(iter(timed.values())):
+        yield {"Step": step} | {name: times.get(step, "–") for name, times in timed.items()}
+
+
+def stack(folders: dict[str, Path]) -> Table:
+    """The assembled stack on all cores, in seconds; the text tools are timed on a sample and scaled by words"""
+    from assembled_stack import stack_times
+
+    for name, folder in folders.items():
+        times = stack_times(pd.read_csv(folder / "reviews.csv").dropna(subset=["user_id", "text", "rating"]))
+        yield {"Data": name, "All": f"{sum(times.values()):.0f}"} | {
+            tool: f"{time:.0f}" for tool, time in times.items()
+        }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--sets", nargs="+", default=["demo", "yelp:31597", "phoenix:30328", "phoenix", "la_county"])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--keep", type=Path, help="a folder for the analyses, so that later parts can run apart")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {name: Path(arguments.keep or scratch, name.replace(":", "-")) for name in arguments.sets}
+        for name, folder in folders.items():
+            if not folder.exists():
+                prepare(arguments.data, name, folder)
+        for part in (analysis, adding, calls, pages, stack):
+            if part.__name__ in arguments.parts:
+                print_table(part.__doc__, list(part(folders)))
+
+
+if __name__ == "__main__":
+    main()
