@@ -6,6 +6,7 @@ import typer
 
 from dashboard.commands.analyze import analyze, update
 from dashboard.commands.check import check
+from dashboard.commands.compare import compare
 from dashboard.commands.export import export
 from dashboard.commands.library import delete, list_analyses
 from dashboard.commands.open import open_dashboard, pack
@@ -35,6 +36,7 @@ app.command()(check)
 app.command()(analyze)
 app.command()(update)
 app.command()(recommend)
+app.command()(compare)
 app.command()(report)
 app.command()(export)
 app.command()(pack)

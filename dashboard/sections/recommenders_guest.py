@@ -1,70 +1,85 @@
 """One guest: their history, and their lists from several models."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
 from dashboard import session
 from dashboard.elements import panel, table
 from dashboard.quotes import quotes
-from dashboard.wording import counted, plain
-from engine.analysis.analysis import Analysis
-from engine.insights.recommenders import (
-    SUMMARIES,
-    TITLES,
-    default_list_model,
-    fitted_models,
-    frequent_guests,
-    guest_history,
-)
+from dashboard.sections.recommenders_picks import live_list, show_picks
+from dashboard.wording import counted
+from engine.insights import recommenders as insights
+from engine.insights.source import Source
 from engine.insights.venues import venue_labels
 from engine.personality.pseudonyms import pseudonym
 from engine.recommenders.registry import FALLBACK
 
 NEWCOMER = "A newcomer"
+TESTED, LIVE = "As tested", "From all reviews"
 MAX_MODELS = 4
 QUOTES = 3
 
 
-def pick_guest() -> tuple[str | None, str]:
-    """The id and the pseudonym of the chosen guest, kept in the URL. A newcomer has no id."""
-    guests = session.ask(frequent_guests)
-    names = {pseudonym(user_id): user_id for user_id in guests["user_id"]}
-    reviews = dict(zip(guests["user_id"], guests["reviews"], strict=True))
+def guest_names(guests: Callable[[Source], pd.DataFrame] = insights.frequent_guests) -> dict[str, str]:
+    """The id behind each pseudonym."""
+    return {pseudonym(user_id): user_id for user_id in session.ask(guests)["user_id"]}
+
+
+def pick_guest(*, tested: bool = False) -> tuple[str | None, str]:
+    """The id and the pseudonym of the chosen guest, kept in the URL. A newcomer has no id, and was never tested."""
+    names = guest_names(insights.tested_guests) if tested else guest_names()
     name = st.selectbox(
         "Guest",
-        [*names, NEWCOMER],
+        list(names) if tested else [*names, NEWCOMER],
         key="guest",
         bind="query-params",
-        help=f"The {counted(len(reviews), 'guest')} with most reviews, under made-up names.",
+        help=f"The {counted(len(names), 'guest')} with most reviews, under made-up names.",
     )
     return names.get(name), name
 
 
 def render() -> None:
-    left, right = st.columns([1, 2])
-    with left:
-        user_id, name = pick_guest()
+    left, middle, right = st.columns([1, 2, 1.2])
     with right:
+        tested = session.current().has("tested_lists") and _pick_lists() == TESTED
+    with left:
+        user_id, name = pick_guest(tested=tested)
+    with middle:
         models = _pick_models()
-    lists = {model: session.ask(_list_for, user_id, model) for model in models}
+    lists = {
+        model: session.ask(insights.tested_list, str(user_id), model) if tested else live_list(user_id, model)
+        for model in models
+    }
     for column, (model, picks) in zip(st.columns(max(len(lists), 1)), lists.items(), strict=False):
         others = {venue for other, found in lists.items() if other != model for venue in found["venue_id"]}
-        with column, panel(TITLES[model], SUMMARIES[model]):
-            _show_list(picks, others, marks_fallback=model != FALLBACK)
-    if len(lists) > 1:
-        st.caption("**Bold**: also on another of these lists. Stars are the hybrid's forecast for this guest.")
+        title = insights.TITLES[model] + (f": {counted(picks['hit'].sum(), 'hit')}" if tested else "")
+        with column, panel(title, help=insights.SUMMARIES[model]):
+            show_picks(picks, user_id, shared=others, tested=tested)
+    st.caption(
+        "**Bold**: also on another of these lists. Under each pick: its closest link to a venue that the guest liked."
+        + ("" if tested else " Stars are the forecast for this guest.")
+    )
     if user_id is not None:
-        _history(user_id, name)
+        _history(user_id, name, tested=tested)
+
+
+def _pick_lists() -> str | None:
+    hint = "Tested lists were made without some of the guest's visits, so you can see which of those they found."
+    return st.segmented_control(
+        "Lists", [TESTED, LIVE], default=TESTED, required=True, key="lists", bind="query-params", help=hint
+    )
 
 
 def _pick_models() -> list[str]:
-    fitted = session.ask(fitted_models)
-    usual = dict.fromkeys(name for name in (session.ask(default_list_model), "hybrid", FALLBACK) if name in fitted)
+    fitted = session.ask(insights.fitted_models)
+    usual = (session.ask(insights.default_list_model), "hybrid", FALLBACK)
     return st.multiselect(
         "Models",
         fitted,
-        default=list(usual),
-        format_func=TITLES.__getitem__,
+        default=list(dict.fromkeys(name for name in usual if name in fitted)),
+        format_func=insights.TITLES.__getitem__,
         max_selections=MAX_MODELS,
         key="models",
         bind="query-params",
@@ -72,28 +87,8 @@ def _pick_models() -> list[str]:
     )
 
 
-def _list_for(analysis: Analysis, user_id: str | None, model: str) -> pd.DataFrame:
-    picks = analysis.recommend([user_id or ""], model=model)
-    return picks.assign(stars=analysis.predict(picks) if "hybrid" in fitted_models(analysis) else None)
-
-
-def _show_list(picks: pd.DataFrame, others: set[str], *, marks_fallback: bool) -> None:
-    if picks.empty:
-        st.caption("This guest has reviewed every venue.")
-        return
-    labels, lines = session.ask(venue_labels), []
-    for pick in picks.itertuples():
-        name = plain(labels.get(pick.venue_id, pick.venue_id))
-        line = f"**{name}**" if pick.venue_id in others else name
-        line += "" if pd.isna(pick.stars) else f" :gray[{pick.stars:.1f}&nbsp;★]"
-        lines.append(f"{pick.rank}. {line}" + (" :gray-badge[popular]" if pick.fallback and marks_fallback else ""))
-    st.markdown("\n".join(lines))
-    if marks_fallback and picks["fallback"].any():
-        st.caption("Where the model knows too little about the guest, popular venues fill the list.")
-
-
-def _history(user_id: str, name: str) -> None:
-    history = session.ask(guest_history, user_id)
+def _history(user_id: str, name: str, *, tested: bool) -> None:
+    history = session.ask(insights.guest_history, user_id)
     history["venue"] = history["venue_id"].map(session.ask(venue_labels))
     columns = {
         "venue": "Restaurant",
@@ -101,7 +96,11 @@ def _history(user_id: str, name: str) -> None:
         "rating": st.column_config.NumberColumn("Stars", format="%.1f ★"),
         "date": st.column_config.DateColumn("Date", format="MMM YYYY"),
     }
-    left, right = st.columns(2)
+    if tested:
+        columns["held_out"] = st.column_config.CheckboxColumn(
+            "Hidden", help="The tested models did not see this visit."
+        )
+    left, right = st.columns([3, 2])
     with left, panel(f"Where {name} has been", counted(len(history), "review")):
         table(history, {key: label for key, label in columns.items() if history[key].notna().any()}, name="history")
     with right, panel("In their words", "Their latest reviews"):

@@ -2,25 +2,34 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.elements import heading
+from dashboard.sections import recommenders_ablation as ablation
 from dashboard.sections import recommenders_boards as boards
+from dashboard.sections import recommenders_finder as finder
 from dashboard.sections import recommenders_guest as guest
-from engine.insights.recommenders import fitted_models
+from dashboard.sections import recommenders_jobs as jobs
+from dashboard.sections import recommenders_sentiment as sentiment
+from dashboard.sections import recommenders_tradeoffs as tradeoffs
+from dashboard.verdicts import lists_sentence, stars_sentence
+from engine.insights.recommenders import verdict
 
-heading("Recommenders", boards.summary())
+lists, stars = session.ask(verdict, "lists"), session.ask(verdict, "stars")
+heading("Recommenders", " ".join(filter(None, [lists and lists_sentence(lists), stars and stars_sentence(stars)])))
 session.require("recommenders")
 
-best, lists, scores = st.tabs(
-    ["Which is best", "One guest's lists", "All scores"], key="tab", on_change="rerun", bind="query-params"
-)
-if best.open:
-    with best:
-        if session.ready("evaluation"):
-            boards.charts()
-if lists.open:
-    with lists:
-        guest.render()
-if scores.open:
-    with scores:
-        if session.ready("evaluation"):
-            boards.tables()
-        boards.glossary(session.ask(fitted_models))
+# Each tab: the stage that it needs, and its sections.
+TABS = {
+    "Which is best": ("evaluation", boards.charts, ablation.steps),
+    "One guest": ("recommenders", guest.render),
+    "Make a list": ("recommenders", finder.render),
+    "Trade-offs": ("evaluation", tradeoffs.render),
+    "What helps": ("evaluation", ablation.render),
+    "All scores": ("evaluation", boards.tables),
+    "Sentiment hybrid": ("recommenders", sentiment.render),
+    "Longer tests": ("recommenders", jobs.render),
+}
+for tab, name in zip(st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params"), TABS, strict=True):
+    stage, *sections = TABS[name]
+    with tab:
+        if tab.open and session.ready(stage):
+            for section in sections:
+                section()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -96,7 +96,7 @@ class Analysis(Results):
         self.folder_of("recommenders")  # says why, if there are none
         key = self._results_key
         if self._served is None or self._served[0] != key:
-            self._served = (key, Serving(self))
+            self._served = (key, Serving(self, self.feedback))
         return self._served[1]
 
     @property
@@ -119,9 +119,20 @@ class Analysis(Results):
         """The stars that each `user_id` would give each `venue_id`."""
         return self.serving.predict(pairs, model=model)
 
-    def recommend(self, user_ids: Iterable[str], k: int = 10, model: str | None = None) -> pd.DataFrame:
-        """The `k` best venues that each guest has not reviewed: user_id, rank, venue_id, score."""
-        return self.serving.recommend(user_ids, k=k, model=model)
+    def recommend(self, user_ids: Iterable[str], k: int = 10, model: str | None = None, **options: Any) -> pd.DataFrame:
+        """The `k` best venues that each guest has not reviewed: user_id, rank, venue_id, score, basis, fallback.
+
+        The options are `variety` and the filters `cuisine`, `price`, `near`, `within_km` and `dish`.
+        """
+        return self.serving.recommend(user_ids, k=k, model=model, **options)
+
+    def recommend_group(self, user_ids: Iterable[str], k: int = 10, **options: Any) -> pd.DataFrame:
+        """One list for guests who go out together, by the `strategy` "average" or "least_misery"."""
+        return self.serving.recommend_group(user_ids, k=k, **options)
+
+    def similar_venues(self, venue_id: str, k: int = 10, **filters: Any) -> pd.DataFrame:
+        """The venues most like this one: rank, venue_id, score, basis."""
+        return self.serving.similar_venues(venue_id, k=k, **filters)
 
     def explain(self, pairs: pd.DataFrame) -> "shap.Explanation":
         """SHAP values of `predict(pairs)`."""

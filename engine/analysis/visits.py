@@ -20,6 +20,9 @@ _TRAINING = f"""
     ORDER BY date NULLS FIRST, row
 """
 _VENUES = "SELECT venue_id, name, cuisine, tags, price, latitude, longitude FROM venues ORDER BY venue_id"
+_HELD_OUT = f"""
+    SELECT {_COLUMNS} FROM reviews SEMI JOIN (SELECT row FROM splits WHERE split = 'test') USING (row) ORDER BY row
+"""
 _THEMES = "SELECT row, theme::VARCHAR AS theme, avg(sentiment) AS sentiment FROM theme_mentions GROUP BY ALL"
 _DISH_TONE = "SELECT row, avg(sentiment) AS dishes FROM dish_mentions GROUP BY row"
 
@@ -59,6 +62,11 @@ def gather_visits(source: Source, *, training_only: bool = False) -> Gathered:
     )
     roster = Roster(pd.DataFrame({USER_ID: user_ids}), venues[[VENUE_ID]], visits.visited())
     return Gathered(visits, roster, reviews.index.to_numpy())
+
+
+def held_out_signals(source: Source) -> dict[str, pd.DataFrame]:
+    """What the held-out reviews themselves say, in row order. Only figures labelled "after the visit" may use it."""
+    return _signals(source, source.query(_HELD_OUT).set_index(ROW))
 
 
 def _signals(source: Source, reviews: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -14,7 +14,8 @@ class Bootstrap:
         distinct, numbers = np.unique(guests, return_inverse=True)
         n_bundles = min(len(distinct), MAX_BUNDLES)
         self._bundles = rng.permutation(len(distinct))[numbers] % n_bundles
-        self._draws = rng.multinomial(n_bundles, np.full(n_bundles, 1 / n_bundles), RESAMPLES).astype(float)
+        drawn = rng.integers(n_bundles, size=(RESAMPLES, n_bundles))
+        self._draws = np.array([np.bincount(resample, minlength=n_bundles) for resample in drawn], float)
         self._sizes = self._draws @ np.bincount(self._bundles)
 
     def means(self, cases: np.ndarray) -> np.ndarray:

@@ -1,11 +1,14 @@
 """Each case's error or success. A metric is their mean, so the bootstrap can resample the cases."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from engine.recommenders.visits import UNKNOWN
 
 CUT_OFFS = (5, 10)
+RELEVANT = 3.5
+"""The papers' line between liked and not, for stars and forecasts alike."""
 
 
 def rating_errors(ratings: np.ndarray, forecasts: np.ndarray) -> dict[str, np.ndarray]:
@@ -35,3 +38,28 @@ def list_successes(lists: np.ndarray, liked: sparse.csr_array) -> dict[str, np.n
 def coverage(lists: np.ndarray, n_venues: int) -> float:
     """The share of the catalogue that is on someone's list."""
     return len(np.unique(lists[lists != UNKNOWN])) / n_venues
+
+
+def novelty(lists: np.ndarray, guests_of_venue: np.ndarray, n_guests: int) -> float:
+    """The mean of -log2(the share of guests who have been to a pick): each bit more halves that share."""
+    return float(-np.log2((guests_of_venue[lists[lists != UNKNOWN]] + 1) / (n_guests + 1)).mean())
+
+
+def held_out_successes(guests: np.ndarray, ratings: np.ndarray, forecasts: np.ndarray) -> dict[str, np.ndarray]:
+    """The papers' precision, recall and F1, for each guest with a relevant visit, in the order of their numbers.
+
+    Only the guest's own held-out visits are ranked, and those in the top k with a forecast of RELEVANT or more count
+    as recommended. Most guests have fewer than k and liked most, so any model scores high.
+    """
+    place = pd.Series(forecasts).groupby(guests).rank(method="first", ascending=False).to_numpy()
+    relevant = ratings >= RELEVANT
+    n_relevant = np.bincount(guests, relevant)
+    judged = n_relevant > 0
+    successes = {}
+    for k in CUT_OFFS:
+        picked = (place <= k) & (forecasts >= RELEVANT)
+        hits, picks = np.bincount(guests, picked & relevant)[judged], np.bincount(guests, picked)[judged]
+        successes[f"precision@{k}"] = hits / np.maximum(picks, 1)
+        successes[f"recall@{k}"] = hits / n_relevant[judged]
+        successes[f"f1@{k}"] = 2 * hits / (picks + n_relevant[judged])
+    return successes

@@ -2,59 +2,113 @@
 
 import time
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from engine.columns import RATING, USER_ID, VENUE_ID
-from engine.evaluation.metrics import CUT_OFFS
-from engine.recommenders.lists import best_venues
+from engine.evaluation.metrics import CUT_OFFS, list_successes
+from engine.recommenders.lists import Lists, best_venues
 from engine.recommenders.popular import Popular
-from engine.recommenders.protocol import Forecaster
+from engine.recommenders.protocol import Forecaster, Recommender
 from engine.recommenders.registry import MODELS
-from engine.recommenders.roster import Roster
 from engine.recommenders.settings import RecommenderSettings
-from engine.recommenders.visits import LIKED, UNKNOWN, Visits
+from engine.recommenders.visits import LIKED, MIN_RATINGS, UNKNOWN, Visits
 
-MAX_LIST_GUESTS = 3_000
+MAX_KNOWN_GUESTS = 5_000
+MAX_NEW_GUESTS = 1_000
+TIMED_LISTS = 3
+
+
+class HeldOut(NamedTuple):
+    """Each is (n_held_out,). `users` is UNKNOWN for a guest without training reviews; `people` tells those apart."""
+
+    users: np.ndarray
+    venues: np.ndarray
+    ratings: np.ndarray
+    people: np.ndarray
+    scored: np.ndarray
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`forecasts` is (n_held_out,), or None from a model without stars; `lists` is (len(trial.list_guests), k)."""
+    """`forecasts` is (n_held_out,), or None from a model without stars. `lists` has a row for each of `list_guests`."""
 
     forecasts: np.ndarray | None
-    lists: np.ndarray
-    seconds: float
+    lists: Lists
+    fit_seconds: float
+    list_seconds: float
 
 
 class Trial:
-    """`held_out` has user_id, venue_id, rating and `scored`. Every row gets a forecast; only scored rows count.
+    """Lists are judged for guests who liked a held-out venue that was new to them.
 
-    Lists are judged for guests who are known from the training reviews and liked a held-out venue that was new to
-    them: `list_guests` (n,) are those guests and `liked` (n, n_venues) those venues.
+    `list_guests` (n,) are those guests, known ones first, and `liked` (n, n_venues) those venues.
+    `counted` masks the held-out visits whose forecast is scored.
     """
 
-    def __init__(self, training: Visits, roster: Roster, held_out: pd.DataFrame, *, seed: int) -> None:
-        self.training, self.held_out, self._roster, self._seed = training, held_out, roster, seed
-        self._users = roster.user_numbers(held_out[USER_ID])
-        self._venues = roster.venue_numbers(held_out[VENUE_ID])
+    def __init__(self, training: Visits, held_out: HeldOut, *, seed: int) -> None:
+        self.training, self.held_out, self.seed = training, held_out, seed
+        self.visited = training.visited()
+        self.counted = held_out.scored & np.isfinite(held_out.ratings)
+        self._fallback = Popular.fit(training, RecommenderSettings(), seed=seed)
 
-        counts = held_out["scored"].to_numpy(bool) & ~(held_out[RATING] < LIKED).to_numpy() & (self._users != UNKNOWN)
-        places = self._users[counts], self._venues[counts]
-        liked = sparse.csr_array((np.ones(counts.sum()), places), shape=roster.visited.shape).sign() > roster.visited
-        guests = np.flatnonzero(np.diff(liked.indptr))
-        self.list_guests = np.sort(np.random.default_rng(seed).permutation(guests)[:MAX_LIST_GUESTS])
-        self.liked = liked[self.list_guests]
+        happy = held_out.scored & ~(held_out.ratings < LIKED) & (self.visited[held_out.users, held_out.venues] == 0)
+        _, first, person = np.unique(held_out.people[happy], return_index=True, return_inverse=True)
+        users = held_out.users[happy][first]
+        liked = sparse.csr_array(
+            (np.ones(len(person)), (person, held_out.venues[happy])), shape=(len(users), training.n_venues)
+        )
+        shuffled = np.random.default_rng(seed).permutation(len(users))
+        known = self.history_sizes(users)[shuffled] > 0
+        chosen = np.concatenate([shuffled[known][:MAX_KNOWN_GUESTS], shuffled[~known][:MAX_NEW_GUESTS]])
+        self.list_guests, self.liked = users[chosen], liked[chosen].sign()
+
+    @classmethod
+    def within(cls, training: Visits, *, share: float, seed: int) -> Self:
+        """A validation split of the training visits, to tune on."""
+        hidden = np.random.default_rng(seed).permutation(len(training)) < max(share * len(training), 1)
+        part, rest = training.take(hidden), training.take(~hidden)
+        return cls(
+            rest, HeldOut(part.users, part.venues, part.ratings, part.users, np.ones(len(part), bool)), seed=seed
+        )
+
+    def history_sizes(self, users: np.ndarray) -> np.ndarray:
+        """How many venues each guest reviewed in the training part."""
+        return np.diff(self.visited.indptr)[users]
 
     def run(self, name: str, settings: RecommenderSettings) -> Outcome:
-        start = time.perf_counter()
-        model = MODELS[name].model.fit(self.training, settings, seed=self._seed)
-        seconds = time.perf_counter() - start
-        fallback = Popular.fit(self.training, settings, seed=self._seed)
-        return Outcome(
-            forecasts=model.predict(self._users, self._venues) if isinstance(model, Forecaster) else None,
-            lists=best_venues(model, fallback, self.list_guests, self._roster.visited, k=max(CUT_OFFS)).venues,
-            seconds=seconds,
-        )
+        """A fit's time includes the parts that it borrowed from models run before it."""
+        start = time.perf_counter() + self.training.memo.seconds_saved
+        model = MODELS[name].model.fit(self.training, settings, seed=self.seed)
+        fit_seconds = time.perf_counter() + self.training.memo.seconds_saved - start
+        lists = self._lists(model, self.list_guests)
+        return Outcome(self._forecasts(model), lists, fit_seconds, self._list_seconds(model))
+
+    def main_score(self, name: str, settings: RecommenderSettings, *, seed: int) -> tuple[str, float]:
+        """The metric that the model is meant for, and its value: RMSE if it forecasts stars, else nDCG@10."""
+        model = MODELS[name].model.fit(self.training, settings, seed=seed)
+        if (forecasts := self._forecasts(model)) is not None:
+            return "rmse", float(np.sqrt(np.mean((forecasts - self.held_out.ratings)[self.counted] ** 2)))
+        known = self.history_sizes(self.list_guests) > 0
+        if not known.any():
+            return "ndcg@10", 0.0
+        lists = self._lists(model, self.list_guests[known])
+        return "ndcg@10", float(list_successes(lists.venues, self.liked[known])["ndcg@10"].mean())
+
+    def _forecasts(self, model: Recommender) -> np.ndarray | None:
+        if isinstance(model, Forecaster) and len(self.training.rated()) >= MIN_RATINGS:
+            return model.predict(self.held_out.users, self.held_out.venues)
+        return None
+
+    def _lists(self, model: Recommender, users: np.ndarray) -> Lists:
+        return best_venues(model, self._fallback, users, self.visited, k=max(CUT_OFFS))
+
+    def _list_seconds(self, model: Recommender) -> float:
+        """For one guest's top ten: the median of a few."""
+        seconds = []
+        for user in np.append(self.list_guests, UNKNOWN)[:TIMED_LISTS]:
+            start = time.perf_counter()
+            self._lists(model, np.array([user]))
+            seconds.append(time.perf_counter() - start)
+        return float(np.median(seconds))

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.columns import ADDED, RATING, USER_ID, VENUE_ID
+from engine.columns import ADDED, DATE, RATING, USER_ID, VENUE_ID
 from engine.errors import UserError
 
 FEWEST_TO_EVALUATE = 50
@@ -27,6 +27,24 @@ def draw_held_out(reviews: pd.DataFrame, *, test_share: float, seed: int) -> pd.
         taken = np.diff(np.floor(np.arange(len(added) + 1) * test_share + random.random())) > 0
         held_out[added.index[order[taken]]] = True
     return held_out
+
+
+def latest_held_out(reviews: pd.DataFrame, *, test_share: float | None, seed: int) -> pd.Series:
+    """True for the latest `test_share` of the reviews or, given None, for the last visit of each guest with several.
+
+    Only reviews with a reviewer, a rating and a date are held out. Equal dates are ordered at random.
+    """
+    usable = reviews.dropna(subset=[USER_ID, RATING])
+    if len(usable) < FEWEST_TO_EVALUATE or usable[VENUE_ID].nunique() < 2:
+        return pd.Series(False, reviews.index)
+    if usable[DATE].nunique() < 2:
+        raise UserError("A split by time or by last visit needs dated reviews. Choose the random split.")
+    dated = usable.dropna(subset=DATE).sample(frac=1, random_state=seed).sort_values(DATE, kind="stable")
+    if test_share is None:
+        latest = dated[dated.duplicated(USER_ID) & ~dated.duplicated(USER_ID, keep="last")]
+    else:
+        latest = dated.tail(min(round(test_share * len(dated)), len(dated) - 1))
+    return pd.Series(reviews.index.isin(latest.index), reviews.index)
 
 
 def given_held_out(reviews: pd.DataFrame, column: str) -> pd.Series:

@@ -1,5 +1,6 @@
 """What the Recommenders page shows: the leaderboards, their verdicts, and one guest's history and lists."""
 
+import json
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,8 +9,9 @@ from engine.evaluation.leaderboard import AVERAGE
 from engine.insights.source import Source
 from engine.recommenders.registry import MODELS
 
-MAIN_METRICS = {"stars": "rmse", "lists": "ndcg@10"}
-UNTESTED_PREFERENCE = ("als", "ease", "popular")
+MAIN_METRICS = {"stars": "rmse", "lists": "ndcg@10", "held_out": "f1@10"}
+PREFERRED_LISTS = ("ranker", "als", "ease", "item_knn", "popular")
+TEXT_GROUPS = ("personality", "dishes", "topics", "themes")
 TITLES = {name: entry.title for name, entry in MODELS.items()} | {AVERAGE: "Plain average"}
 SUMMARIES = {name: entry.summary for name, entry in MODELS.items()} | {AVERAGE: "The same stars for every visit."}
 
@@ -31,22 +33,25 @@ def fitted_models(source: Source) -> list[str]:
 
 
 def default_list_model(source: Source) -> str:
-    """The model named in the settings, else the leader of the list leaderboard, else the usual winner."""
+    """The model named in the settings. Else the ranker, unless another made clearly better lists on this data."""
     models = source.table("models")
     candidates = models["model"][models["chosen"]].tolist()
     if found := verdict(source, "lists"):
-        candidates.append(found.best)
-    return next(name for name in (*candidates, *UNTESTED_PREFERENCE) if name in set(models["model"]))
+        candidates += [name for name in PREFERRED_LISTS if name in (found.best, *found.ties)] + [found.best]
+    return next(name for name in (*candidates, *PREFERRED_LISTS) if name in set(models["model"]))
 
 
 def standings(source: Source, board: str) -> pd.DataFrame:
-    """A row per model of the board (stars or lists), best first; no rows if it could not be scored.
+    """A row per model of the board (stars, lists or held_out), best first; no rows if it could not be scored.
 
-    It has the leaderboard's columns for the main metric, then `title`, `seconds` to fit, and a column per metric.
+    It has the leaderboard's columns for the main metric, then `title`, the model's times, and a column per metric.
     """
     if not source.has("leaderboard"):
         return pd.DataFrame()
-    scores = source.query("SELECT * FROM leaderboard LEFT JOIN fit_times USING (model) WHERE board = $name", name=board)
+    scores = source.query(
+        "SELECT * FROM leaderboard LEFT JOIN model_times USING (model) WHERE board = $name AND segment = 'all'",
+        name=board,
+    )
     main = scores[scores["metric"] == MAIN_METRICS[board]]
     main = main.join(scores.pivot(index="model", columns="metric", values="value"), on="model")
     main = main.assign(title=main["model"].map(TITLES), follows=main["against_best"] != "best")
@@ -80,11 +85,75 @@ def frequent_guests(source: Source, *, limit: int = 500) -> pd.DataFrame:
 
 
 def guest_history(source: Source, user_id: str) -> pd.DataFrame:
-    """The guest's reviews, newest first: row, venue_id, cuisine, rating, date."""
+    """The guest's reviews, newest first: row, venue_id, cuisine, rating, date, held_out."""
     return source.query(
         """
-        SELECT row, venue_id, cuisine, rating, date FROM kept JOIN venues USING (venue_id)
+        SELECT row, venue_id, cuisine, rating, date, split = 'test' AS held_out
+        FROM kept JOIN venues USING (venue_id) JOIN splits USING (row)
         WHERE user_id = $user ORDER BY date DESC NULLS LAST, row
         """,
         user=user_id,
     )
+
+
+def tested_guests(source: Source) -> pd.DataFrame:
+    """As `frequent_guests`, for the guests whose tested lists are stored."""
+    return source.query(
+        """
+        SELECT user_id, count(*) AS reviews FROM kept SEMI JOIN tested_lists USING (user_id)
+        GROUP BY user_id ORDER BY reviews DESC, user_id
+        """
+    )
+
+
+def tested_list(source: Source, user_id: str, model: str) -> pd.DataFrame:
+    """The list that the model made from the training reviews: rank, venue_id, fallback, and `hit` if they liked it."""
+    return source.query(
+        "SELECT rank, venue_id, fallback, hit FROM tested_lists WHERE user_id = $user AND model = $model ORDER BY rank",
+        user=user_id,
+        model=model,
+    )
+
+
+def by_segment(source: Source, board: str) -> pd.DataFrame:
+    """The main metric for new, light and heavy guests: the leaderboard's columns and `title`."""
+    table = source.query(
+        "SELECT * FROM leaderboard WHERE board = $board AND metric = $metric AND segment != 'all'",
+        board=board,
+        metric=MAIN_METRICS[board],
+    )
+    return table.assign(title=table["model"].map(TITLES))
+
+
+def seed_spread(source: Source) -> pd.DataFrame:
+    """model, title, metric, seeds, and the mean, sd, lowest and highest of its score over them; best first."""
+    table = source.query(
+        """
+        SELECT model, metric, count(*) AS seeds, avg(value) AS mean, coalesce(stddev(value), 0) AS sd,
+            min(value) AS lowest, max(value) AS highest
+        FROM seed_scores GROUP BY ALL ORDER BY metric, if(metric = 'rmse', mean, -mean)
+        """
+    )
+    return table.assign(title=table["model"].map(TITLES))
+
+
+def tuning_gains(source: Source) -> pd.DataFrame:
+    """model, title, metric, attempts, the validation score `before` and `after`, and the chosen settings in words."""
+    table = source.query(
+        """
+        SELECT model, metric, max(attempt) AS attempts, first(value) FILTER (attempt = 0) AS before,
+            first(value) FILTER (chosen) AS after, first(settings) FILTER (chosen) AS settings
+        FROM tuning_attempts GROUP BY ALL ORDER BY metric, if(metric = 'rmse', after, -after)
+        """
+    )
+    chosen = [json.loads(settings).items() for settings in table["settings"]]
+    words = [", ".join(f"{key.replace('_', ' ')} {value:.3g}" for key, value in items) for items in chosen]
+    return table.assign(title=table["model"].map(TITLES), settings=words)
+
+
+def text_verdicts(source: Source) -> dict[str, list[str]]:
+    """The groups of text features under "better", "tie" and "worse": what adding each did to the hybrid."""
+    steps = (
+        source.table("ablation_steps") if source.has("ablation_steps") else pd.DataFrame(columns=["added", "verdict"])
+    )
+    return steps[steps["added"].isin(TEXT_GROUPS)].groupby("verdict")["added"].agg(list).to_dict()

@@ -49,8 +49,12 @@ def grow_trees(
     *,
     seed: int,
     lists: np.ndarray | None = None,
+    chances: np.ndarray | None = None,
 ) -> bytes:
-    """Trees that improve on `start`: by squared error, or by ranking within `lists` (n,), a sorted list number a row."""
+    """Trees that improve on `start`: by squared error, or by ranking within `lists` (n,), each row's list number.
+
+    `chances` (k,) weighs how often each column is offered to a split.
+    """
     import xgboost
 
     parameters: dict[str, Any] = {
@@ -73,5 +77,7 @@ def grow_trees(
             "lambdarank_num_pair_per_sample": 2,
             "lambdarank_score_normalization": False,
         }
-    table = xgboost.QuantileDMatrix(values, targets, base_margin=start.predict(values), qid=lists, max_bin=BINS)
+    table = xgboost.QuantileDMatrix(
+        values, targets, base_margin=start.predict(values), qid=lists, feature_weights=chances, max_bin=BINS
+    )
     return bytes(xgboost.train(parameters, table, options.trees).save_raw("ubj"))

@@ -20,6 +20,9 @@ from engine.recommenders.settings import HybridSettings, RecommenderSettings
 from engine.recommenders.visits import UNKNOWN, Visits
 
 PAIRS_AT_ONCE = 50_000
+WIDE_PROFILES = [f"{side}:{kind}" for side in ("guest", "venue") for kind in ("topic", "theme", "dish", "trait")]
+WIDE_PROFILE_CHANCE = 0.25
+"""These make up most of the columns and each says little, so at full weight chance splits on them fill the trees."""
 
 
 @dataclass(frozen=True)
@@ -113,5 +116,9 @@ def regress(features: pd.DataFrame, ratings: np.ndarray, options: HybridSettings
     varies, biases = features.max() - features.min() > 1e-6, [GUEST_BIAS, VENUE_BIAS]
     columns = [key for key in features if key in biases or (varies[key] and Feature.parse(key).group in options.groups)]
     values = features[columns].to_numpy(np.float32)
-    start = LinearStart.fit(values, ratings, prior=np.isin(columns, biases), penalty=options.linear_penalty)
-    return Boosted(np.array(columns), start, grow_trees(values, ratings, start, options, seed=seed))
+    kinds = np.array([":".join(Feature.parse(key)[:2]) for key in columns])
+    start = LinearStart.fit(
+        values, ratings, prior=np.isin(columns, biases), penalty=options.linear_penalty, kinds=kinds
+    )
+    chances = np.where(np.isin(kinds, WIDE_PROFILES), WIDE_PROFILE_CHANCE, 1)
+    return Boosted(np.array(columns), start, grow_trees(values, ratings, start, options, seed=seed, chances=chances))

@@ -7,6 +7,8 @@ import numpy as np
 
 from engine.recommenders.stored import Stored
 
+EVIDENCE_UPDATES = 6
+
 
 @dataclass(frozen=True)
 class LinearStart(Stored):
@@ -17,14 +19,27 @@ class LinearStart(Stored):
     slopes: np.ndarray
 
     @classmethod
-    def fit(cls, values: np.ndarray, targets: np.ndarray, *, prior: np.ndarray, penalty: float) -> Self:
-        """`values` is (n, k). The penalty draws the slopes of standardised columns to `prior` (k,), not to zero."""
+    def fit(
+        cls, values: np.ndarray, targets: np.ndarray, *, prior: np.ndarray, penalty: float, kinds: np.ndarray
+    ) -> Self:
+        """Ridge regression of `targets` on `values` (n, k), which draws the slopes to `prior` (k,), not to zero.
+
+        Columns of one of the `kinds` (k,) share a penalty, found from the data by MacKay's evidence updates and never
+        below `penalty`. So eighteen topics that say nothing on this data cost nothing, and ones that do count in full.
+        """
         centres = np.nanmean(values, axis=0, dtype=float)
         centred = np.nan_to_num(values - centres, copy=False)
         spreads = np.maximum(centred.std(axis=0), 1e-6)
         left_over = targets - targets.mean() - centred @ prior
         centred /= spreads
-        change = np.linalg.solve(centred.T @ centred + penalty * np.eye(len(prior)), centred.T @ left_over)
+        gram, moments = centred.T @ centred, centred.T @ left_over
+        kind, penalties = np.unique(kinds, return_inverse=True)[1], np.full(len(prior), penalty)
+        for _ in range(EVIDENCE_UPDATES):
+            inverse = np.linalg.inv(gram + np.diag(penalties))
+            change = inverse @ moments
+            noise = np.mean((left_over - centred @ change) ** 2)
+            determined = np.bincount(kind, 1 - penalties * inverse.diagonal())
+            penalties = np.clip(noise * determined / (np.bincount(kind, change**2) + 1e-12), penalty, 1e9)[kind]
         return cls(mean=float(targets.mean()), centres=centres, slopes=prior + change / spreads)
 
     def effects(self, values: np.ndarray) -> np.ndarray:

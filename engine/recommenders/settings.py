@@ -86,8 +86,8 @@ class NetworkSettings(Section, frozen=True):
     embedding: PositiveInt = 8
     hidden: PositiveInt = 16
     dropout: float = Field(0.1, ge=0, lt=1)
-    learning_rate: PositiveFloat = 0.01
-    weight_decay: NonNegativeFloat = 1e-4
+    learning_rate: PositiveFloat = 0.005
+    weight_decay: NonNegativeFloat = 3e-4
     epochs: PositiveInt = 30
     patience: PositiveInt = 2
     halve_every: PositiveInt | None = None
@@ -97,8 +97,8 @@ class NetworkSettings(Section, frozen=True):
 class TreeSettings(Section, frozen=True):
     """XGBoost trees that start from a linear model."""
 
-    linear_penalty: PositiveFloat = 2000.0
-    trees: PositiveInt = 100
+    linear_penalty: PositiveFloat = 300.0
+    trees: PositiveInt = 60
     depth: PositiveInt = 4
     learning_rate: Share = 0.03
     row_share: Share = 0.7

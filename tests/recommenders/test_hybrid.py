@@ -9,7 +9,7 @@ from engine.recommenders.bias import Bias
 from engine.recommenders.features.history import DAMPING, History
 from engine.recommenders.features.keys import GROUP_OF_KIND, Feature
 from engine.recommenders.features.out_of_fold import out_of_fold_features
-from engine.recommenders.hybrid import Hybrid
+from engine.recommenders.hybrid import Hybrid, training_features
 from engine.recommenders.protocol import NO_OPINION
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
@@ -32,7 +32,7 @@ def test_a_training_row_is_no_part_of_its_own_features(town):
     before, after = (out_of_fold_features(visits, SETTINGS, seed=0) for visits in (town, changed))
     pd.testing.assert_series_equal(before.loc[0], after.loc[0], check_exact=True)
     moved = {Feature.parse(key).kind for key in before if not before[key].equals(after[key])}
-    assert moved == set(GROUP_OF_KIND) - {"fact"}  # the other rows did see the change
+    assert moved == set(GROUP_OF_KIND) - {"fact", "embedding"}  # the other rows did see the change
 
 
 def test_random_ratings_cannot_be_read_back_from_the_features(town, held_out):
@@ -50,7 +50,7 @@ def test_topics_help_where_they_hold_the_answer(town, held_out):
 
 
 def test_every_kind_of_signal_becomes_features(hybrid):
-    assert {Feature.parse(key).kind for key in hybrid.columns} == set(GROUP_OF_KIND)
+    assert {Feature.parse(key).kind for key in hybrid.columns} == set(GROUP_OF_KIND) - {"embedding"}
 
 
 @pytest.mark.parametrize("kind", ["length", "sub_rating", "tone", "theme", "topic", "dish_tone", "trait"])
@@ -90,3 +90,16 @@ def test_history_weighs_only_the_venues_that_are_alike(town):
     sums = {key.rpartition(":")[2]: values[0] * (1 + DAMPING) for key, values in features.items()}
     assert sums == pytest.approx({"venue": 0, "chain": 1, "cuisine": -2, "price": 0, "nearby": -2})
     assert not any(values[1] for values in features.values())
+
+
+def test_embeddings_are_out_of_fold_and_survive_saving(town, tmp_path):
+    settings = RecommenderSettings(hybrid={"groups": ("ratings", "embeddings"), "folds": 2, "trees": 5})
+    changed = replace(town, ratings=np.append(6.5 - town.ratings[0], town.ratings[1:]))
+    before, after = (training_features(visits, settings, seed=0)[0] for visits in (town, changed))
+    assert before["pair:embedding:forecast"][0] == after["pair:embedding:forecast"][0]
+    assert not before["pair:embedding:forecast"].equals(after["pair:embedding:forecast"])
+
+    model = Hybrid.fit(town, settings, seed=0)
+    assert {"guest:embedding:1", "venue:embedding:8"} <= set(model.columns)
+    model.save(tmp_path)
+    assert rmse(Hybrid.load(tmp_path), town) == rmse(model, town)

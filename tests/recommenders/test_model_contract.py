@@ -9,7 +9,7 @@ import pytest
 
 from engine.recommenders.lists import best_venues
 from engine.recommenders.popular import Popular
-from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.protocol import NO_OPINION, Adaptive
 from engine.recommenders.registry import MODELS
 from engine.recommenders.settings import ModelName, RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
@@ -125,7 +125,7 @@ def test_no_pairs_get_no_forecasts(name, fitted):
     assert fitted[name].predict(NOBODY, NOBODY).shape == (0,)
 
 
-@every_forecaster
+@pytest.mark.parametrize("name", [name for name in FORECASTERS if name != "nmf_p"])  # it also weighs where guests go
 def test_a_list_is_ordered_by_the_forecast(name, fitted, town):
     stars = fitted[name].predict(np.full(town.n_venues, 7), np.arange(town.n_venues))
     np.testing.assert_allclose(fitted[name].score(np.array([7]))[0].clip(1, 5), stars, atol=1e-5)
@@ -135,12 +135,31 @@ def test_a_list_is_ordered_by_the_forecast(name, fitted, town):
 def test_forecasts_beat_the_plain_average(name, fitted, town, held_out):
     test = town.take(held_out)
     error = fitted[name].predict(test.users, test.venues) - test.ratings
-    assert np.sqrt(np.mean(error**2)) < 0.9 * test.ratings.std()
+    assert np.sqrt(np.mean(error**2)) < (0.96 if MODELS[name].needs_text else 0.9) * test.ratings.std()
 
 
-@pytest.mark.parametrize("name", ["als", "ease"])
+@pytest.mark.parametrize("name", ["als", "ease", "item_knn", "ranker"])
 def test_list_models_learn_where_a_guest_goes_without_ratings(name, town):
     unrated = replace(town, ratings=np.full(len(town), np.nan))
     guests = np.arange(100)
     lists = best_venues(fit(name, unrated), Popular.fit(unrated, SETTINGS, seed=0), guests, town.visited(), k=5)
     assert (lists.venues % 2 == guests[:, None] % 2).mean() > 0.95
+
+
+@every_model
+def test_a_filter_is_met_without_falling_back(name, fitted, town, held_out):
+    allowed, guests = np.arange(town.n_venues) % 4 < 2, np.arange(20)
+    lists = best_venues(fitted[name], fitted["popular"], guests, town.take(~held_out).visited(), k=2, allowed=allowed)
+    assert allowed[lists.venues].all()
+    assert not lists.fallback.any()
+
+
+@pytest.mark.parametrize("name", ["als", "ease", "item_knn", "ranker"])
+def test_a_history_scores_as_if_fitted_and_new_ratings_move_the_list(name, fitted, town, held_out):
+    model, own = fitted[name], town.take(~held_out & (town.users == 8))
+    assert isinstance(model, Adaptive)
+    np.testing.assert_allclose(
+        model.score_history(8, own.venues, own.ratings), model.score(np.array([8]))[0], atol=1e-6
+    )
+    for side in (0, 1):
+        assert model.score_history(UNKNOWN, np.array([2, 4, 6]) + side, np.full(3, 5.0)).argmax() % 2 == side

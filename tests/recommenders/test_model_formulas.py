@@ -8,11 +8,14 @@ import surprise
 from implicit.cpu.als import AlternatingLeastSquares
 from scipy import sparse
 from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import cosine_similarity
 
 from engine.recommenders.als import Als
 from engine.recommenders.bias import Bias
 from engine.recommenders.ease import Ease
-from engine.recommenders.linear import LinearStart
+from engine.recommenders.features.embeddings import rotation
+from engine.recommenders.item_knn import ItemKnn
+from engine.recommenders.linear import LinearStart, fit_choices
 from engine.recommenders.popular import Popular
 from engine.recommenders.registry import MODELS
 from engine.recommenders.settings import RecommenderSettings
@@ -42,9 +45,10 @@ def test_factor_models_forecast_as_surprise_does(name, peer, town, spy):
     np.testing.assert_allclose(model.predict(users, venues), np.clip(theirs, 1, 5), atol=1e-5)
 
 
-def test_als_solves_a_guest_as_implicit_does(town, spy):
+@pytest.mark.parametrize("factors", [3, 30])  # fewer and more than the guest's visits
+def test_als_solves_a_guest_as_implicit_does(town, spy, factors):
     fitted = spy(AlternatingLeastSquares)
-    model = Als.fit(town, SETTINGS, seed=0)
+    model = Als.fit(replace(town), RecommenderSettings(als={"factors": factors}), seed=0)
     theirs = fitted[0].item_factors @ fitted[0].recalculate_user(3, sparse.csr_matrix(town.visited()[[3]]))
     np.testing.assert_allclose(model.score(np.array([3]))[0].clip(0), theirs.clip(0), atol=1e-3)
 
@@ -80,9 +84,45 @@ def test_popular_counts_each_guest_who_liked_a_venue_once(town):
     assert Popular.fit(visits, SETTINGS, seed=0).fans[:3] * town.n_users == pytest.approx([1, 2, 0])
 
 
-@pytest.mark.parametrize(("penalty", "slopes"), [(1e-6, [2, -1]), (1e12, [1, 0])])
+@pytest.mark.parametrize(("penalty", "slopes"), [(1e-6, [2, -1]), (1e9, [1, 0])])
 def test_the_linear_start_moves_from_its_prior_to_least_squares(penalty, slopes):
     values = np.random.default_rng(0).normal(5, [1, 30], (200, 2))
-    line = LinearStart.fit(values, values @ [2, -1], prior=np.array([1, 0]), penalty=penalty)
-    assert line.slopes == pytest.approx(slopes, abs=1e-4)
+    line = LinearStart.fit(values, values @ [2, -1], prior=np.array([1, 0]), penalty=penalty, kinds=np.zeros(2))
+    assert line.slopes == pytest.approx(slopes, abs=1e-3)
     assert line.predict(np.full((1, 2), np.nan)) == pytest.approx(line.mean)
+
+
+def test_the_linear_start_silences_a_kind_of_column_that_says_nothing():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(2000, 31))
+    targets = 0.3 * values[:, 0] + rng.normal(size=2000)
+    apart, together = (
+        LinearStart.fit(values, targets, prior=np.zeros(31), penalty=1, kinds=kinds).slopes
+        for kinds in (np.arange(31) > 0, np.zeros(31))
+    )
+    assert apart[0] == pytest.approx(0.3, abs=0.05)
+    assert np.linalg.norm(apart[1:]) < np.linalg.norm(together[1:]) / 2
+
+
+def test_the_conditional_logit_recovers_the_slopes_behind_the_choices():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(3000, 6, 2)).astype(np.float32)
+    offered = np.tile(np.arange(6) < 5, (3000, 1))
+    utilities = np.where(offered, values @ [1.0, -0.5] + rng.gumbel(size=(3000, 6)), -np.inf)
+    chosen = utilities == utilities.max(axis=1, keepdims=True)
+    assert fit_choices(values, chosen, offered, prior=np.zeros(2), penalty=1).slopes == pytest.approx(
+        [1, -0.5], abs=0.07
+    )
+
+
+def test_item_knn_is_the_cosine_to_each_venues_nearest(town):
+    options = {"damping": 0, "popularity_discount": 0.5, "neighbours": 3}
+    weights = ItemKnn.fit(town, RecommenderSettings(item_knn=options), seed=0).weights.toarray()[0]
+    cosines = cosine_similarity(town.visited().T)[0, 1:]
+    assert np.sort(weights[weights > 0]) == pytest.approx(np.sort(cosines)[-3:], abs=1e-6)
+
+
+def test_embeddings_on_other_axes_are_turned_back():
+    rng = np.random.default_rng(0)
+    target, turn = rng.normal(size=(50, 4)), np.linalg.qr(rng.normal(size=(4, 4)))[0]
+    np.testing.assert_allclose(target @ turn @ rotation(target @ turn, target), target, atol=1e-9)

@@ -1,32 +1,57 @@
 """Fits each model on the training reviews and scores it on the held-out ones."""
 
+import numpy as np
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.analysis.visits import gather_visits
-from engine.columns import ROW
+from engine.analysis.trials import Split, model_settings, the_split
+from engine.columns import ROW, USER_ID, VENUE_ID
+from engine.evaluation.ablation import Ablation
+from engine.evaluation.exposure import exposure
 from engine.evaluation.leaderboard import leaderboard
-from engine.evaluation.trial import Trial
+from engine.evaluation.trial import Outcome
 from engine.recommenders.registry import MODELS, models_for
+from engine.recommenders.visits import UNKNOWN
 
-_HELD_OUT = """
-    SELECT row, user_id, venue_id, rating, row IN (SELECT row FROM kept) AS scored
-    FROM reviews JOIN splits USING (row) WHERE splits.split = 'test' ORDER BY row
-"""
+SHOWN_GUESTS = 500
+"""Those with the longest histories, whose tested lists are kept for the page."""
 
 
 def run(context: Context) -> None:
-    settings, seed = context.settings.recommenders, context.settings.seed
-    visits, roster, _ = gather_visits(context, training_only=True)
-    held_out = context.query(_HELD_OUT)
-    trial = Trial(visits, roster, held_out, seed=seed)
-    names = models_for(visits, settings)
-    outcomes = {}
+    settings, split = model_settings(context), the_split(context)
+    trial, outcomes = split.trial, {}
+    names = models_for(trial.training, settings)
     for done, name in enumerate(names):
-        context.progress(done / len(names), f"Testing {MODELS[name].title}")
+        context.progress(0.8 * done / len(names), f"Testing {MODELS[name].title}")
         outcomes[name] = trial.run(name, settings)
 
+    scores = leaderboard(trial, outcomes)
     forecasts = {name: outcome.forecasts for name, outcome in outcomes.items() if outcome.forecasts is not None}
-    context.write("forecasts", held_out[[ROW]].assign(**forecasts))
-    context.write("leaderboard", leaderboard(trial, outcomes, seed=seed))
-    context.write("fit_times", pd.DataFrame({"model": names, "seconds": [outcomes[name].seconds for name in names]}))
+    times = [(name, outcome.fit_seconds, 1000 * outcome.list_seconds) for name, outcome in outcomes.items()]
+    context.write("leaderboard", scores)
+    context.write("forecasts", pd.DataFrame({ROW: split.rows, **forecasts}))
+    context.write("model_times", pd.DataFrame(times, columns=["model", "fit_seconds", "list_ms"]))
+    if (scores["board"] == "lists").any():
+        context.write("exposure", exposure(trial, outcomes))
+        context.write("tested_lists", pd.concat(_tested_lists(split, *each) for each in outcomes.items()))
+    if "hybrid" in forecasts and (scores["board"] == "stars").any():
+        context.progress(0.8, "Adding the hybrid's features group by group")
+        context.write("ablation_steps", Ablation(trial, settings).steps())
+
+
+def _tested_lists(split: Split, name: str, outcome: Outcome) -> pd.DataFrame:
+    trial, roster, lists = split.trial, split.roster, outcome.lists
+    sizes = trial.history_sizes(trial.list_guests)
+    shown = np.isin(np.arange(len(sizes)), np.argsort(-sizes, kind="stable")[:SHOWN_GUESTS]) & (sizes > 0)
+    guests, places = np.nonzero(shown[:, None] & (lists.venues != UNKNOWN))
+    venues = lists.venues[guests, places]
+    return pd.DataFrame(
+        {
+            "model": name,
+            USER_ID: roster.guests[USER_ID].array[trial.list_guests[guests]],
+            "rank": places + 1,
+            VENUE_ID: roster.venues[VENUE_ID].array[venues],
+            "fallback": lists.fallback[guests, places],
+            "hit": trial.liked[guests, venues] > 0,
+        }
+    )

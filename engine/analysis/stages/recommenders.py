@@ -3,14 +3,17 @@
 import pandas as pd
 
 from engine.analysis.context import Context
+from engine.analysis.trials import model_settings
 from engine.analysis.visits import gather_visits
+from engine.recommenders.likeness import Likeness
 from engine.recommenders.registry import MODELS, models_for
 
 
 def run(context: Context) -> None:
-    settings = context.settings.recommenders
+    settings = model_settings(context)
     visits, roster, _ = gather_visits(context)
     roster.save(context.folder / "roster")
+    Likeness.fit(visits).save(context.folder / "likeness")
     names = models_for(visits, settings)
     for done, name in enumerate(names):
         context.progress(done / len(names), f"Fitting {MODELS[name].title}")

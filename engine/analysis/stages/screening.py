@@ -8,7 +8,7 @@ import pandas as pd
 from engine.analysis.context import Context
 from engine.columns import ADDED, ROW, USER_ID
 from engine.ingest.screening.screen import Screen, below_minimums, suspects_left_out
-from engine.ingest.splits import draw_held_out, given_held_out
+from engine.ingest.splits import draw_held_out, given_held_out, latest_held_out
 
 _REVIEWS = """
     SELECT COLUMNS(lambda name: name IN
@@ -22,6 +22,9 @@ def run(context: Context) -> None:
     reviews = context.query(_REVIEWS, split_column=settings.split_column or ROW)
     if settings.split_column:
         held_out = given_held_out(reviews, settings.split_column)
+    elif settings.split != "random":
+        share = settings.test_share if settings.split == "time" else None
+        held_out = latest_held_out(reviews, test_share=share, seed=settings.seed)
     else:
         held_out = draw_held_out(reviews, test_share=settings.test_share, seed=settings.seed)
     screen = Screen(reviews, context.table("venues"))

@@ -10,7 +10,7 @@ from scipy import sparse
 from engine.recommenders.bias import Bias
 from engine.recommenders.features.averages import Side
 from engine.recommenders.features.history import History
-from engine.recommenders.features.stars import guest_facts, star_columns, venue_facts
+from engine.recommenders.features.stars import guest_facts, star_columns, star_products, venue_facts
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import unit_rows
@@ -72,7 +72,7 @@ class Profiles(Stored):
         """A float32 row per pair, with the columns that `Feature.parse` reads."""
         guest = self.guests.take(users).reset_index(drop=True)
         venue = self.venues.take(venues).reset_index(drop=True)
-        pair = self.history.features(users, venues)
+        pair = self.history.features(users, venues) | star_products(guest, venue, self.guests.iloc[UNKNOWN])
         for kind in ("topic", "trait"):
             guest_leaning, venue_leaning = _leaning(guest, self.guests, kind), _leaning(venue, self.venues, kind)
             if guest_leaning.shape[1]:

@@ -29,6 +29,18 @@ def star_columns(
     return totals.join(side.means("stars", pd.DataFrame(habits)))
 
 
+def star_products(guest: pd.DataFrame, venue: pd.DataFrame, average_guest: pd.Series) -> dict[str, np.ndarray]:
+    """The scale ends at five stars, so effects do not simply add. Trees would need far more reviews to find these."""
+    generosity, quality = guest[GUEST_BIAS].to_numpy(), venue[VENUE_BIAS].to_numpy()
+    spread, fives = (guest[key].to_numpy() - average_guest[key] for key in ("guest:stars:spread", "guest:stars:five"))
+    return {
+        "pair:stars:room": -generosity * quality,
+        "pair:stars:swing": spread * quality,
+        "guest:stars:extreme": generosity**2,
+        "guest:stars:steady": fives * np.log1p(guest["guest:stars:reviews"].to_numpy()),
+    }
+
+
 def guest_facts(guests: Side, visits: Visits) -> pd.DataFrame:
     """The price level and the size of chain that each guest goes for."""
     return guests.means("fact", _facts(visits).iloc[visits.venues])
