@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.charts.basic import bars, intervals
+from dashboard.charts.basic import bars, grid, intervals
+from dashboard.charts.ratings import period_axis
 from dashboard.charts.style import ACCENT, BAD, FAINT, GOOD, LOW_TO_HIGH, MUTED, label, new_figure, rows_figure, tone
 
 _VERDICTS = {"loved": GOOD, "disappointing": BAD, "": MUTED}
-_TICKS = {"year": {"tickformat": "%Y", "dtick": "M12"}, "quarter": {"tickformat": "Q%q %Y"}}
 _MAP_WIDTH, _MAP_HEIGHT = 900, 470  # pixels of the plotting area, assumed when placing names
 
 
@@ -63,19 +63,19 @@ def liked_ranges(rows: pd.DataFrame, names: pd.Series, average: float) -> go.Fig
 
 def dish_over_time(periods: pd.DataFrame, grain: str) -> go.Figure:
     """The share who liked a dish, larger dots for more opinions, above the share of reviews that name it."""
-    judged = periods[periods["opinions"] > 0]
-    figure = new_figure(height=320, hovermode="x unified").update_layout(
-        xaxis={"anchor": "y2", **_TICKS.get(grain, {})},
+    figure = period_axis(new_figure(height=320, hovermode="x", xaxis_anchor="y2"), periods["period"], grain)
+    figure.update_layout(
         yaxis={"domain": [0.36, 1], "title": "Liked it", "tickformat": ".0%", "range": [-0.06, 1.06]},
         yaxis2={"domain": [0, 0.26], "title": "Named in", "tickformat": ".1~%", "showgrid": False, "nticks": 3},
     )
     figure.add_scatter(
-        x=judged["period"],
-        y=judged["liked"],
-        customdata=judged["opinions"],
+        x=periods["period"],
+        y=periods["liked"],
+        customdata=periods["opinions"],
         mode="lines+markers",
         line={"color": ACCENT, "width": 2},
-        marker_size=4 + 8 * np.sqrt(judged["opinions"] / judged["opinions"].max()),
+        marker_size=4 + 8 * np.sqrt(periods["opinions"] / max(periods["opinions"].max(), 1)),
+        connectgaps=True,
         hovertemplate="%{y:.0%} of %{customdata:,} liked it<extra></extra>",
     )
     return figure.add_bar(
@@ -89,42 +89,42 @@ def dish_over_time(periods: pd.DataFrame, grain: str) -> go.Figure:
 
 
 def changes(movers: pd.DataFrame, *, number: str, judged: bool) -> go.Figure:
-    """An arrow per dish from the year before to the last year; if `judged`, up is good."""
+    """A line per dish from the year before to an arrow at the last year; if `judged`, up is good."""
+    rose, places = movers["after"] > movers["before"], np.arange(len(movers))
     figure = rows_figure(movers["dish"].tolist(), row_height=32)
-    for place, row in enumerate(movers.itertuples()):
-        colour = tone(row.after - row.before) if judged else ACCENT
-        figure.add_scatter(
-            x=[row.before, row.after],
-            y=[place, place],
-            mode="lines+markers",
-            line={"color": FAINT, "width": 4},
-            marker={"color": [MUTED, colour], "size": [8, 14], "symbol": ["circle", "arrow"], "angleref": "previous"},
-            hovertext=f"<b>{label(row.dish)}</b><br>{row.before:{number}} → {row.after:{number}}",
-            hovertemplate=f"%{{hovertext}}, in {row.reviews:,} reviews<extra></extra>",
+    for place, row in zip(places, movers.itertuples(), strict=True):
+        figure.add_shape(
+            type="line", x0=row.before, x1=row.after, y0=place, y1=place, line={"color": FAINT, "width": 4}
         )
+    hover = {
+        "hovertext": [
+            f"<b>{label(r.dish)}</b><br>{r.before:{number}} → {r.after:{number}}" for r in movers.itertuples()
+        ],
+        "customdata": movers["reviews"],
+        "hovertemplate": "%{hovertext}, in %{customdata:,} reviews<extra></extra>",
+    }
+    arrows = {"symbol": np.where(rose, "triangle-right", "triangle-left"), "size": 15}
+    arrows["color"] = np.where(rose, GOOD, BAD) if judged else ACCENT
+    figure.add_scatter(x=movers["before"], y=places, mode="markers", marker={"color": MUTED, "size": 8}, **hover)
+    figure.add_scatter(x=movers["after"], y=places, mode="markers", marker=arrows, **hover)
     return figure.update_xaxes(tickformat=number, showgrid=True)
 
 
 def cuisine_grid(shares: pd.DataFrame) -> go.Figure:
     """Cuisines down, dishes across. Colour is relative to each dish's strongest cuisine."""
-    dishes = [label(dish, width=22) for dish in shares.columns]
-    figure = rows_figure(shares.index.tolist(), row_height=30).add_heatmap(
-        z=shares / shares.max(),
-        x=np.arange(len(dishes)),
-        hovertext=[
-            [f"{share:.1%} of {label(cuisine)} reviews name {dish}" for dish, share in zip(dishes, row, strict=True)]
-            for cuisine, row in shares.iterrows()
-        ],
-        text=shares.map(lambda share: f"{share:.0%}" if share >= 0.02 else ""),
-        texttemplate="%{text}",
-        hovertemplate="%{hovertext}<extra></extra>",
+    cells = shares.stack().items()
+    return grid(
+        shares.index.tolist(),
+        shares.columns.tolist(),
+        shares / shares.max(),
+        [f"{share:.1%} of {label(cuisine)} reviews name {label(dish)}" for (cuisine, dish), share in cells],
+        reach=1,
+        zmin=0,
         colorscale=LOW_TO_HIGH,
         showscale=False,
-        xgap=2,
-        ygap=2,
+        text=shares.map(lambda share: f"{share:.0%}" if share >= 0.02 else ""),
+        texttemplate="%{text}",
     )
-    figure.update_xaxes(tickvals=np.arange(len(dishes)), ticktext=dishes, side="top", tickangle=-40, showgrid=False)
-    return figure.update_layout(height=figure.layout.height + 60)
 
 
 def taste_bars(taste: pd.DataFrame) -> go.Figure:

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from dashboard import session
+from dashboard import evidence, session
 from dashboard.charts.basic import bars
 from dashboard.charts.dishes import liked_ranges, popularity_map
 from dashboard.elements import panel, table
-from dashboard.sections.dishes_parts import LIKED, about, clickable, one_side, pick_scope, what_guests_say
+from dashboard.sections.dishes_parts import LIKED, about, behind, one_side, pick_point, pick_scope, what_guests_say
 from dashboard.wording import counted, plain
 from engine.insights import dishes
 from engine.insights.dishes import Scope
@@ -30,13 +30,13 @@ def render() -> None:
         most = scores.head(12)
         with panel(f"Named most: {plain(most['dish'][0])}", f"{counts}: too few opinions to rank them"):
             figure = bars(most["dish"], most["reviews"], axis="Reviews")
-            chosen = clickable(figure, "Reviews that name each dish", most, key=f"named {scope}")
+            chosen = pick_point(figure, "Reviews that name each dish", most, key=f"named {scope}")
         about(scope, most.iloc[0] if chosen is None else chosen)
     else:
         title, notable = _finding(mapped)
         with panel(title, f"The {len(mapped)} most named of {counts}. Click one to read about it.", help=LIKED):
             figure = popularity_map(mapped, overall["liked"])
-            chosen = clickable(figure, "Popularity against liking", mapped, key=f"map {scope}")
+            chosen = pick_point(figure, "Popularity against liking", mapped, key=f"map {scope}")
         about(scope, notable if chosen is None else chosen)
         best_and_worst(scope)
     with st.expander("Every dish"):
@@ -48,16 +48,13 @@ def render() -> None:
 def best_and_worst(scope: Scope) -> None:
     """The two ends of the ranking; a click on a dish opens its quotes. Shows nothing without enough opinions."""
     ends = dishes.ends(session.ask(dishes.scores, scope), limit=SHOWN)
-    average, clicked = session.ask(dishes.totals, scope)["liked"], []
+    average = session.ask(dishes.totals, scope)["liked"]
     for column, rows, title in zip(st.columns(2), ends, ("Best liked", "Least liked"), strict=True):
         if len(rows):
             caption = "With 95% ranges, against the average dish. Click one to read about it."
             with column, panel(f"{title}: {plain(rows['dish'].iloc[0])}", caption, help=LIKED):
-                figure = liked_ranges(rows, rows["dish"], average)
-                clicked.append(clickable(figure, f"{title} dishes", rows, key=f"{title} {scope}"))
-    for row in clicked:
-        if row is not None:
-            about(scope, row)
+                reviews = [behind(dish, scope.venue_id) for dish in rows["dish"]]
+                evidence.clickable(liked_ranges(rows, rows["dish"], average), f"{title} dishes", reviews)
 
 
 def by_restaurant() -> None:
@@ -82,11 +79,11 @@ def by_restaurant() -> None:
     venue = venues.iloc[picked[0] if picked and picked[0] < len(venues) else 0]
     here = replace(scope, venue_id=venue["venue_id"])
     if pd.isna(venue["worst"]):
-        what_guests_say(replace(here, dish=venue["most_named"]), place=venue["label"])
+        what_guests_say(replace(here, dish=venue["most_named"]))
         return
     for column, end in zip(st.columns(2), ("best", "worst"), strict=True):
         with column:
-            one_side(replace(here, dish=venue[end]), praise=end == "best", place=venue["label"])
+            one_side(replace(here, dish=venue[end]), praise=end == "best")
 
 
 def _finding(mapped: pd.DataFrame) -> tuple[str, pd.Series]:

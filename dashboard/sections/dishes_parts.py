@@ -1,23 +1,29 @@
 """What the sections about dishes share: the choice of mentions, clickable charts, and the quotes behind them."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import session
-from dashboard.elements import chart, panel, pick_venue
+from dashboard import evidence, session
+from dashboard.charts.dishes import dish_over_time
+from dashboard.elements import chart, label_of, panel, pick_venue
+from dashboard.evidence import Evidence
 from dashboard.quotes import quotes
 from dashboard.wording import counted, plain
-from engine.insights import dishes
+from engine.insights import dishes, dishes_trends
 from engine.insights.dishes import Group, Scope
+from engine.insights.reviews import Search
 
 LIKED = (
     "Of the reviews with an opinion on the dish, the share that praise it. Only the words about the dish count, not "
     "the stars. Dishes with few opinions are pulled towards the average, and need "
     f"{dishes.FEWEST_OPINIONS} to be ranked."
 )
+QUOTES = 3
+_TONES = {1: "Praise for", 0: "Reviews that name", -1: "Complaints about"}
 _GROUPS: dict[str, Group] = {"Food": "food", "Drinks": "drinks", "Sauces, garnishes and courses": "other"}
 
 
@@ -42,31 +48,49 @@ def pick_rolled_up() -> bool:
     return st.toggle("Group variants", key="grouped", bind="query-params", help="Count pepperoni pizza as pizza.")
 
 
-def clickable(figure: go.Figure, alt: str, rows: pd.DataFrame, *, key: str) -> pd.Series | None:
-    """Show a figure whose points are `rows`, and return the clicked row."""
+def pick_point(figure: go.Figure, alt: str, rows: pd.DataFrame, *, key: str) -> pd.Series | None:
+    """Show a figure whose points are `rows`, and return the selected row."""
     points = chart(figure, alt, on_select="rerun", selection_mode="points", key=key).selection.points
-    index = points[0]["curve_number"] + points[0]["point_index"] if points else len(rows)
-    return rows.iloc[index] if index < len(rows) else None
+    return rows.iloc[points[0]["point_index"]] if points and points[0]["point_index"] < len(rows) else None
 
 
-def what_guests_say(scope: Scope, *, place: str = "") -> None:
+def behind(dish: str, venue_id: str | None, *, tone: int = 0, **limits: Any) -> Evidence:
+    """The reviews that name a dish or its variants, for the drawer."""
+    place = f" at {label_of(venue_id)}" if venue_id else ""
+    return Evidence(f"{_TONES[tone]} {dish}{place}", Search(dish=dish, venue_id=venue_id, tone=tone, **limits))
+
+
+def over_time(scope: Scope, title: str) -> None:
+    """One dish's trend, if it spans several periods."""
+    periods, grain = session.ask(dishes_trends.over_time, scope)
+    if len(periods) > 1:
+        days = zip(periods["period"].dt.date, periods["last_day"].dt.date, strict=True)
+        reviews = [behind(str(scope.dish), scope.venue_id, first_day=first, last_day=last) for first, last in days]
+        with panel(title, f"{counted(periods['reviews'].sum(), 'review')}, per {grain}. Click one to read them."):
+            evidence.clickable(dish_over_time(periods, grain), f"Liking and mentions per {grain}", reviews)
+
+
+def what_guests_say(scope: Scope) -> None:
     """The latest praise and complaints about the dish of `scope`, side by side."""
     tally = session.ask(dishes.totals, scope)
     if not tally["opinions"]:
-        with panel(f"Guests name {_subject(scope, place)} without judging it", counted(tally["reviews"], "review")):
+        title = plain(behind(str(scope.dish), scope.venue_id).title)
+        with panel(title, f"{counted(tally['reviews'], 'review')}, without an opinion of it"):
             quotes(session.ask(dishes.said, scope, praise=None))
         return
     for column, praise in zip(st.columns(2), (True, False), strict=True):
         with column:
-            one_side(scope, praise=praise, place=place)
+            one_side(scope, praise=praise)
 
 
-def one_side(scope: Scope, *, praise: bool, place: str = "") -> None:
+def one_side(scope: Scope, *, praise: bool) -> None:
     tally = session.ask(dishes.totals, scope)
-    title, share = ("Praise for", tally["liked"]) if praise else ("Complaints about", 1 - tally["liked"])
-    caption = f"{share * tally['opinions']:,.0f} of {counted(tally['opinions'], 'opinion')}, the latest first"
-    with panel(f"{title} {_subject(scope, place)}", caption):
-        quotes(session.ask(dishes.said, scope, praise=praise), empty="None.")
+    count = round(tally["opinions"] * (tally["liked"] if praise else 1 - tally["liked"]))
+    more = behind(str(scope.dish), scope.venue_id, tone=1 if praise else -1)
+    with panel(plain(more.title), f"{count:,} of {counted(tally['opinions'], 'opinion')}, the latest first"):
+        quotes(session.ask(dishes.said, scope, praise=praise, limit=QUOTES), empty="None.")
+        if count > QUOTES and scope.cuisine is None:
+            evidence.button("Read more", more)
 
 
 def about(scope: Scope, row: pd.Series) -> None:
@@ -74,7 +98,3 @@ def about(scope: Scope, row: pd.Series) -> None:
     what_guests_say(replace(scope, dish=row["dish"]))
     query = {"tab": "One dish", "dish": row["dish"]} | ({"grouped": "true"} if scope.rolled_up else {})
     st.page_link("views/dishes.py", label=f"Where to eat {plain(row['dish'])} →", query_params=query)
-
-
-def _subject(scope: Scope, place: str) -> str:
-    return plain(scope.dish) + (f" at {plain(place)}" if place else "")

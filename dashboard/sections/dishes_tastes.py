@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard import session
+from dashboard import evidence, session
 from dashboard.charts.basic import bars
 from dashboard.charts.dishes import cuisine_grid, liked_ranges, taste_bars
-from dashboard.elements import chart, panel, table
+from dashboard.elements import panel, table
 from dashboard.quotes import quotes
-from dashboard.sections.dishes_parts import LIKED, about, clickable
+from dashboard.sections.dishes_parts import LIKED, about, behind, pick_point
 from dashboard.sections.recommenders_guest import pick_guest
 from dashboard.wording import counted, plain
 from engine.insights import dishes, dishes_tastes
@@ -25,8 +25,13 @@ def cuisines() -> None:
         return
     shares = session.ask(dishes_tastes.by_cuisine)
     if len(shares):
-        with panel("The dishes that give each cuisine away", "The share of a cuisine's reviews that name the dish"):
-            chart(cuisine_grid(shares), "Telling dishes by cuisine")
+        caption = "The share of a cuisine's reviews that name the dish. Click a square to read them."
+        with panel("The dishes that give each cuisine away", caption):
+            cells = shares.stack().reset_index(name="share")
+            cell = pick_point(cuisine_grid(shares), "Telling dishes by cuisine", cells, key="cuisine grid")
+        if cell is not None and cell["share"] > 0:
+            st.caption(f"In reviews of this cuisine: {plain(cell['cuisine'])}")
+            about(Scope(group=None, cuisine=cell["cuisine"], rolled_up=True), cell)
     if known := session.ask(choices).cuisines:
         _one_cuisine(st.selectbox("Cuisine", known, key="kitchen", bind="query-params", width=300))
     by_forests = telling["method"][0] == "forests"
@@ -55,12 +60,12 @@ def _one_cuisine(cuisine: str) -> None:
         panel(f"Named most: {plain(most['dish'][0])}", f"{plain(cuisine)}. Click a dish to read about it."),
     ):
         figure = bars(most["dish"], most["reviews"], axis="Reviews")
-        clicked = [clickable(figure, "Reviews that name each dish", most, key=f"named {scope}")]
+        clicked = [pick_point(figure, "Reviews that name each dish", most, key=f"named {scope}")]
     if len(ranked := most[most["ranked"]].sort_values("estimate", ascending=False)):
         title = f"Best liked of these: {plain(ranked['dish'].iloc[0])}"
         with right, panel(title, "With 95% ranges, against the cuisine's average dish", help=LIKED):
             figure = liked_ranges(ranked, ranked["dish"], session.ask(dishes.totals, scope)["liked"])
-            clicked.append(clickable(figure, "Liking of each dish", ranked, key=f"liked {scope}"))
+            clicked.append(pick_point(figure, "Liking of each dish", ranked, key=f"liked {scope}"))
     about(scope, next((row for row in clicked if row is not None), most.iloc[0]))
 
 
@@ -77,11 +82,13 @@ def guest() -> None:
     left, right = st.columns(2)
     caption = "Shares of their taste; rarer dishes count for more. Green: liked, orange: faulted."
     with left, panel(f"{plain(name)} leans to {plain(taste['dish'][0])}", caption):
-        chosen = clickable(taste_bars(taste), "The guest's telling dishes", taste, key=f"taste {user_id}")
+        chosen = pick_point(taste_bars(taste), "The guest's telling dishes", taste, key=f"taste {user_id}")
     if len(venues := session.ask(dishes_tastes.venues_to_taste, user_id, limit=SHOWN)):
         caption = "Places they have not reviewed, by how far happy guests there name the same dishes (0 to 1)"
         with right, panel(f"{plain(venues['label'][0])} serves their kind of food", caption):
-            chart(bars(venues["label"], venues["match"], number=".2f", notes=venues["dishes"]), "Match of tastes")
+            figure = bars(venues["label"], venues["match"], number=".2f", notes=venues["dishes"].str.join(", "))
+            reviews = [behind(venue.dishes[0], venue.venue_id) for venue in venues.itertuples()]
+            evidence.clickable(figure, "Match of tastes", reviews)
     dish = taste["dish"][0] if chosen is None else chosen["dish"]
     with panel(f"On {plain(dish)}, in their words", "Click another dish above to read about it."):
         scope = Scope(group=None, rolled_up=True, dish=dish, user_id=user_id)

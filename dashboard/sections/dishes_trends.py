@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from dashboard import session
-from dashboard.charts.dishes import changes, dish_over_time
-from dashboard.elements import chart, panel
+from dashboard.charts.dishes import changes
+from dashboard.elements import panel
 from dashboard.sections.dishes_overall import SHOWN
-from dashboard.sections.dishes_parts import about, clickable, pick_scope
+from dashboard.sections.dishes_parts import about, over_time, pick_point, pick_scope
 from dashboard.wording import plain
 from engine.insights import dishes_trends
 
@@ -27,7 +27,7 @@ def render() -> None:
     chosen = movers.iloc[0] if len(movers) else None
     for column, (measure, (what, number, words)) in zip(st.columns(2), _MEASURES.items(), strict=True):
         rows = movers[movers["measure"] == measure].head(SHOWN)
-        caption = f"{what}, in the last 12 months against the 12 before"
+        caption = f"{what}, in the last 12 months against the 12 before."
         if rows.empty:
             with column, panel(f"No dish is clearly {measure} more or less", caption):
                 st.caption("Every difference is within what chance could explain.")
@@ -35,10 +35,8 @@ def render() -> None:
         first = rows.iloc[0]
         with column, panel(f"{words[int(first['z'] > 0)]} than a year ago: {plain(first['dish'])}", caption):
             figure = changes(rows, number=number, judged=measure == "liked")
-            clicked = clickable(figure, caption, rows, key=f"{measure} {scope}")
+            clicked = pick_point(figure, caption, rows, key=f"{measure} {scope}")
         chosen = chosen if clicked is None else clicked
     if chosen is not None:
-        periods, grain = session.ask(dishes_trends.over_time, replace(scope, dish=chosen["dish"]))
-        with panel(f"Over time: {plain(chosen['dish'])}", f"Per {grain}. Click another dish above to see it here."):
-            chart(dish_over_time(periods, grain), f"Liking and mentions per {grain}")
+        over_time(replace(scope, dish=chosen["dish"]), f"Over time: {plain(chosen['dish'])}")
         about(scope, chosen)

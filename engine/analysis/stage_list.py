@@ -42,6 +42,7 @@ STAGES = {
         Stage(
             name="food",
             title="Dishes",
+            version=2,
             needs=(*_TEXT, "sentiment"),
             settings=("food",),
             edits=("dish", "lexicon"),
@@ -50,6 +51,7 @@ STAGES = {
         Stage(
             name="drivers",
             title="What moves the stars",
+            version=2,
             needs=(*_TEXT, "sentiment"),
             uses=("food", "topics"),
             edits=("topic_use",),
@@ -82,7 +84,7 @@ STAGES = {
             settings=("recommenders",),
             edits=("topic_use",),
         ),
-        Stage(name="explain", title="Explanations", needs=("screening", "recommenders"), uses=(*_PROFILES, "tuning")),
+        Stage(name="explain", title="Explanations", version=2, needs=("screening", "recommenders")),
         Stage(
             name="ablation",
             title="Trying every group of features",

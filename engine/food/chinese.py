@@ -27,8 +27,8 @@ def discover_chinese(tokens: Tokens, matcher: FoodMatcher) -> Iterator[Entry]:
         head = next((listed[word[at:]] for at in range(1, len(word) - 1) if word[at:] in listed), None)
         if not (head or word[-1] in _RULES["food_endings"] + _RULES["drink_endings"]) or not _is_noun(word):
             continue
-        is_drink = head.role == Role.DRINK if head else word[-1] in _RULES["drink_endings"]
-        yield Entry(word, head.family if head else word, Role.DRINK if is_drink else Role.DISH, (word,))
+        role = head.role if head else Role.DRINK if word[-1] in _RULES["drink_endings"] else Role.DISH
+        yield Entry(word, head.family if head else word, role, (word,))
 
 
 def _could_be_name(word: str) -> bool:

@@ -41,7 +41,9 @@ class FoodModel:
     def extended(self, tokens: Tokens, *, settings: FoodSettings | None = None) -> Self:
         """This model, with the dishes that `tokens` add to it."""
         max_words = (settings or FoodSettings()).recogniser_words
-        new = discover(tokens, self.matcher, max_words=max_words, venue_words=tokenize(self.venues).vocabulary)
+        stems = {word.removesuffix("'s") for word in tokenize(self.venues).vocabulary}
+        venue_words = {stem + ending for stem in stems for ending in ("", "s", "'s")}
+        new = discover(tokens, self.matcher, max_words=max_words, venue_words=venue_words)
         return type(self)([*self.discovered, *new], self.venues, self.edits)
 
     @property

@@ -4,15 +4,19 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from engine.food.company import dish_company
 from engine.food.context import Indices, Mask
 from engine.food.matching import FoodMatcher, Mentions, covered
 from engine.food.recogniser import ordinary_words
 from engine.food.spelling import Speller, singulars
 from engine.food.vocabulary import CUES, FOODS, Entry, Role, forms_of
-from engine.food.votes import Votes, elected
-from engine.text.tokens import Tokens
+from engine.food.votes import Votes
+from engine.text.tokens import SENTENCE, Tokens
 
-TYPO_SHARE = 0.3  # of the votes; less is asked of a word that is a slip away from a listed food
+TYPO_SHARE = 0.3  # of the votes make a word that is a slip away from a listed food its spelling
+# Any other word is a dish if its share of the votes, its company and its lack of capitals add up to 1, or a little
+# more when it is rare. The weights follow a logistic regression on listed dishes that were hidden from the vocabulary.
+COMPANY_WEIGHT, CAPITALS_WEIGHT, RARITY_PENALTY = 0.6, 0.6, 0.3
 
 
 def new_words(
@@ -28,17 +32,21 @@ def new_words(
     head = covered(len(tokens), votes.stop - 1, votes.stop) & ~np.append(False, (named & votes.unknown)[:-1])
     head &= votes.noun & ~(tokens.capitalised & tokens.isin(venue_words))
     in_all, asked, in_names, as_head = count(votes.unknown), count(votes.read), count(named), count(head)
+    share = as_head / np.maximum(as_head + asked - in_names, 1)
+    capitals = np.maximum(count(tokens.capitalised & (tokens.breaks != SENTENCE)) - 1, 0) / np.maximum(in_all, 1)
+    score = share + COMPANY_WEIGHT * dish_company(tokens, found) - CAPITALS_WEIGHT * capitals
+    is_dish = (score >= 1 + RARITY_PENALTY / np.maximum(in_all, 1)) & (as_head >= 1 + (in_all >= 4))
     is_drink = _drinking(tokens, found)
 
     forms = (form for form in matcher.forms if form.entry.role in {*FOODS, Role.MODIFIER})
     known = {form.written: form.entry for form in reversed(list(forms)) if isinstance(form.written, str)}
-    foods, others = Speller(known), Speller(ordinary_words().intersection(tokens.vocabulary))
+    foods, others = Speller(known), Speller(ordinary_words())
     for index in sorted(np.flatnonzero(in_names), key=lambda index: (-in_all[index], tokens.vocabulary[index])):
         word = tokens.vocabulary[index]
         if meant := known.get(word) or known.get(foods.intended(word) or ""):
-            if in_names[index] >= TYPO_SHARE * asked[index]:
+            if in_names[index] >= TYPO_SHARE * asked[index] and word not in venue_words and capitals[index] < 0.5:
                 yield meant._replace(spellings=(*meant.spellings, word))
-        elif elected(as_head[index], asked[index] - in_names[index], in_all[index]):
+        elif is_dish[index]:
             if in_all[index] < 3 and others.intended(word):  # "resturant"
                 continue
             spellings = (word, *(stem for stem in singulars(word)[:1] if stem not in ordinary_words()))

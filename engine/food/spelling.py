@@ -75,9 +75,16 @@ class Speller:
             self._by_initial[spelling[0]].append(spelling)
 
     def intended(self, word: str) -> str | None:
-        """The closest with the same initial: one edit away, or two in a long word."""
+        """The closest with the same initial, one edit away; two are forgiven in a long word that starts right."""
         if len(word) < _SHORTEST_SLIP:
             return None
-        plain, edits = without_accents(word), 2 if len(word) >= 8 else 1
-        best = process.extractOne(plain, self._by_initial[plain[0]], scorer=OSA.distance, score_cutoff=edits)
-        return best[0] if best else None
+        plain = without_accents(word)
+        close = process.extract(plain, self._by_initial[plain[0]], scorer=OSA.distance, score_cutoff=2)
+        return next((known for known, edits, _ in close if _is_slip(plain, known, edits)), None)
+
+
+def _is_slip(word: str, known: str, edits: float) -> bool:
+    if edits == 2:
+        return len(word) >= 8 and word[:2] == known[:2]
+    # One changed letter in five makes another word more often than a slip: mandi, mandu.
+    return not (len(word) == len(known) == _SHORTEST_SLIP and sorted(word) != sorted(known))

@@ -39,7 +39,7 @@ class Entry(NamedTuple):
     @property
     def stem(self) -> str:
         """The name before another word: "chips" gives "chip cookie"."""
-        return next((stem for stem in spelling.singulars(self.name) if stem in self.spellings), self.name)
+        return next((stem for stem in self.spellings if stem in spelling.singulars(self.name)), self.name)
 
 
 class Form(NamedTuple):

@@ -12,9 +12,6 @@ from engine.food.sampling import informative_sentences, sentence_bounds
 from engine.text.tagger import written_words
 from engine.text.tokens import Tokens
 
-DISH_SHARE = 0.6  # of the votes, to become a dish
-ENOUGH_VOTES = 3  # or half of the occurrences, for a rare name
-
 
 class Votes(NamedTuple):
     """Name i is at tokens `first[i]:stop[i]`. The other arrays have shape (n_tokens,)."""
@@ -45,7 +42,3 @@ def collect_votes(tokens: Tokens, matcher: FoodMatcher, found: Mentions, *, max_
             spans.append((place.start, place.stop))
     first, stop = np.array(spans, np.int64).reshape(-1, 2).T
     return Votes(first, stop, name_at, covered(len(tokens), starts, stops), unknown, noun)
-
-
-def elected(votes: int, against: int, occurrences: int) -> bool:
-    return votes >= DISH_SHARE * (votes + against) and votes >= min(ENOUGH_VOTES, occurrences / 2)

@@ -6,13 +6,16 @@ import numpy as np
 
 from engine.food.context import Mask
 from engine.food.matching import FoodMatcher, covered
+from engine.food.spelling import Speller
 from engine.food.vocabulary import CUES, Entry, Role
-from engine.food.votes import Votes, elected
+from engine.food.votes import Votes
 from engine.sentiment import word_lists
 from engine.text.phrases import PhraseMatcher
 from engine.text.tokens import SENTENCE, Tokens
 
 LONGEST_NAME = 5  # tokens
+WINNING_SHARE = 0.6  # of the votes
+ENOUGH_VOTES = 3  # or half of the occurrences, for a rare name
 
 
 def whole_names(tokens: Tokens, votes: Votes, matcher: FoodMatcher) -> Iterator[Entry]:
@@ -23,7 +26,11 @@ def whole_names(tokens: Tokens, votes: Votes, matcher: FoodMatcher) -> Iterator[
     whole = (votes.name[seen.first] >= 0) & (votes.name[seen.first] == votes.name[seen.stop - 1])
     voters = (seen.phrase[whole], seen.phrase[votes.read[seen.first] & ~whole], seen.phrase)
     tallies = np.column_stack([np.bincount(phrases, minlength=len(proposed)) for phrases in voters])
-    yield from (entry for entry, tally in zip(proposed.values(), tallies, strict=True) if elected(*tally))
+    yield from (entry for entry, tally in zip(proposed.values(), tallies, strict=True) if _elected(*tally))
+
+
+def _elected(votes: int, against: int, occurrences: int) -> bool:
+    return votes >= WINNING_SHARE * (votes + against) and votes >= min(ENOUGH_VOTES, occurrences / 2)
 
 
 def _proposals(tokens: Tokens, votes: Votes, matcher: FoodMatcher) -> Iterator[tuple[tuple[str, ...], Entry]]:
@@ -49,8 +56,12 @@ def _proposals(tokens: Tokens, votes: Votes, matcher: FoodMatcher) -> Iterator[t
 def _could_name(tokens: Tokens, votes: Votes) -> Mask:
     """Nouns and capitalised words that carry no opinion, and what joins them inside a name."""
     opinions = [word for word, entry in word_lists.base_entries().items() if entry.role == word_lists.Role.OPINION]
+    speller = Speller(opinions)
+    doubtful = (tokens.vocabulary[index] for index in np.unique(tokens.ids[votes.unknown & (votes.name >= 0)]))
+    opinions += [word for word in doubtful if speller.intended(word)]  # "amazng"
     plain = tokens.isin([word for word in tokens.vocabulary if word[0].isalpha()])
     plain &= ~tokens.isin([*CUES["function_words"].split(), *opinions])
     inner = covered(len(tokens), votes.first + 1, np.maximum(votes.stop - 1, votes.first + 1))
     proper = tokens.capitalised & (tokens.breaks != SENTENCE)
+    plain &= proper | ~(votes.unknown & (tokens.ends - tokens.starts < 4))  # "teh"
     return (plain & (votes.noun | proper)) | (inner & tokens.isin(CUES["joints"].split()))

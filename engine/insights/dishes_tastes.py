@@ -34,7 +34,7 @@ def by_cuisine(source: Source, *, cuisines: int = 14, dishes_each: int = 2) -> p
     """(cuisines, dishes): the share of each large cuisine's reviews that name each cuisine's most telling dishes."""
     shares = source.query(
         """
-        WITH written AS (SELECT row, v.cuisine FROM kept JOIN venues v USING (venue_id) WHERE text IS NOT NULL),
+        WITH written AS (SELECT k.row, v.cuisine FROM kept k JOIN venues v USING (venue_id) WHERE k.text IS NOT NULL),
         sizes AS (
             SELECT cuisine, count(*) AS size FROM written WHERE cuisine IN (SELECT cuisine FROM telling_dishes)
             GROUP BY ALL ORDER BY size DESC, cuisine LIMIT $cuisines
@@ -77,7 +77,7 @@ def venues_to_taste(source: Source, user_id: str, *, limit: int = 6) -> pd.DataF
             FROM ({_VENUES})
         )
         SELECT venue_id, sum(mine * theirs) AS match,
-            array_to_string(list(dish ORDER BY mine * theirs DESC, dish)[:3], ', ') AS dishes
+            list(dish ORDER BY mine * theirs DESC, dish)[:3] AS dishes
         FROM guest JOIN venue USING (dish) WHERE venue_id NOT IN (SELECT venue_id FROM kept WHERE user_id = $guest)
         GROUP BY venue_id ORDER BY match DESC, venue_id LIMIT $limit
         """,

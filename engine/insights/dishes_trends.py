@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.insights.dishes import OPINIONS, Scope
+from engine.insights.periods import SIDES, Periods
 from engine.insights.ratings import OF_VENUE, Grain, time_grain
 from engine.insights.source import Source
 
@@ -16,15 +17,15 @@ _GRAINS: tuple[Grain, ...] = ("week", "month", "quarter", "year")
 
 
 def over_time(source: Source, scope: Scope) -> tuple[pd.DataFrame, Grain]:
-    """Per `period`: the `reviews` that name the dish, their `share` of reviews with text, `opinions` and `liked`.
+    """Per `period` (to `last_day`): the `reviews` naming the dish, their `share` of all, `opinions` and `liked`.
 
     The grain is the finest that the dates allow and that leaves enough reviews in a period.
     """
     for grain in _GRAINS[_GRAINS.index(time_grain(source, scope.venue_id)) :]:
         periods = source.query(
             f"""
-            SELECT date_trunc($grain, k.date) AS period, count(dish) AS reviews, count(dish) / count(*) AS share,
-                count(likes) AS opinions, avg(likes) AS liked
+            SELECT date_trunc($grain, k.date) AS period, max(k.date) AS last_day, count(dish) AS reviews,
+                count(dish) / count(*) AS share, count(likes) AS opinions, avg(likes) AS liked
             FROM (SELECT row, date FROM kept WHERE text IS NOT NULL AND date IS NOT NULL AND {OF_VENUE}) k
                 LEFT JOIN {OPINIONS} USING (row)
             GROUP BY ALL ORDER BY period
@@ -45,19 +46,15 @@ def movers(source: Source, scope: Scope) -> pd.DataFrame | None:
     """
     years = source.query(
         f"""
-        WITH dated AS (
-            SELECT dish, likes, date > latest - INTERVAL 11 MONTH - INTERVAL 23 DAY AS recent
-            FROM {OPINIONS}, (SELECT max(date) AS latest FROM kept)
-            WHERE date > latest - INTERVAL 23 MONTH - INTERVAL 23 DAY
-        )
-        SELECT dish, recent, count(*) AS reviews, count(likes) AS opinions, coalesce(sum(likes), 0)::INT AS praise
-        FROM dated GROUP BY ALL
+        SELECT dish, is_after, count(*) AS reviews, count(likes) AS opinions, coalesce(sum(likes), 0)::INT AS praise
+        FROM {OPINIONS} JOIN (SELECT row, is_after FROM {SIDES}) USING (row) GROUP BY ALL
         """,
         **replace(scope, dish=None).parameters,
+        **Periods().parameters,
     )
-    if years["recent"].nunique() < 2:
+    if years["is_after"].nunique() < 2:
         return None
-    table = years.set_index(["dish", "recent"]).unstack(fill_value=0)
+    table = years.set_index(["dish", "is_after"]).unstack(fill_value=0)
     reviews = table["reviews"]
     everything = reviews * 0 + reviews.sum()
     changes = {"named": _change(reviews, everything), "liked": _change(table["praise"], table["opinions"])}

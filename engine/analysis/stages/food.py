@@ -24,7 +24,9 @@ _FAMILY_COUNTS = """
 """
 _TRAINING_COUNTS = f"""
     SELECT row, dish, venue_id, cuisine
-    FROM ({_FAMILY_COUNTS}) JOIN splits USING (row) JOIN reviews USING (row) JOIN venues USING (venue_id)
+    FROM ({_FAMILY_COUNTS}) JOIN splits USING (row)
+        JOIN (SELECT row, venue_id FROM reviews) USING (row)
+        JOIN (SELECT venue_id, cuisine FROM venues) USING (venue_id)
     WHERE fits ORDER BY row, dish
 """
 _TASTES = f"""

@@ -10,19 +10,15 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from thinc.api import Adam
 
-from engine.food import hints
 from engine.food.matching import FoodMatcher
 from engine.food.recogniser import LABEL, Sentence, make_doc
 from engine.food.sampling import sentence_bounds
+from engine.food.training.disguise import disguised
 from engine.food.training.labels import UNSURE, Labelled, spans_of
-from engine.food.vocabulary import FOODS
-from engine.text.tagger import written_words
 
 LEARNING_RATE = 0.002  # falls in a line to zero
 DROPOUT = 0.1
 SENTENCES_PER_STEP = 64
-# Hiding known words teaches the recogniser to judge new ones. The commonest words are never hidden.
-HIDDEN_FOODS, HIDDEN_OTHERS, COMMONEST = 0.25, 0.12, 500
 
 
 def blank_pipeline() -> Language:
@@ -80,18 +76,11 @@ def _train(
 def _examples(
     nlp: Language, labelled: Labelled, matcher: FoodMatcher, ordinary: Collection[str], random: np.random.Generator
 ) -> Iterator[Example]:
-    """An example per sentence, with a fresh choice of known words hidden."""
+    """An example per sentence, with a fresh choice of words disguised."""
     tokens, labels = labelled
-    hint = hints.hints_for(tokens, matcher, ordinary)
-    is_food = np.isin(hint, [hints.HINTS.index(role) for role in FOODS])
-    rank = np.argsort(np.argsort(-np.bincount(tokens.ids)))[tokens.ids]
-    can_hide = (rank >= COMMONEST) & tokens.isin(list(filter(hints.is_latin_word, tokens.vocabulary)))
-    hidden = can_hide & (random.random(len(tokens)) < np.where(is_food, HIDDEN_FOODS, HIDDEN_OTHERS))
-    hidden[1:] |= hidden[:-1] & (hint[1:] == hints.INSIDE)
-    hint[hidden] = hints.UNKNOWN
-
-    bounds = list(zip(*sentence_bounds(tokens), strict=True))
-    for (first, stop), words in zip(bounds, written_words(tokens, bounds), strict=True):
+    written, hint = disguised(labelled, matcher, ordinary, random)
+    for first, stop in zip(*sentence_bounds(tokens), strict=True):
+        words = written[first:stop]
         truth = Doc(nlp.vocab, words=words)
         names = [Span(truth, at, end, LABEL) for at, end in zip(*spans_of(labels[first:stop]), strict=True)]
         unsure = [truth[at : at + 1] for at in np.flatnonzero(labels[first:stop] == UNSURE)]
