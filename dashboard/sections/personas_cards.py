@@ -46,8 +46,9 @@ def _card(card: Card) -> None:
             ":material/storefront: **Favourite places**": _listed(card.venues),
             ":material/ramen_dining: **Dishes they praise**": _listed(card.dishes),
         }
-        if card.topics is not None:
-            lines[":material/forum: **They write about**"] = _listed(card.topics) or ":gray[what other guests do]"
+        if card.main_topic is not None:
+            usual = f"{plain(card.main_topic)} most, :gray[and nothing clearly more than others do]"
+            lines[":material/forum: **They write about**"] = _listed(card.topics or []) or usual
         if card.personality is not None:
             poles = ", ".join(f"more {pole}" for pole in card.personality)
             lines[":material/psychology: **They sound**"] = poles or ":gray[like other guests]"

@@ -20,7 +20,7 @@ def render() -> None:
         if st.toggle("Draw the map", key="map", bind="query-params"):
             with st.spinner("Drawing the map"):
                 address = word_map_address(session.ask(insights.venue_map))
-            st.caption(" · ".join(f"**{n}** {plain(name)}" for n, name in enumerate(analysis.atlas.topic_names, 1)))
+            st.caption(" &emsp;".join(f"**{n}** {plain(name)}" for n, name in enumerate(analysis.atlas.topic_names, 1)))
             st.iframe(address, height=780, alt="pyLDAvis map of the taste topics and their restaurants")
 
 

@@ -126,6 +126,7 @@ def _persona(placement: Placement, steps: pd.DataFrame) -> None:
         if steps["changed"].iloc[-1] and pd.notna(before := steps["name"].iloc[-2]):
             st.success(f"Changed from “{plain(before)}”", icon=":material/swap_horiz:")
         top = placement.topics.nlargest(TOPICS)
+        top = top[top >= top.max() / 100]
         chart(bars(top.index, top, number=".0%"), "The guest's taste topics")
 
 

@@ -79,10 +79,14 @@ def _settings(now: SentimentHybridSettings) -> None:
             "neighbours": left.number_input(SWEEPS["neighbours"][1], 1, value=now.neighbours),
             "content_weight": left.slider(SWEEPS["content_weight"][1], 0.0, 1.0, now.content_weight, 0.05),
             "similarity": right.segmented_control(
-                "Similarity", list(SIMILARITIES), default=now.similarity, format_func=SIMILARITIES.get, required=True
+                "Similarity",
+                list(SIMILARITIES),
+                default=now.similarity,
+                format_func=SIMILARITIES.__getitem__,
+                required=True,
             ),
             "decay": right.segmented_control(
-                "Decay", list(DECAYS), default=now.decay, format_func=DECAYS.get, required=True
+                "Decay", list(DECAYS), default=now.decay, format_func=DECAYS.__getitem__, required=True
             ),
             "now": right.date_input("Now", now.now, date(1990, 1, 1), help="Left empty, it is the data's last date."),
         }

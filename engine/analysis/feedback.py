@@ -68,7 +68,7 @@ class Feedback:
         return [Event(*row[:-1], json.loads(row[-1])) for row in rows]  # type: ignore[call-arg]
 
     def histories(self, user_ids: Iterable[str]) -> dict[str, dict[str, float]]:
-        """For each of these guests who has rated or chosen a venue: stars by venue id, reviews and feedback together."""
+        """Stars by venue id, from reviews and feedback together, for those who have rated or chosen a venue."""
         by_guest: dict[str, list[Event]] = {}
         for event in self.events():
             if event.venue_id is not None:

@@ -104,7 +104,7 @@ class Guest:
     def next_pair(self, *, skipping: Collection[str] = ()) -> tuple[str, str] | None:
         """The either-or that would say most about the guest; None when the venues have run out."""
         events, number = self.events(), self._atlas.number_of
-        rounds = [(event.venue_id, event.detail["over"]) for event in events if "over" in event.detail]
+        rounds = [(str(event.venue_id), event.detail["over"]) for event in events if "over" in event.detail]
         answers = [(number[chosen], number[other]) for chosen, other in rounds if {chosen, other} <= number.keys()]
         shown = {*stars_given(events), *(other for _, other in rounds), *skipping} & number.keys()
         pair = next_pair(self._atlas.model, answers, {*self._reviewed(), *(number[venue] for venue in shown)})

@@ -62,7 +62,10 @@ def table(test: Rehearsal, inner: Rehearsal, options: SentimentHybridSettings, *
 
 def curves(inner: Rehearsal, options: SentimentHybridSettings) -> pd.DataFrame:
     """setting (neighbours or content_weight), value, model and mae: one setting varies and the others stay."""
-    sweeps = {"neighbours": (NEIGHBOURS, ("time_hr", "hr", "user_cf")), "content_weight": (WEIGHTS, ("time_hr", "hr"))}
+    sweeps: dict[str, tuple[tuple, tuple]] = {
+        "neighbours": (NEIGHBOURS, ("time_hr", "hr", "user_cf")),
+        "content_weight": (WEIGHTS, ("time_hr", "hr")),
+    }
     recipes = {name: model.recipe(options, inner) for name, model in STUDIED.items()}
     rows = [
         (setting, value, name, inner.error(recipes[name]._replace(**{setting: value})))

@@ -46,6 +46,7 @@ class Card(NamedTuple):
     venues: list[Trait]
     dishes: list[Trait]
     topics: list[Trait] | None
+    main_topic: str | None
     personality: list[str] | None
 
 
@@ -62,6 +63,7 @@ def cards(source: Source) -> list[Card]:
     venues["item"] = venues["item"].map(venue_labels(source))
     dishes = _favourites(source, _DISHES) if source.has("dish_mentions") else cuisines[:0]
     topics = _topics(source) if source.has("review_topics") else None
+    main_topics = {} if topics is None else dict(topics.sort_values("mean")[["persona", "item"]].to_numpy())
     traits = _personality(source) if source.has("review_personality") else None
 
     def of(table: pd.DataFrame, persona: int) -> list[Trait]:
@@ -74,7 +76,8 @@ def cards(source: Source) -> list[Card]:
             cuisines=of(cuisines, size["persona"]),
             venues=of(venues, size["persona"]),
             dishes=of(dishes, size["persona"]),
-            topics=None if topics is None else of(topics, size["persona"]),
+            topics=None if topics is None else of(topics[topics["z"] >= CLEAR], size["persona"]),
+            main_topic=main_topics.get(size["persona"]),
             personality=None if traits is None else [trait.name for trait in of(traits, size["persona"])],
         )
         for size in sizes.to_dict("records")
@@ -112,7 +115,6 @@ def _favourites(source: Source, mentions: str) -> pd.DataFrame:
 def _topics(source: Source) -> pd.DataFrame:
     groups = topic_groups(source)
     found = _departures(source, "review_topics", [f"avg({share_sql(group.topics)})" for group in groups])
-    found = found[found["z"] >= CLEAR]
     return found.assign(item=[groups[measure].name for measure in found["measure"]])
 
 
@@ -125,7 +127,7 @@ def _personality(source: Source) -> pd.DataFrame:
 
 
 def _departures(source: Source, table: str, measures: list[str]) -> pd.DataFrame:
-    """persona, measure (its position), lift and z of each persona's mean against everyone's, largest first.
+    """persona, measure (its position), mean, lift and z of each persona's mean against everyone's, largest first.
 
     Each measure is an aggregate over one guest's reviews: a guest counts once, however much they wrote.
     """
@@ -135,6 +137,8 @@ def _departures(source: Source, table: str, measures: list[str]) -> pd.DataFrame
     )
     values, groups = guests.set_index("persona"), guests.groupby("persona")
     z = (groups.mean() - values.mean()).mul(np.sqrt(groups.size()), axis=0) / values.std()
-    found = pd.DataFrame({"z": z.stack(), "lift": (groups.mean() / values.mean()).stack()})
+    found = pd.DataFrame(
+        {"mean": groups.mean().stack(), "z": z.stack(), "lift": (groups.mean() / values.mean()).stack()}
+    )
     found = found.rename_axis(["persona", "measure"]).reset_index().astype({"measure": int})
     return found.sort_values("z", key=abs, ascending=False, kind="stable")

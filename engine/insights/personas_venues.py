@@ -30,12 +30,12 @@ def audience(source: Source, venue_id: str) -> pd.DataFrame:
 
 
 def likely_audience(atlas: Atlas, **description: object) -> pd.DataFrame:
-    """As `audience`, without reviews, for a venue known only by a description: see `Lookalikes`."""
+    """As `audience`, but by falling lift, for a venue known only by a description: see `Lookalikes`."""
     lookalikes = atlas.model.audiences.lookalikes
     shares = lookalikes.shares(pd.DataFrame([description]))[0]
     table = pd.DataFrame({"name": atlas.persona_names, "share": shares, "usual": lookalikes.overall})
     table.insert(0, "persona", table.index + 1)
-    return table.assign(lift=shares / lookalikes.overall).sort_values("share", ascending=False, ignore_index=True)
+    return table.assign(lift=shares / lookalikes.overall).sort_values("lift", ascending=False, ignore_index=True)
 
 
 def judges_by_stars(source: Source) -> bool:

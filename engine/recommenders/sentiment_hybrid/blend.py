@@ -68,7 +68,7 @@ class Blend(Stored):
         return mix(
             self.content_weight,
             lambda: self._content.of_pairs(users, venues),
-            lambda: self._poll.on_pairs(users, venues).count(self.scores, self.freshness, self.neighbours),
+            lambda: self._poll.on_pairs(users, venues).result(self.scores, self.freshness, self.neighbours),
         ).means
 
     def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
@@ -80,7 +80,7 @@ class Blend(Stored):
         sentiment, evidence = mix(
             self.content_weight,
             lambda: self._content.of_catalogue(users),
-            lambda: self._poll.on_catalogue(users).count(self.scores, self.freshness, self.neighbours),
+            lambda: self._poll.on_catalogue(users).result(self.scores, self.freshness, self.neighbours),
         )
         return self.line[0] + self.line[1] * sentiment + TIE_BREAK * evidence / (1 + evidence)
 

@@ -46,7 +46,7 @@ class Rehearsal:
         return Content(self._scores, unit_tags(self.known)).of_pairs(self.asked.users, self.asked.venues)
 
     def _neighbours(self, recipe: Recipe) -> Average:
-        return self._tally.count(self._scores, self._scores.freshness(recipe.half_life), recipe.neighbours)
+        return self._tally.result(self._scores, self._scores.freshness(recipe.half_life), recipe.neighbours)
 
     def forecast(self, recipe: Recipe) -> Average:
         """(n_asked,) T, and the evidence behind it."""

@@ -30,7 +30,7 @@ class Tally(NamedTuple):
     venues: np.ndarray
     asked: np.ndarray
 
-    def count(self, scores: Scores, freshness: np.ndarray, k: int) -> Average:
+    def result(self, scores: Scores, freshness: np.ndarray, k: int) -> Average:
         """T2, shaped as `asked`, from the `k` nearest voters. With none, it is the venue's usual score."""
         near = self.votes.places < k
         questions, reviews = self.votes.questions[near], self.votes.reviews[near]
@@ -49,13 +49,13 @@ class Poll:
         self._n_venues = scores.matrix.shape[1]
 
     def on_catalogue(self, users: np.ndarray) -> Tally:
-        """Its counts are (len(users), n_venues)."""
+        """Its result is (len(users), n_venues)."""
         votes = _joined([self._block(users, block) for block in self._neighbours.blocks(users)])
         asked = np.arange(len(users) * self._n_venues).reshape(len(users), self._n_venues)
         return Tally(votes, np.tile(np.arange(self._n_venues), len(users)), asked)
 
     def on_pairs(self, users: np.ndarray, venues: np.ndarray) -> Tally:
-        """Its counts are (n_pairs,)."""
+        """Its result is (n_pairs,)."""
         guests, numbers = np.unique(users, return_inverse=True)
         cells = np.where(venues == UNKNOWN, UNKNOWN, numbers * self._n_venues + venues)
         cells, firsts, asked = np.unique(cells, return_index=True, return_inverse=True)
