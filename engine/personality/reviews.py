@@ -29,6 +29,7 @@ _RAREST_RATE = 1e-6  # assumed for a word that the training text lacks
 _STAR_KNOTS = np.arange(1.0, 6.0)
 _LENGTH_KNOTS = np.log([1, 4, 16, 64, 256, 1024])
 _PRIOR_WORDS = 50  # ridge penalty: a rating or length that the sample hardly has gets hardly any correction
+_LIMIT_DEVIATIONS = 5
 _MIN_PHRASE_REVIEWS = 5
 _CORRECTION = "correction"
 
@@ -43,7 +44,8 @@ class ReviewScorer:
     compact: CompactModel
     transformer: TransformerModel | None  # if given, it does the scoring
     muted: frozenset[str]  # the subject's words, which the compact model ignores: dishes, "waiter", "delicious"
-    expected: NDArray[np.float64]  # (n_predictors, n_traits): what stars and length alone predict
+    expected: NDArray[np.floating]  # (n_predictors, n_traits): what stars and length alone predict
+    limits: NDArray[np.float64]  # (n_traits,): the largest score times the root of its words
 
     @property
     def min_words(self) -> int:
@@ -53,17 +55,21 @@ class ReviewScorer:
     def fit(
         cls, compact: CompactModel, transformer: TransformerModel | None, tokens: Tokens, ratings: NDArray[np.floating]
     ) -> Self:
-        uncorrected = cls(compact, transformer, _subject_words(compact, tokens), np.zeros(0))
+        uncorrected = cls(compact, transformer, _subject_words(compact, tokens), np.zeros(0), np.zeros(0))
         scores, words = uncorrected._raw(tokens)
         predictors = _predictors(ratings, words)
         weighted = predictors.T * words
         penalty = np.diag([1e-6] + [_PRIOR_WORDS] * (predictors.shape[1] - 1))
-        return replace(uncorrected, expected=np.linalg.solve(weighted @ predictors + penalty, weighted @ scores))
+        centre = np.median(scores, axis=0)
+        scores = centre + _capped(scores - centre, _limits(scores - centre, words), words)
+        expected = np.linalg.solve(weighted @ predictors + penalty, weighted @ scores)
+        return replace(uncorrected, expected=expected, limits=_limits(scores - predictors @ expected, words))
 
     def score(self, tokens: Tokens, ratings: NDArray[np.floating]) -> pd.DataFrame:
         """A row per text: `words`, and a column per trait."""
         scores, words = self._raw(tokens)
-        frame = pd.DataFrame(scores - _predictors(ratings, words) @ self.expected, columns=TRAITS, dtype=np.float32)
+        scores = _capped(scores - _predictors(ratings, words) @ self.expected, self.limits, words)
+        frame = pd.DataFrame(scores, columns=TRAITS, dtype=np.float32)
         frame.insert(0, "words", words.astype(np.int32))
         return frame
 
@@ -91,13 +97,18 @@ class ReviewScorer:
         """Fill `folder` with the correction, and with the models from `source` that it belongs to."""
         for part in (*FAMILIES, COMPARISON, *([TRANSFORMER] if self.transformer else [])):
             copy_part(part, source, folder)
-        write_report(folder, _CORRECTION, {"muted": sorted(self.muted), "expected": self.expected.tolist()})
+        write_report(
+            folder,
+            _CORRECTION,
+            {"muted": sorted(self.muted), "expected": self.expected.tolist(), "limits": self.limits.tolist()},
+        )
 
     @classmethod
     def load(cls, folder: Path, cache: Path | None = None) -> Self:
         stored = read_report(folder, _CORRECTION)
         transformer = TransformerModel.load(folder, cache=cache) if model_name(folder) == TRANSFORMER else None
-        return cls(CompactModel.load(folder), transformer, frozenset(stored["muted"]), np.array(stored["expected"]))
+        expected, limits = np.array(stored["expected"]), np.array(stored["limits"])
+        return cls(CompactModel.load(folder), transformer, frozenset(stored["muted"]), expected, limits)
 
 
 def model_name(folder: Path) -> str:
@@ -110,6 +121,19 @@ def _subject_words(model: CompactModel, tokens: Tokens) -> frozenset[str]:
     rates = [pd.Series(own.word_rates, own.vocabulary.terms[WORD].to_pylist()) for own in model.families.values()]
     usual = np.max([rate.reindex(seen.index, fill_value=_RAREST_RATE) for rate in rates], axis=0)
     return frozenset(seen.index[(seen >= _MIN_SUBJECT_COUNT) & (seen > _SUBJECT_RATIO * usual * seen.sum())])
+
+
+def _limits(scores: NDArray[np.float64], words: NDArray[np.integer]) -> NDArray[np.float64]:
+    """A multiple of the robust standard deviation of centred scores, which falls with the root of the words."""
+    return _LIMIT_DEVIATIONS * np.quantile(np.abs(scores) * np.sqrt(np.maximum(words, 1))[:, None], 0.68, axis=0)
+
+
+def _capped(
+    scores: NDArray[np.float64], limits: NDArray[np.float64], words: NDArray[np.integer]
+) -> NDArray[np.float64]:
+    """Scores are linear in counts, so without a cap one review with fifty emoji would decide its author's profile."""
+    most = limits / np.sqrt(np.maximum(words, 1))[:, None]
+    return np.clip(scores, -most, most)
 
 
 def _predictors(ratings: NDArray[np.floating], words: NDArray[np.integer]) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import torch
@@ -57,7 +58,7 @@ class Encoder:
                     torch.stack([*(layer.mean(1) for layer in layers), layers[-1][:, 0]], 1).cpu().numpy()
                 )
                 states[starts[batch, None] + np.arange(length)] = layers[-1].cpu().numpy() @ projection
-        return Encoded(summaries, states, lengths)
+        return Encoded(summaries, states, np.fromiter(chain.from_iterable(pieces), np.int32), lengths)
 
     def principal_axes(self, chunks: Sequence[str]) -> NDArray[np.float32]:
         """(width, n_components): the last layer's main directions on these chunks, each scaled to unit variance."""

@@ -21,6 +21,8 @@ class Inputs(NamedTuple):
 
     summaries: Tensor  # (n, n_summaries)
     states: Tensor  # (n, length, n_components); every chunk repeats its last piece, so padding changes no maximum
+    pieces: Tensor  # (n, length)
+    piece_shares: Tensor  # (n, length): 1 / the chunk's length, and 0 in the padding
     tags: Tensor  # (n, CHUNK_TOKENS)
 
 
@@ -36,10 +38,13 @@ class Examples:
 
     def take(self, chunks: NDArray[np.integer], device: torch.device) -> Inputs:
         lengths = self.encoded.lengths[chunks, None]
-        pieces = self._starts[chunks, None] + np.minimum(np.arange(lengths.max() + _KERNEL), lengths - 1)
+        places = np.arange(lengths.max() + _KERNEL)
+        pieces = self._starts[chunks, None] + np.minimum(places, lengths - 1)
         return Inputs(
             torch.from_numpy(self.encoded.summaries[chunks]).to(device).flatten(1).float(),
             torch.from_numpy(self.encoded.states[pieces]).to(device).float(),
+            torch.from_numpy(self.encoded.pieces[pieces]).to(device).long(),
+            torch.from_numpy((places < lengths) / lengths).float().to(device),
             torch.from_numpy(self.tags[chunks]).to(device).long(),
         )
 
@@ -47,12 +52,17 @@ class Examples:
 class Network(nn.Module):
     """Nine logits for a chunk: a linear layer over the chosen branches, written as a sum of one layer for each."""
 
-    def __init__(self, n_summaries: int, n_components: int, branches: Collection[str] = BRANCHES) -> None:
+    def __init__(
+        self, n_summaries: int, n_components: int, n_pieces: int, branches: Collection[str] = BRANCHES
+    ) -> None:
+        """A piece whose id is `n_pieces - 1` or more is one that training never met."""
         super().__init__()
+        self.piece_weights = nn.Parameter(torch.zeros(n_pieces, len(TRAITS)), requires_grad="pieces" in branches)
         self.convolution = nn.Conv1d(n_components, _FILTERS, _KERNEL)
         self.tag_vectors = nn.Embedding(N_TAG_IDS, _TAG_WIDTH)
         self.lstm = nn.LSTM(_TAG_WIDTH, _LSTM_WIDTH, batch_first=True)
         widths = {"pooled": n_summaries, "cnn": _FILTERS, "lstm": _LSTM_WIDTH, "counts": N_TAG_IDS}
+        branches = [name for name in branches if name in widths]
         self.norms = nn.ModuleDict(
             {name: nn.BatchNorm1d(widths[name], momentum=0.02, affine=False) for name in branches}
         )
@@ -62,7 +72,11 @@ class Network(nn.Module):
 
     def forward(self, inputs: Inputs) -> Tensor:
         logits = [output(self.norms[name](self.branch(name, inputs))) for name, output in self.outputs.items()]
-        return torch.stack(logits).sum(dim=0)
+        pieces = inputs.pieces.clamp(max=len(self.piece_weights) - 1)
+        by_piece = nn.functional.embedding_bag(
+            pieces, self.piece_weights, mode="sum", per_sample_weights=inputs.piece_shares
+        )
+        return torch.stack([*logits, by_piece]).sum(dim=0)
 
     def branch(self, name: str, inputs: Inputs) -> Tensor:
         if name == "pooled":
@@ -89,6 +103,10 @@ class Network(nn.Module):
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[np.generic]]) -> "Network":
-        network = cls(arrays["outputs.pooled.weight"].shape[1], arrays["convolution.weight"].shape[1])
+        network = cls(
+            arrays["outputs.pooled.weight"].shape[1],
+            arrays["convolution.weight"].shape[1],
+            len(arrays["piece_weights"]),
+        )
         network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in network.state_dict()})
         return network
