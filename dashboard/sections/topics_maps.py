@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from dashboard import session
+from dashboard import evidence, session
 from dashboard.charts import topics as figures
 from dashboard.charts.word_map import word_map_address
 from dashboard.elements import chart, download, panel
+from dashboard.evidence import Evidence
 from dashboard.wording import counted, plain
+from engine.insights.reviews import Search
 from engine.insights.topics import topic_groups
 from engine.insights.topics_shares import closest_pair, correlations, venue_shares
 from engine.insights.topics_words import word_map
@@ -23,13 +25,18 @@ def venues() -> None:
     placeholder = f"The {SHOWN_VENUES} most reviewed" if len(names) > SHOWN_VENUES else "All restaurants"
     chosen = st.multiselect("Restaurants", names, key="venues", bind="query-params", placeholder=placeholder)
     shown = cells[cells["venue"].isin(chosen or names[:SHOWN_VENUES])]
+    members = {group.name: group.topics for group in session.ask(topic_groups)}
+    behind = [
+        Evidence(f"{cell.name} at {cell.venue}", Search(topics=members[cell.name], venue_id=cell.venue_id))
+        for cell in shown.itertuples()
+    ]
     top = shown.loc[shown["ratio"].idxmax()]
     with panel(
         f"{plain(top['venue'])} stands out for “{plain(top['name'])}”: {top['ratio']:.1f} times the usual",
-        f"Each topic's share of the talk against its share at all {counted(len(names), 'restaurant')}",
+        f"Each topic's share of the talk against its share at all {counted(len(names), 'restaurant')}. Click a cell.",
         help="A restaurant with few reviews is pulled towards the usual share, so that chance does not stand out.",
     ):
-        chart(figures.venue_map(shown), "How much each topic comes up at each restaurant")
+        evidence.clickable(figures.venue_map(shown), "How much each topic comes up at each restaurant", behind)
         columns = {
             "venue": "Restaurant",
             "name": "Topic",
@@ -37,7 +44,7 @@ def venues() -> None:
             "share": "Share",
             "ratio": "Times usual",
         }
-        download(cells.rename(columns=columns), "topics by restaurant")
+        download(cells[list(columns)].rename(columns=columns), "topics by restaurant")
 
 
 def related() -> None:

@@ -40,6 +40,8 @@ def _results(current: int) -> None:
         f"{suggested} topics suit these reviews best" + (", as now" if suggested == current else ""),
         f"Of {len(sizes)} tried. Held-out likelihood has half of the vote, coherence and exclusivity a quarter each.",
     ):
+        if suggested == sizes[-1] < MAX_TOPICS:
+            st.markdown("That is the most tried, so more might fit better still, though they are more to read.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             size = st.segmented_control("Number of topics", sizes, default=suggested, required=True)
             st.button(

@@ -1,17 +1,22 @@
 """One topic: its words, its quotes, and where and when it comes up."""
 
+from dataclasses import replace
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
-from dashboard import session
+from dashboard import evidence, session
 from dashboard.charts import topics as figures
 from dashboard.charts.basic import bars, intervals
 from dashboard.elements import chart, download, label_of, panel
+from dashboard.evidence import Evidence
 from dashboard.quotes import quotes
 from dashboard.sections.topics_overview import SHARE, chosen_venue
-from dashboard.wording import counted, plain, stars
+from dashboard.wording import counted, day, plain, stars
 from engine.insights import topics_shares as shares
 from engine.insights.ratings import time_grain
+from engine.insights.reviews import Search
 from engine.insights.topics import TopicGroup, topic_groups
 from engine.insights.topics_words import group_words, typical_quotes
 
@@ -40,12 +45,14 @@ def render() -> None:
         return
     topic = topics.loc[group.number]
     title = f"{topic['share']:.1%} of the talk" + (f", at {stars(topic['stars'])}" if pd.notna(topic["stars"]) else "")
+    about = Evidence(group.name, Search(topics=group.topics, venue_id=venue_id))
     left, right = st.columns([3, 2])
     with left, panel(title, f"The most typical of {counted(topic['reviews'], 'review')}", help=SHARE):
         quotes(session.ask(typical_quotes, group.topics, venue_id, limit=4), empty="No review is clearly about this.")
+        evidence.button("All the reviews about it", about)
     with right:
         _words(group)
-    _effects(group, venue_id, topic["share"])
+    _effects(about, topic["share"])
 
 
 def _words(group: TopicGroup) -> None:
@@ -61,7 +68,8 @@ def _words(group: TopicGroup) -> None:
         st.caption(meaning)
 
 
-def _effects(group: TopicGroup, venue_id: str | None, usual: float) -> None:
+def _effects(about: Evidence, usual: float) -> None:
+    venue_id = about.search.venue_id
     available = {COVARIATES[name]: name for name in session.ask(shares.covariates, venue_id)}
     if not available:
         return
@@ -70,41 +78,57 @@ def _effects(group: TopicGroup, venue_id: str | None, usual: float) -> None:
         "Compare by", options, default=options[0], required=True, key="by", bind="query-params"
     )
     by = available[chosen]
-    levels = session.ask(shares.effects, group.topics, by, venue_id)
+    levels = session.ask(shares.effects, about.search.topics, by, venue_id)
     if len(levels) < 2:
         st.caption(f"Too few reviews to compare: it takes two groups of {shares.MIN_REVIEWS} or more.")
         return
     caption = f"Share of the talk, with 95% ranges, in {counted(levels['reviews'].sum(), 'review')}"
     if by == "time":
-        _over_time(levels, caption, session.ask(time_grain, venue_id))
+        _over_time(levels, caption, about)
     else:
-        _by_level(levels.assign(level=[_level_name(by, level) for level in levels["level"]]), by, caption, usual)
+        _by_level(levels, by, caption, usual, about)
 
 
-def _over_time(periods: pd.DataFrame, caption: str, grain: str) -> None:
+def _over_time(periods: pd.DataFrame, caption: str, about: Evidence) -> None:
+    grain = session.ask(time_grain, about.search.venue_id)
     steady = "It has its ups and downs, with no trend" if shares.differ(periods) else "No clear change over time"
     title = {1: "Talk of it has grown", -1: "Talk of it has fallen", 0: steady}[shares.trend(periods)]
+    behind = [
+        _narrowed(about, f"the {grain} from {day(first)}", first_day=first.date(), last_day=last.date())
+        for first, last in zip(periods["level"], periods["last_day"], strict=True)
+    ]
     with panel(title, f"{caption}. By {grain}: the dates and the number of reviews allow no finer.", help=RANGE):
-        chart(figures.over_time(periods, grain), "The topic's share over time")
-        _download(periods)
+        evidence.clickable(figures.over_time(periods, grain), "The topic's share over time", behind)
+        _download(periods.assign(name=periods["level"]))
 
 
-def _by_level(levels: pd.DataFrame, by: str, caption: str, usual: float) -> None:
+def _by_level(levels: pd.DataFrame, by: str, caption: str, usual: float, about: Evidence) -> None:
+    levels = levels.assign(name=[_level_name(by, level) for level in levels["level"]])
     shown = levels.nlargest(SHOWN_LEVELS, "low").sort_values("share", ascending=False)
-    above = shown["level"][shown["low"] > usual].head(2)
+    above = shown["name"][shown["low"] > usual].head(2)
     clear = shares.differ(levels) and len(above)
     title = f"Most talk of it: {', then '.join(map(plain, above))}" if clear else "No group stands out"
     if by in ("rating", "price"):
         shown = levels
     if len(shown) < len(levels):
         caption += f". The {len(shown)} of {len(levels):,} that are most surely high."
+    notes = [counted(n, "review") for n in shown["reviews"]]
+    figure = intervals(
+        shown["name"], shown["share"], shown["low"], shown["high"], number=".1%", reference=usual, notes=notes
+    ).update_xaxes(rangemode="tozero")
+    alt, named = "The topic's share in each group of reviews", zip(shown["name"], shown["level"].tolist(), strict=True)
     with panel(title, caption, help=RANGE):
-        notes = [counted(n, "review") for n in shown["reviews"]]
-        figure = intervals(
-            shown["level"], shown["share"], shown["low"], shown["high"], number=".1%", reference=usual, notes=notes
-        )
-        chart(figure.update_xaxes(rangemode="tozero"), "The topic's share in each group of reviews")
+        if by == "rating":
+            evidence.clickable(figure, alt, [_narrowed(about, name, stars=(level,)) for name, level in named])
+        elif by == "venue":
+            evidence.clickable(figure, alt, [_narrowed(about, name, venue_id=level) for name, level in named])
+        else:
+            chart(figure, alt)
         _download(levels)
+
+
+def _narrowed(about: Evidence, to: str, **conditions: Any) -> Evidence:
+    return Evidence(f"{about.title}: {to}", replace(about.search, **conditions))
 
 
 def _level_name(by: str, level: object) -> str:
@@ -114,5 +138,5 @@ def _level_name(by: str, level: object) -> str:
 
 
 def _download(levels: pd.DataFrame) -> None:
-    columns = {"level": "Group", "reviews": "Reviews", "share": "Share", "low": "From", "high": "To"}
+    columns = {"name": "Group", "reviews": "Reviews", "share": "Share", "low": "From", "high": "To"}
     download(levels[list(columns)].rename(columns=columns), "topic shares")

@@ -3,11 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard import session
+from dashboard import evidence, session
 from dashboard.charts import topics as figures
-from dashboard.elements import chart, download, panel, pick_venue
+from dashboard.elements import download, panel, pick_venue
+from dashboard.evidence import Evidence
 from dashboard.quotes import quotes
 from dashboard.wording import counted, plain, stars
+from engine.insights.reviews import Search
 from engine.insights.topics import topic_groups
 from engine.insights.topics_shares import prevalence
 from engine.insights.topics_words import group_words, typical_quotes
@@ -42,12 +44,16 @@ def render() -> None:
         return
     words = session.ask(group_words).groupby("number")["word"].agg(lambda words: ", ".join(words.head(6)))
     topics = topics.assign(words=topics["number"].map(words))
-    with panel(_finding(topics), f"From the words of {counted(topics['reviews'][0], 'review')}", help=SHARE):
-        chart(figures.prevalence(topics, clear_gap=CLEAR_GAP), "Each topic's share of the talk, and its stars")
+    members = {group.number: group.topics for group in session.ask(topic_groups)}
+    behind = [
+        Evidence(topic.name, Search(topics=members[topic.number], venue_id=venue_id)) for topic in topics.itertuples()
+    ]
+    caption = f"From the words of {counted(topics['reviews'][0], 'review')}. Click a bar to read those about it."
+    with panel(_finding(topics), caption, help=SHARE):
+        evidence.clickable(figures.prevalence(topics, clear_gap=CLEAR_GAP), "Each topic's share and stars", behind)
         columns = {"number": "Number", "name": "Topic", "share": "Share", "stars": "Stars", "words": "Words"}
         download(topics[list(columns)].rename(columns=columns), "topics")
 
-    members = {group.number: group.topics for group in session.ask(topic_groups)}
     ends = {"Lowest": _extreme(topics, -1), "Highest": _extreme(topics, 1)}
     for column, (end, topic) in zip(st.columns(2), ends.items(), strict=True):
         if topic is not None:

@@ -99,7 +99,7 @@ def effects(source: Source, topics: tuple[int, ...], by: Covariate, venue_id: st
         level = _LEVELS[by]
     levels = source.query(
         f"""
-        SELECT {level} AS level, count(*) AS reviews, avg({share}) AS share,
+        SELECT {level} AS level, count(*) AS reviews, max(date) AS last_day, avg({share}) AS share,
             var_pop({share}) + 2 * avg({doubt}) AS variance
         FROM {table} {_FACTS} JOIN review_topic_variances USING (row) WHERE {OF_VENUE}
         GROUP BY ALL HAVING level IS NOT NULL AND count(*) >= $enough ORDER BY level

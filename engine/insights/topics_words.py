@@ -48,7 +48,7 @@ def typical_quotes(
     learned, own = LearnedTopics.load(source.model("topics")), np.array(topics) - 1
     joint = learned.topic_word * _sizes(source)[:, None]
     credit = joint[own].sum(axis=0) / joint.sum(axis=0)
-    worth = credit * np.sqrt(joint[own].sum(axis=0))  # a rare word may be the topic's by accident
+    worth = credit * joint[own].sum(axis=0) ** 0.75  # a rare word may be the topic's by accident
 
     uses = learned.vocabulary.locate(tokenize(reviews[TEXT].tolist()))
     uses = uses[credit[uses["term"]] >= MIN_CREDIT]

@@ -4,6 +4,7 @@ import pytest
 
 import engine
 from dashboard import session
+from dashboard.access import READ_ONLY
 from dashboard.charts.word_map import word_map_address
 from engine.insights.topics import topic_groups
 
@@ -90,3 +91,8 @@ def test_a_word_cannot_end_the_word_maps_script():
     page = b64decode(word_map_address('{"Term": ["</script><img src=x>"]}').split(",")[1]).decode()
     assert "<img src=x" not in page
     assert page.count("</script>") == 3
+
+
+def test_a_manager_cannot_edit(show, analysis, monkeypatch):
+    monkeypatch.setenv(READ_ONLY, "1")
+    assert [tab.label for tab in show(analysis, "topics").tabs] == list(TABS[:5])
