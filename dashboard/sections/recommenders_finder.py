@@ -55,9 +55,10 @@ def _for_guest(results: Any, wishes: dict[str, Any]) -> None:
     user_id, name = pick_guest()
     hint = "Higher gives up some fit for venues that are less like each other."
     variety = st.slider("Variety", 0.0, 1.0, 0.0, 0.1, key="variety", bind="query-params", help=hint)
-    caption = f"By {TITLES[session.ask(default_list_model)]}. Stars are the forecast for this guest."
+    model = session.ask(default_list_model)
+    caption = f"By {TITLES[model]}. Stars are the forecast for this guest."
     with results, panel(f"{name} might try these", caption):
-        show_picks(live_list(user_id, None, variety=variety, **wishes), user_id)
+        show_picks(live_list(user_id, None, variety=variety, **wishes), user_id, model)
 
 
 def _for_group(results: Any, wishes: dict[str, Any]) -> None:

@@ -56,7 +56,7 @@ def render() -> None:
         others = {venue for other, found in lists.items() if other != model for venue in found["venue_id"]}
         title = insights.TITLES[model] + (f": {counted(picks['hit'].sum(), 'hit')}" if tested else "")
         with column, panel(title, help=insights.SUMMARIES[model]):
-            show_picks(picks, user_id, shared=others, tested=tested)
+            show_picks(picks, user_id, model, shared=others, tested=tested)
     st.caption(
         "**Bold**: also on another of these lists. Under each pick: its closest link to a venue that the guest liked."
         + ("" if tested else " Stars are the forecast for this guest.")

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import session
+from dashboard.sections.explanations_links import why_link
 from dashboard.wording import counted, plain
 from engine.insights.reasons import reasons
 from engine.insights.venues import venue_labels
@@ -22,13 +23,15 @@ def live_list(user_id: str | None, model: str | None, **options: Any) -> pd.Data
     return picks.assign(stars=analysis.predict(picks, forecaster) if forecaster else None)
 
 
-def show_picks(picks: pd.DataFrame, user_id: str | None, *, shared: Collection[str] = (), tested: bool = False) -> None:
+def show_picks(
+    picks: pd.DataFrame, user_id: str | None, model: str, *, shared: Collection[str] = (), tested: bool = False
+) -> None:
     """`picks` has rank, venue_id and fallback; `hit` if tested, otherwise `stars` and `basis`. `shared` are in bold."""
     if picks.empty:
         st.caption("No venue is left to recommend.")
         return
     why = session.ask(reasons, user_id, tuple(picks["venue_id"]), training_only=tested)
-    lines = []
+    rows = st.container(gap=None)
     for pick in picks.itertuples():
         name = venue_name(pick.venue_id)
         marks = [
@@ -39,8 +42,10 @@ def show_picks(picks: pd.DataFrame, user_id: str | None, *, shared: Collection[s
             pick.fallback and ":gray-badge[popular]",
         ]
         reason = _reason(why.loc[pick.venue_id])
-        lines.append(f"{pick.rank}. {' '.join(filter(None, marks))}  \n    :small[:gray[{reason}]]")
-    st.markdown("\n".join(lines))
+        with rows.container(horizontal=True, gap=None):
+            st.markdown(f"{pick.rank}. {' '.join(filter(None, marks))}  \n    :small[:gray[{reason}]]", width="stretch")
+            if user_id and not pick.fallback:
+                why_link(model, user_id, pick.venue_id)
     if picks["fallback"].any():
         st.caption("Where the model knows too little about the guest, popular venues fill the list.")
     elif not tested and (picks["basis"] == "one review").any():

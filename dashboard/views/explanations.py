@@ -1,35 +1,21 @@
-import streamlit as st
+from functools import partial
 
-from dashboard import session
-from dashboard.elements import heading
-from dashboard.sections import explanations_forecast as forecast
+from dashboard.elements import heading, tabs
+from dashboard.explanation_wording import WHY_TAB
+from dashboard.sections import explanations_case as case
 from dashboard.sections import explanations_overall as overall
-from dashboard.wording import plain
-from engine.insights.explanations import feature_importance
-from engine.insights.recommenders import standings
+from dashboard.sections import explanations_summary as summary
 
-heading("Explanations")
-session.require("explain")
-
-first, second = session.ask(feature_importance).head(2).itertuples()
-st.markdown(
-    f"Before a visit, the hybrid model's forecast of the stars rests most on **{plain(first.name)}**, worth "
-    f"{first.importance:.2f} stars up or down on average, and then on **{plain(second.name)}** "
-    f"({second.importance:.2f})."
-)
-scores = session.ask(standings, "stars")
-if len(scores) and (scores["against_baseline"][scores["model"] == "hybrid"] != "better").any():
-    st.warning("On this data the hybrid is not clearly better than the plain average, so read little into these.")
-
-tabs = {
+VIEWS = {
     "What counts": overall.importance,
     "Which way": overall.beeswarm,
     "One feature": overall.dependence,
-    "One forecast": forecast.render,
+    WHY_TAB: case.why,
+    "A against B": case.versus,
+    "What if": case.what_if,
 }
-for tab, render in zip(
-    st.tabs(list(tabs), key="tab", on_change="rerun", bind="query-params"), tabs.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            render()
+
+heading("Explanations")
+if voice := summary.pick_model():
+    summary.answer(voice)
+    tabs({name: partial(render, voice) for name, render in VIEWS.items()})

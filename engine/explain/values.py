@@ -1,14 +1,15 @@
-"""Exact SHAP values of the hybrid: XGBoost's TreeSHAP for the trees, plus the line that they start from."""
+"""Exact SHAP values of a line with trees on top: XGBoost's TreeSHAP, plus what each feature adds to the line."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.recommenders.boosted import Boosted
 from engine.recommenders.hybrid import Hybrid
 
 
 class Attribution(NamedTuple):
-    """`values` and `effects` are (n_pairs, n_features). A forecast is `base` plus its row of effects, in stars."""
+    """`values` and `effects` are (n_cases, n_features). A case's output is `base` plus its row of effects."""
 
     features: list[str]
     values: np.ndarray
@@ -16,17 +17,33 @@ class Attribution(NamedTuple):
     base: float
 
 
+def attribute(model: Boosted, values: np.ndarray) -> Attribution:
+    """Shares out `model.output(values)`. `values` is (n_cases, n_features), in the order of `model.columns`."""
+    trees = _tree_effects(model, np.vstack([values, model.start.centres]))  # the base comes only beside a row
+    effects = model.start.effects(values) + trees[:-1, :-1]
+    return Attribution(model.columns.tolist(), values, effects, model.start.mean + float(trees[-1, -1]))
+
+
 def shap_values(hybrid: Hybrid, values: np.ndarray) -> Attribution:
-    """`values` is (n_pairs, n_features), in the order of `hybrid.columns`."""
+    """Shares out the forecast stars. One past the end of the scale is cut off, and its effects shrink in proportion."""
+    found = attribute(hybrid, values)
+    totals = found.effects.sum(axis=1, keepdims=True)
+    allowed = np.clip(totals, *(hybrid.scale - found.base))
+    return found._replace(effects=found.effects * np.divide(allowed, totals, np.ones_like(totals), where=totals != 0))
+
+
+def interactions(model: Boosted, values: np.ndarray, columns: np.ndarray, *, seed: int) -> np.ndarray:
+    """(n_cases, n_features): how each other feature's effect moves when the masked `columns` are shuffled.
+
+    It stays put unless the two share a branch of some tree, however closely they are correlated. This takes two passes
+    of TreeSHAP, where the full matrix of SHAP interaction values takes two for every feature.
+    """
+    shuffled = np.where(columns, np.random.default_rng(seed).permutation(values), values)
+    return (_tree_effects(model, shuffled) - _tree_effects(model, values))[:, :-1] * ~columns
+
+
+def _tree_effects(model: Boosted, values: np.ndarray) -> np.ndarray:
+    """(n_cases, n_features + 1); the last column is the trees' base value."""
     import xgboost
 
-    padded = np.vstack([values, hybrid.start.centres])  # XGBoost reports the base value only beside a row
-    trees = hybrid.booster.predict(xgboost.DMatrix(padded), pred_contribs=True)
-    base = hybrid.start.mean + float(trees[-1, -1])
-    effects = hybrid.start.effects(values) + trees[:-1, :-1]
-
-    # A forecast past the end of the scale is cut off there, and its effects shrink in proportion.
-    totals = effects.sum(axis=1, keepdims=True)
-    allowed = np.clip(totals, *(hybrid.scale - base))
-    effects *= np.divide(allowed, totals, out=np.ones_like(totals), where=totals != 0)
-    return Attribution(hybrid.columns.tolist(), values, effects, base)
+    return model.booster.predict(xgboost.DMatrix(values), pred_contribs=True)

@@ -116,7 +116,8 @@ def test_a_thin_file_serves_with_numbers_for_ids_and_short_lists(analyse):
 def test_a_file_without_ratings_gets_lists_but_no_forecasts(analyse):
     analysis = analyse(thin_file().drop(columns="rating"), **NO_TEXT)
     assert len(analysis.recommend(["0"], k=3)) == 3
-    assert "too few ratings" in analysis.records["explain"].reason
+    assert analysis.has("ranker_shap")
+    assert not analysis.has("shap_values")
 
 
 @pytest.mark.parametrize(

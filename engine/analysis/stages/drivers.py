@@ -9,14 +9,18 @@ from engine.analysis.batches import Batch
 from engine.analysis.context import Context
 from engine.columns import RATING, ROW
 from engine.errors import CannotRun
+from engine.explain.drivers.explainer import DriversExplainer
 from engine.explain.drivers.features import OTHER_GROUPS, group_of, review_features
 from engine.explain.drivers.model import Drivers
 from engine.explain.drivers.wording import WordingModel
+from engine.explain.explainer import SAMPLE
+from engine.explain.segments import EVERYONE
+from engine.explain.values import attribute
 from engine.insights.topics import topic_groups
+from engine.recommenders.features.keys import topic_subject
 
 MIN_REVIEWS = 100
 SAMPLE_WORDS = 1_200_000
-SHAP_SAMPLE = 2_000
 _CHUNK = 50_000
 
 
@@ -39,40 +43,38 @@ def run(context: Context) -> None:
 
     context.map(apply, context.fit(fit))
     groups = topic_groups(context) if context.ran("topics") else []
-    topics = {"+".join(map(str, group.topics)): group.topics for group in groups}
-    features = review_features(context, topics).loc[rated.index]
-    model = Drivers.fit(
-        features[rated["trains"]], rated[RATING][rated["trains"]].to_numpy(), seed=context.settings.seed
-    )
-    model.save(context.folder)
+    features = review_features(context, {topic_subject(group.topics): group.topics for group in groups})
+    with_text = context.query("SELECT row FROM kept SEMI JOIN text_lengths USING (row) ORDER BY row")[ROW]
+    context.write("driver_features", features.loc[with_text].reset_index())
+    features, seed = features.loc[rated.index], context.settings.seed
+    model = Drivers.fit(features[rated["trains"]], rated[RATING][rated["trains"]].to_numpy(), seed=seed)
+    model.save(context.folder / "model")
 
     context.progress(0.96, "Sharing out the stars")
-    by_group = pd.concat(
-        model.effects(features[start : start + _CHUNK])[0].T.groupby(group_of).sum().T
-        for start in range(0, len(features), _CHUNK)
-    )
+    by_group = pd.concat(_by_group(model, features[start : start + _CHUNK]) for start in range(0, len(rated), _CHUNK))
     context.write("driver_effects", by_group.reset_index())
-    _write_sample(context, model, features)
-
-    tested = rated[rated["tests"]]
-    errors = tested[RATING] - model.predict(features).clip(rated[RATING].min(), rated[RATING].max())[rated["tests"]]
-    sizes = by_group.abs().mean()
-    quality = {
-        "tested": len(tested),
-        "rmse": np.sqrt((errors**2).mean()),
-        "baseline_rmse": np.sqrt(((tested[RATING] - rated[RATING][rated["trains"]].mean()) ** 2).mean()),
-        "named_share": sizes.drop(list(OTHER_GROUPS), errors="ignore").sum() / sizes.sum(),
-        "base": model.effects(features[:1])[1],
-    }
-    context.write("driver_quality", pd.DataFrame([quality]))
+    sample = DriversExplainer(context, model).sample(EVERYONE, SAMPLE, seed=seed)
+    context.write(DriversExplainer.table, sample.to_table())
+    context.write("driver_quality", _quality(rated, by_group, sample.base))
 
 
 def apply(batch: Batch, model_folder: Path) -> dict[str, pd.DataFrame]:
     return {"clause_stars": WordingModel.load(model_folder).clause_stars(batch.tokens, batch.reviews[ROW].to_numpy())}
 
 
-def _write_sample(context: Context, model: Drivers, features: pd.DataFrame) -> None:
-    """Each feature's value and effect for some of the reviews, in the layout of the forecast's `shap_values`."""
-    sample = features.sample(min(SHAP_SAMPLE, len(features)), random_state=context.settings.seed).sort_index()
-    long = pd.DataFrame({"value": sample.stack(), "effect": model.effects(sample)[0].stack()})
-    context.write("driver_shap", long.rename_axis([ROW, "feature"]).reset_index())
+def _by_group(model: Drivers, features: pd.DataFrame) -> pd.DataFrame:
+    effects = attribute(model, features.to_numpy(np.float32)).effects.astype(np.float32)
+    return pd.DataFrame(effects, features.index, features.columns).T.groupby(group_of).sum().T
+
+
+def _quality(rated: pd.DataFrame, by_group: pd.DataFrame, base: float) -> pd.DataFrame:
+    ratings, sizes = rated[RATING], by_group.abs().mean()
+    estimates, tested = (base + by_group.sum(axis=1)).clip(ratings.min(), ratings.max()), ratings[rated["tests"]]
+    quality = {
+        "tested": len(tested),
+        "rmse": np.sqrt(((tested - estimates[tested.index]) ** 2).mean()),
+        "baseline_rmse": np.sqrt(((tested - ratings[rated["trains"]].mean()) ** 2).mean()),
+        "named_share": sizes.drop(list(OTHER_GROUPS), errors="ignore").sum() / sizes.sum(),
+        "base": base,
+    }
+    return pd.DataFrame([quality])

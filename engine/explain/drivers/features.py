@@ -10,15 +10,16 @@ from engine.recommenders.visits import damped_means
 REMARKS, TOPICS, GUEST = "remarks", "topics", "guest"
 OTHER_GROUPS = {REMARKS: "General remarks", TOPICS: "Topics", GUEST: "The guest's own habits"}
 FOOD = "food"
+WORDING = "wording"
 
 # How more of a kind may move the stars: up (1), down (-1) or either way (0), and how the feature reads.
 KINDS = {
-    "wording": (1, "tone of the words"),
+    WORDING: (1, "tone of the words"),
     "praise": (1, "praise"),
     "complaints": (-1, "complaints"),
     "dish_praise": (1, "praise of named dishes"),
     "dish_complaints": (-1, "complaints about named dishes"),
-    "sub_rating": (1, "its own rating"),
+    "sub_rating": (1, "separate rating"),
     "generosity": (1, "stars given elsewhere"),
     "length": (0, "length of the review"),
 }
@@ -38,7 +39,7 @@ _WORDING = f"""
         SELECT c.row, c.start, s.theme FROM (FROM clause_stars ANTI JOIN own USING (row, start)) c
             JOIN (SELECT DISTINCT row, sentence, theme FROM own) s USING (row, sentence)
     )
-    SELECT row, coalesce(theme, '{REMARKS}') || ':wording' AS feature,
+    SELECT row, coalesce(theme, '{REMARKS}') || ':{WORDING}' AS feature,
         sum((stars / sharers)::DECIMAL(12, 6))::FLOAT AS value
     FROM (SELECT *, count(*) OVER (PARTITION BY row, start) AS sharers
         FROM clause_stars LEFT JOIN tagged USING (row, start))
@@ -83,11 +84,15 @@ def review_features(source: Source, topics: dict[str, tuple[int, ...]]) -> pd.Da
 
 
 def group_of(feature: str) -> str:
-    return feature.partition(":")[0]
+    return feature.rpartition(":")[0]
+
+
+def kind_of(feature: str) -> str:
+    return feature.rpartition(":")[2]
 
 
 def direction_of(feature: str) -> int:
-    return 0 if group_of(feature) == TOPICS else KINDS[feature.partition(":")[2]][0]
+    return 0 if group_of(feature) == TOPICS else KINDS[kind_of(feature)][0]
 
 
 def _spread(rows: pd.Series, values: pd.Series, n_rows: int, elsewhere: float = 0) -> np.ndarray:

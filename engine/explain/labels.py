@@ -1,0 +1,77 @@
+"""How each model's features are shown: the named lines and the groups that they are summed into."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from engine.explain.drivers.features import GUEST, KINDS, OTHER_GROUPS, TOPICS, group_of, kind_of
+from engine.explain.names import EMBEDDINGS, FAMILIES, distinct, group_name, is_embedding, name_features
+from engine.explain.registry import ModelName
+from engine.insights.source import Source
+from engine.insights.topics import topic_groups
+from engine.recommenders.features.keys import topic_subject
+from engine.resources import read_toml
+
+
+class Label(NamedTuple):
+    """Features with one `name` are one line. The one that `leads` it gives its value, which may be `logged`."""
+
+    name: str
+    group: str
+    leads: bool = True
+    logged: bool = False
+
+
+_RANKER = read_toml(Path(__file__).with_name("ranker_names.toml"))
+RANKER_LABELS = {
+    key: Label(name, group, key == keys[0], key in _RANKER["logarithms"])
+    for group, lines in _RANKER["groups"].items()
+    for name, keys in lines.items()
+    for key in keys
+}
+
+
+def label_features(source: Source, model: ModelName, keys: Sequence[str]) -> pd.DataFrame:
+    """Indexed by key: the fields of `Label`, and the group's `family`: collaborative, direct or none."""
+    labels = {"drivers": _of_drivers, "hybrid": _of_hybrid, "ranker": _of_ranker}[model](source, keys)
+    table = pd.DataFrame(labels, index=list(keys), columns=Label._fields)
+    return table.assign(family=table["group"].map(FAMILIES))
+
+
+def topic_names(source: Source) -> dict[str, str]:
+    """The topics as the analyst now calls them, by a topic feature's subject, such as "3+5"."""
+    groups = topic_groups(source) if source.has("topics") else []
+    return {topic_subject(group.topics): group.name for group in groups}
+
+
+def _of_hybrid(source: Source, keys: Sequence[str]) -> list[Label]:
+    """An embedding's dimensions mean nothing apart, so they are one line, without a value."""
+    return [
+        Label(EMBEDDINGS, group_name(key), leads=False) if is_embedding(key) else Label(name, group_name(key))
+        for key, name in name_features(keys, topic_names(source)).items()
+    ]
+
+
+def _of_ranker(source: Source, keys: Sequence[str]) -> list[Label]:
+    labels = [RANKER_LABELS.get(key, Label(key.replace("_", " ").capitalize(), "Other")) for key in keys]
+    if source.query("SELECT count(latitude) FROM venues").iloc[0, 0]:
+        return labels
+    otherwise = RANKER_LABELS[_RANKER["located"]["otherwise"]]._replace(leads=False)
+    return [otherwise if label.group == _RANKER["located"]["group"] else label for label in labels]
+
+
+def _of_drivers(source: Source, keys: Sequence[str]) -> list[Label]:
+    groups, topics = dict(source.query("SELECT theme, label FROM themes").values) | OTHER_GROUPS, topic_names(source)
+    labels = [_of_driver(key, groups, topics) for key in keys]
+    names = distinct(label.name for label in labels)
+    return [label._replace(name=name) for label, name in zip(labels, names, strict=True)]
+
+
+def _of_driver(key: str, groups: Mapping[str, str], topics: Mapping[str, str]) -> Label:
+    group, kind = group_of(key), kind_of(key)
+    title = groups.get(group, group.capitalize())
+    if group == TOPICS:
+        return Label(f"Topic: {topics.get(kind, kind)}", title)
+    return Label(f"{'Guest' if group == GUEST else title}: {KINDS[kind][1]}", title)

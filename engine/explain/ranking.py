@@ -1,0 +1,142 @@
+"""Explains why the ranker puts a venue high or low on a guest's list.
+
+Only the differences between a guest's candidates decide their order. So each effect is the feature's SHAP value less
+its mean over those candidates, and whatever is the same for all of them drops out.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.columns import USER_ID, VENUE_ID
+from engine.errors import UserError
+from engine.explain.explainer import Case, Changes, Explained, changed
+from engine.explain.segments import Segment
+from engine.explain.values import Attribution, attribute
+from engine.insights.source import Source
+from engine.recommenders.boosted import Boosted
+from engine.recommenders.from_history import pattern
+from engine.recommenders.personas.documents import document_of
+from engine.recommenders.ranker import Ranker
+from engine.recommenders.ranking.candidates import Candidates
+from engine.recommenders.roster import Roster
+from engine.recommenders.visits import UNKNOWN
+
+POINT = np.log(2)
+"""The ranker's output is the logarithm of a chance, so this much doubles it."""
+GUESTS = 120  # in a sample
+VISITS_TRIED = 60  # of one guest's, in `reasons`
+
+
+@dataclass(frozen=True)
+class RankingExplainer:
+    """Effects are in points, from the guest's typical candidate. A point doubles the chance of a happy visit.
+
+    One case also has its `place` among the guest's `candidates`, whether it is one of them (`shortlisted`), and
+    whether the guest has `visited` it; if so, it is explained as if that visit were not in their history.
+    """
+
+    table: ClassVar[str] = "ranker_shap"
+
+    source: Source
+    ranker: Ranker
+    roster: Roster
+
+    @property
+    def model(self) -> Boosted:
+        return self.ranker.judge
+
+    def explain(self, case: Case, changes: Changes) -> Explained:
+        users, venue, history = self._asked(case)
+        found = self._candidates(users, history)
+        rivals, rival_values = found.venues[found.offered], found.values[found.offered]
+        if venue not in rivals:
+            found = self._candidates(users, history, count=history.shape[1])
+        values = changed(self.model, found.values[found.venues == venue], changes)
+        own, theirs = attribute(self.model, values), attribute(self.model, rival_values).effects
+        facts = {
+            USER_ID: case.user_id,
+            VENUE_ID: case.venue_id,
+            "place": 1 + (theirs[rivals != venue].sum(axis=1) > own.effects.sum()).sum(),
+            "candidates": len(rivals),
+            "shortlisted": venue in rivals,
+            "visited": history.nnz < self._history(case).nnz,
+        }
+        effects = (own.effects - theirs.mean(axis=0)) / POINT
+        return Explained.of(pd.DataFrame([facts]), own._replace(effects=effects, base=0.0))
+
+    def sample(self, segment: Segment, size: int, *, seed: int) -> Explained:
+        """The segment's venues where they are candidates, for some of its guests."""
+        rng, features = np.random.default_rng(seed), self.model.columns.tolist()
+        wanted = self.roster.venues[VENUE_ID].isin(segment.venue_ids).to_numpy() | (not segment.venue_ids)
+        users = self._likely_guests(segment, wanted, rng)
+        if not len(users):
+            nothing = np.zeros((0, len(features)))
+            return Explained.of(self._cases(users, users), Attribution(features, nothing, nothing, 0.0))
+        found = self._candidates(users, self.ranker.visited[users])
+        eligible = found.offered & wanted[found.venues]
+        needed = found.offered & eligible.any(axis=1, keepdims=True)
+        effects = np.zeros(found.values.shape)
+        effects[needed] = attribute(self.model, found.values[needed]).effects
+        effects -= effects.sum(axis=1, keepdims=True) / np.maximum(needed.sum(axis=1), 1)[:, None, None]
+        chosen = tuple(rng.permutation(np.argwhere(eligible))[:size].T)
+        attribution = Attribution(features, found.values[chosen], effects[chosen] / POINT, 0.0)
+        return Explained.of(self._cases(users[chosen[0]], found.venues[chosen]), attribution)
+
+    def reasons(self, case: Case) -> pd.Series:
+        """By venue id, the guest's visits without which this venue's chance falls, and by what share; most first."""
+        users, venue, history = self._asked(case)
+        if history.nnz < 2:
+            return pd.Series(dtype=float)
+        tried = history.indices[np.argsort(-history.data, kind="stable")[:VISITS_TRIED]]
+        histories = sparse.vstack([history, *(_without(history, each) for each in tried)], format="csr")
+        unseen = history.toarray()[0] == 0  # or the venue taken out would come back as a rival
+        chances = self.ranker.score_histories(users.repeat(len(tried) + 1), histories, unseen)[:, venue].clip(min=0)
+        lost = pd.Series(chances[0] - chances[1:], self.roster.venues[VENUE_ID].to_numpy()[tried])
+        return (lost[lost > 0] / chances[0]).sort_values(ascending=False)
+
+    def _asked(self, case: Case) -> tuple[np.ndarray, int, sparse.csr_array]:
+        """The guest's number (1,), the venue's, and the guest's other visits (1, n_venues)."""
+        users, (venue,) = self.roster.user_numbers([case.user_id]), self.roster.venue_numbers([case.venue_id])
+        if venue == UNKNOWN:
+            raise UserError("The ranker does not know this restaurant.")
+        history = _without(self._history(case), venue)
+        if not history.nnz:
+            raise UserError("This guest has reviewed no other restaurant, so their list is simply the most popular.")
+        return users, venue, history
+
+    def _history(self, case: Case) -> sparse.csr_array:
+        if case.history is None:
+            return self.ranker.visited[self.roster.user_numbers([case.user_id])]
+        stars = dict(case.history)
+        venues, given = self.roster.venue_numbers(stars), np.array(list(stars.values()), float)
+        return document_of(venues[venues != UNKNOWN], given[venues != UNKNOWN], len(self.roster.venues))
+
+    def _candidates(self, users: np.ndarray, histories: sparse.csr_array, *, count: int | None = None) -> Candidates:
+        everywhere = np.ones(histories.shape[1], bool)
+        return self.ranker.scout.candidates(users, histories, everywhere, count or self.ranker.n_candidates)
+
+    def _likely_guests(self, segment: Segment, wanted: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Guests who have not been to all the `wanted` venues, the likelier the more they go where its guests go."""
+        visited = pattern(self.ranker.visited)
+        been = visited @ wanted.astype(np.float32)
+        overlap = ((been > 0) @ visited + 0.01) / (visited.sum(axis=0) + 1)
+        weights = (visited @ overlap) * (been < wanted.sum())
+        weights[len(self.roster.guests) :] = 0  # reviews without a reviewer id
+        if segment.persona is not None:
+            members = self.source.query("SELECT user_id FROM guest_personas WHERE persona = $p", p=segment.persona)
+            weights[~np.isin(np.arange(len(weights)), self.roster.user_numbers(members[USER_ID]))] = 0
+        possible = np.flatnonzero(weights)
+        return possible[np.argsort(rng.exponential(size=len(possible)) / weights[possible])[:GUESTS]]
+
+    def _cases(self, users: np.ndarray, venues: np.ndarray) -> pd.DataFrame:
+        guests, places = self.roster.guests[USER_ID].array, self.roster.venues[VENUE_ID].array
+        return pd.DataFrame({USER_ID: guests[users], VENUE_ID: places[venues]}, dtype="str")
+
+
+def _without(history: sparse.csr_array, venue: int) -> sparse.csr_array:
+    others = history.indices != venue
+    return sparse.csr_array((history.data[others], history.indices[others], [0, others.sum()]), history.shape)

@@ -1,0 +1,47 @@
+"""The three explained models by name."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from engine.errors import Damaged
+from engine.explain.drivers.explainer import DriversExplainer
+from engine.explain.drivers.model import Drivers
+from engine.explain.explainer import Explainer
+from engine.explain.forecast import ForecastExplainer
+from engine.explain.ranking import RankingExplainer
+from engine.insights.source import Source
+from engine.recommenders.hybrid import Hybrid
+from engine.recommenders.ranker import Ranker
+from engine.recommenders.roster import Roster
+from engine.recommenders.stored import Stored
+
+ModelName = Literal["drivers", "hybrid", "ranker"]
+TABLES: dict[ModelName, str] = {
+    "drivers": DriversExplainer.table,
+    "hybrid": ForecastExplainer.table,
+    "ranker": RankingExplainer.table,
+}
+
+
+def explainer(source: Source, model: ModelName) -> Explainer:
+    if model == "drivers":
+        return DriversExplainer(source, _load(Drivers, source.folder_of("drivers") / "model"))
+    if model == "hybrid":
+        folder = source.folder_of("recommenders")
+        return ForecastExplainer(source, _load(Hybrid, folder / "hybrid"), _load(Roster, folder / "roster"))
+    return ranking_explainer(source)
+
+
+def ranking_explainer(source: Source) -> RankingExplainer:
+    folder = source.folder_of("recommenders")
+    return RankingExplainer(source, _load(Ranker, folder / "ranker"), _load(Roster, folder / "roster"))
+
+
+@lru_cache(maxsize=4)
+def _load(kind: type[Stored], folder: Path) -> Any:
+    """A stage's folder is named after its inputs, so what is in it never changes."""
+    try:
+        return kind.load(folder)
+    except (OSError, ValueError, EOFError) as error:
+        raise Damaged(f"The model in {folder} is missing or damaged. Updating the analysis makes it again.") from error

@@ -1,0 +1,60 @@
+"""A part of the data to explain: some venues, one persona's guests, or both."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from engine.insights.choices import groups
+from engine.insights.source import Source
+
+FEWEST_VENUES = 2  # of a cuisine, a price level or a place
+
+
+@dataclass(frozen=True)
+class Segment:
+    venue_ids: tuple[str, ...] = ()
+    persona: int | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.venue_ids) or self.persona is not None
+
+    def reviews(self, source: Source, size: int, *, seed: int, having: str = "kept") -> pd.DataFrame:
+        """Up to `size` of its reviews at random, among the rows of the table `having`: row, user_id, venue_id."""
+        conditions, parameters = ["true"], dict[str, object]()
+        if self.venue_ids:
+            conditions.append("venue_id IN (SELECT unnest($venue_ids))")
+            parameters["venue_ids"] = list(self.venue_ids)
+        if self.persona is not None:
+            conditions.append("user_id IN (SELECT user_id FROM guest_personas WHERE persona = $persona)")
+            parameters["persona"] = self.persona
+        return source.query(
+            f"""
+            SELECT row, user_id, venue_id FROM kept SEMI JOIN (SELECT row FROM {having}) USING (row)
+            WHERE {" AND ".join(conditions)} ORDER BY hash(row, $seed), row LIMIT $most
+            """,
+            **parameters,
+            seed=seed,
+            most=size,
+        )
+
+
+EVERYONE = Segment()
+
+
+def named_segments(source: Source) -> dict[str, Segment]:
+    """The analyst's groups, the personas, and the cuisines, price levels and places that hold some of the venues."""
+    segments = {f"Group: {name}": Segment(tuple(ids)) for name, ids in groups(source).items()}
+    if source.has("guest_personas"):
+        for persona, name in source.query("SELECT persona, name FROM personas ORDER BY guests DESC, persona").values:
+            segments[f"Persona: {name}"] = Segment(persona=int(persona))
+    for kind, column in (("Cuisine", "cuisine"), ("Price", "repeat('$', round(price)::INT)"), ("Place", "city")):
+        found = source.query(
+            f"""
+            WITH reviewed AS (SELECT venue_id, {column} AS label FROM venues SEMI JOIN kept USING (venue_id))
+            SELECT label, list(venue_id ORDER BY venue_id) FROM reviewed WHERE label IS NOT NULL GROUP BY label
+            HAVING count(*) >= $fewest AND count(*) < (SELECT count(*) FROM reviewed) ORDER BY count(*) DESC, label
+            """,
+            fewest=FEWEST_VENUES,
+        )
+        segments |= {f"{kind}: {label}": Segment(tuple(ids)) for label, ids in found.values}
+    return segments
