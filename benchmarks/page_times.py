@@ -20,7 +20,8 @@ _CLICK_AND_WAIT = """element => new Promise(resolve => {
     const app = document.querySelector("[data-testid=stApp]"), start = performance.now();
     let ran = false;
     new MutationObserver(() => ran = true).observe(app, {attributeFilter: ["data-test-script-state"]});
-    const poll = () => ran && app.dataset.testScriptState == "notRunning" && !document.querySelector("[data-testid=stSkeleton]")
+    const poll = () => ran && app.dataset.testScriptState == "notRunning"
+        && !document.querySelector("[data-testid=stSkeleton]")
         ? resolve((performance.now() - start) / 1000) : setTimeout(poll, 20);
     element.click();
     poll();

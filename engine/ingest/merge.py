@@ -23,7 +23,9 @@ def add_reviews(old: Dataset, new: Dataset) -> Dataset:
     reviews = _stacked(old.reviews, incoming[~seen])
 
     venues = venue_table.merged(_stacked(old.venues, new.venues), renamed)
-    origins = new.origins if new.origins is not None else pd.DataFrame({"file": "", "line": incoming.index + 1})
+    origins = new.origins
+    if origins is None or len(origins) != len(incoming):  # the caller made or filtered the reviews themselves
+        origins = pd.DataFrame({"file": "", "line": np.arange(len(incoming)) + 1}, index=incoming.index)
     overlap = origins[seen].assign(reason=DUPLICATE, values=as_json(incoming[seen]))
     set_aside = pd.concat([old.set_aside, new.set_aside, conform(overlap, SET_ASIDE_TYPES)], ignore_index=True)
     return Dataset(reviews, venues, set_aside, _summed(old.report, new.report, incoming[~seen]))

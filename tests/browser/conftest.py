@@ -50,14 +50,19 @@ def chromium():
 
 
 @pytest.fixture
-def dashboard(chromium, tmp_path):
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def dashboard(chromium, tmp_path, free_port):
     """dashboard(analysis=None, *options) runs the `aftertaste open` command and returns a Dashboard."""
     started, outside = [], []
 
     def start(analysis=None, *options):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+        port = free_port
         command = shutil.which("aftertaste", path=Path(sys.executable).parent)
         arguments = [*([str(analysis.root)] if analysis else []), "--port", str(port), "--no-browser", *options]
         server = subprocess.Popen([command, "open", *arguments], cwd=tmp_path, env=os.environ)

@@ -1,0 +1,72 @@
+"""Every page, and every tab of it, on valid data of an unusual shape."""
+
+import pandas as pd
+import pytest
+
+from dashboard.navigation import VIEWS
+from dashboard.report.document import default_venues, document
+from dashboard.report.workbook import workbook
+from sample_data import city
+
+REVIEWS, VENUES = city.generate(scale=0.05)
+# Names that the analysis' own tables use.
+CLASHING = (
+    "row added split trains words score sentiment theme label topic topic_1 dish start stop persona share reviews"
+)
+
+ODD = {
+    "one review": REVIEWS[:1],
+    "one venue, no reviewers": REVIEWS.query("venue_id == 'v01'")[["rating", "text", "date"]],
+    "all five stars": REVIEWS.assign(rating=5),
+    "no text": REVIEWS.drop(columns="text"),
+    "no ratings": REVIEWS[["user_id", "venue_id", "text", "date"]],
+    "no dates, and clashing columns": REVIEWS.drop(columns="date").assign(**dict.fromkeys(CLASHING.split(), "x")),
+    "only emoji": REVIEWS[:60].assign(text="👍🍕"),
+    "one huge review": pd.concat(
+        [REVIEWS[:20], REVIEWS[20:21].assign(text=" ".join(REVIEWS["text"].dropna())[:45_000])]
+    ),
+    "one guest at one venue": REVIEWS[:120].assign(user_id="u1", user_name="Sam", venue_id="v01"),
+}
+
+
+def visit_everything(analysis, show):
+    for view in VIEWS:
+        page = show(analysis, view.name)
+        labels = [tab.label for tab in page.tabs]
+        for each in (page, *(show(analysis, view.name, tab=label) for label in labels[1:])):
+            assert not each.error, (view.name, each.error[0].value)
+
+
+@pytest.mark.parametrize("shape", ODD)
+def test_no_stage_fails_and_no_page_breaks(shape, analyse, show):
+    reviews = ODD[shape]
+    venues = (
+        VENUES.assign(**dict.fromkeys(["reviews", "rating", "date", "label"], 1)) if "venue_id" in reviews else None
+    )
+    analysis = analyse(reviews, venues)
+    assert not {stage: record.reason for stage, record in analysis.records.items() if record.state == "failed"}
+    visit_everything(analysis, show)
+    assert "</html>" in document(analysis, default_venues(analysis))
+    assert workbook(analysis).startswith(b"PK")
+
+
+def test_every_page_of_the_demo(demo, show):
+    visit_everything(demo, show)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [{"period": "Last 3 months", "cuisine": "French"}, {"cuisine": "French", "price": "$"}],
+    ids=["few", "none"],
+)
+def test_filters_that_leave_little(demo, show, query):
+    for view in VIEWS:
+        if view.filtered:
+            page = show(demo, view.name, **query)
+            assert any("Filtered" in text.value for text in page.markdown)
+
+
+def test_a_page_whose_stage_could_not_run_says_what_the_file_lacks(analyse, show):
+    analysis = analyse(ODD["no text"][["venue_id", "rating"]].reset_index(names="review_id"))
+    assert "no review text" in show(analysis, "topics").info[0].value
+    assert "reviewer" in show(analysis, "recommenders").info[0].value

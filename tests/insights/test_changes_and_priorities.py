@@ -1,0 +1,136 @@
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import chi2_contingency, false_discovery_control
+
+import engine
+from engine.insights import priorities, ratings, reviews, urgent
+from engine.insights.changes import changes, discoveries, p_values
+from engine.insights.competitors import competitors
+from engine.insights.findings import findings
+from engine.insights.periods import Periods
+from engine.insights.shrinkage import shrink
+from engine.insights.venues import find_venue
+from sample_data import stories
+
+seeded = settings(derandomize=True, deadline=None)
+
+
+def test_the_demos_stories_are_its_first_five_findings(demo):
+    assert [(each.kind, each.venue_id or each.dish) for each in findings(demo)[:5]] == [
+        ("illness", stories.ALLERGY_VENUE.venue_id),
+        ("drop", stories.SLOW_VENUE.venue_id),
+        ("dish", stories.DISAPPOINTING_DISH),
+        ("rise", stories.FIXED_VENUE.venue_id),
+        ("fakes", None),
+    ]
+
+
+def test_findings_about_a_venue_are_about_the_analysts_own(demo_copy):
+    demo_copy.edits.set("group", "My restaurants", [stories.FIXED_VENUE.venue_id, "v07"])
+    assert {each.venue_id for each in findings(demo_copy)} <= {None, stories.FIXED_VENUE.venue_id, "v07"}
+
+
+def test_each_move_names_its_theme(demo):
+    moves = changes(demo, Periods()).moves.set_index("venue_id")
+    assert moves.loc[stories.SLOW_VENUE.venue_id, ["worse", "theme"]].tolist() == [True, "wait"]
+    around_the_fix = changes(demo, Periods(12, stories.FIXED_ON)).moves.set_index("venue_id")
+    assert around_the_fix.loc[stories.FIXED_VENUE.venue_id, ["worse", "theme"]].tolist() == [False, "atmosphere"]
+    assert len(moves) <= 4
+
+
+def test_the_slow_venue_should_fix_its_waits_and_rivals_beat_it_there(demo):
+    venue_id, gaps = stories.SLOW_VENUE.venue_id, priorities.theme_gaps(demo)
+    first = priorities.priorities(gaps)[venue_id]
+    assert (first.theme, first.against_peers) == ("wait", True)
+    rivals = competitors(demo, venue_id)
+    assert venue_id not in rivals["venue_id"].tolist()
+    assert set(rivals["cuisine"]) == {"Seafood"}
+    assert priorities.rival_gaps(gaps, venue_id, rivals["venue_id"].tolist())["theme"][0] == "wait"
+
+
+def test_a_venue_is_left_out_of_its_peers_average(demo):
+    pair = engine.open_analysis(demo.root, engine.Filter(venue_ids=("v01", "v02")))
+    first, second = priorities.theme_gaps(pair).query("theme == 'wait'").itertuples()
+    assert first.gap == pytest.approx((first.effect - second.effect) * first.reviews / (first.reviews + 5))
+
+
+def test_the_allergy_reports_are_urgent(demo):
+    reports = urgent.by_venue(demo, "illness", days=90)
+    assert reports.iloc[0].tolist() == [stories.ALLERGY_VENUE.venue_id, stories.ALLERGY_REVIEWS]
+    unanswered = reviews.quoted(demo, urgent.marks(demo, "unanswered", None, days=None, limit=50)["row"].tolist())
+    assert (len(unanswered), unanswered["reply"].count(), unanswered["rating"].max()) == (50, 0, 2)
+
+
+def test_searching_by_words_theme_dish_stars_and_date(demo):
+    search = reviews.Search(
+        words="the LOBSTER", dish="lobster ravioli", tone=-1, stars=(1, 2), first_day=date(2026, 1, 1)
+    )
+    marks = reviews.find(demo, search, limit=1000)
+    found = reviews.quoted(demo, marks["row"].unique().tolist())
+    assert len(found) == reviews.count_found(demo, search)[0] > 0
+    assert found["text"].str.contains("lobster", case=False).all()
+    assert (found["rating"].max(), found["date"].min().year) == (2, 2026)
+    assert reviews.count_found(demo, reviews.Search(words="%' OR 1=1 --(["))[0] == 0
+
+
+def test_a_venue_is_found_by_id_or_name(demo):
+    assert find_venue(demo, "the salt loft ") == find_venue(demo, "v01") == "v01"
+    with pytest.raises(engine.UserError, match="closest are: The Salt Loft"):
+        find_venue(demo, "Salt Lofts")
+
+
+def unchanging(n_venues, each, seed):
+    """Skewed ratings, as real ones are, that have nothing to do with their dates."""
+    random = np.random.default_rng(seed)
+    n = n_venues * each
+    return pd.DataFrame(
+        {
+            "restaurant": np.repeat([f"Place {number}" for number in range(n_venues)], each),
+            "review_id": np.arange(n),
+            "stars": random.choice([1, 2, 3, 4, 5], n, p=[0.07, 0.03, 0.06, 0.17, 0.67]),
+            "date": pd.Timestamp("2026-12-31") - pd.to_timedelta(random.integers(0, 730, n), "D"),
+        }
+    )
+
+
+def test_chance_alone_raises_almost_no_alert(analyse):
+    runs = [changes(analyse(unchanging(400, 30, seed), folder=f"a{seed}"), Periods()) for seed in range(8)]
+    assert min(run.compared for run in runs) > 380
+    assert sum(len(run.moves) for run in runs) <= 1
+
+
+def test_dates_known_only_to_the_year_raise_no_alert_about_months(analyse):
+    old = pd.DataFrame({"stars": 5, "date": ["a year ago", "2 years ago"] * 40})
+    new = pd.DataFrame({"stars": 1, "date": [f"{months} months ago" for months in range(2, 11)] * 12 + ["a day ago"]})
+    analysis = analyse(pd.concat([old, new], ignore_index=True).reset_index(names="review_id"))
+    assert ratings.time_grain(analysis) == "year"
+    assert [len(changes(analysis, Periods(months)).moves) for months in (3, 6, 12)] == [0, 0, 1]
+
+
+@seeded
+@given(st.lists(st.integers(1, 200), min_size=4, max_size=4))
+def test_p_values_of_shares_are_the_g_test(counts):
+    a, b, c, d = (pd.Series([count]) for count in counts)
+    expected = chi2_contingency(np.reshape(counts, (2, 2)), correction=False, lambda_="log-likelihood").pvalue
+    assert p_values(a + b, a / (a + b), c + d, c / (c + d))[0] == pytest.approx(expected, abs=1e-5)
+
+
+@seeded
+@given(st.lists(st.floats(0, 1).map(lambda p: p**4), min_size=1, max_size=30))
+def test_discoveries_are_benjamini_hochbergs(p):
+    assert discoveries(pd.Series(p), 0.0513).tolist() == (false_discovery_control(p) <= 0.0513).tolist()
+
+
+@seeded
+@given(st.lists(st.lists(st.integers(1, 5), min_size=1, max_size=9), min_size=1, max_size=8))
+def test_a_shrunk_mean_lies_between_its_own_and_the_overall_one(groups):
+    values = pd.Series(groups).explode().astype(float)
+    n, mean, variance = (values.groupby(level=0).agg(name) for name in ("count", "mean", "var"))
+    estimate = shrink(n, mean, variance)["estimate"]
+    assert estimate.notna().all()
+    assert ((estimate - mean) * (estimate - values.mean()) <= 1e-9).all()
