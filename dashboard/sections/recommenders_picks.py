@@ -42,7 +42,7 @@ def show_picks(
             pick.fallback and ":gray-badge[popular]",
         ]
         reason = _reason(why.loc[pick.venue_id])
-        with rows.container(horizontal=True, gap=None):
+        with rows.container(horizontal=True, wrap=False, gap=None):
             st.markdown(f"{pick.rank}. {' '.join(filter(None, marks))}  \n    :small[:gray[{reason}]]", width="stretch")
             if user_id and not pick.fallback:
                 why_link(model, user_id, pick.venue_id)

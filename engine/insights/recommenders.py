@@ -131,7 +131,7 @@ def seed_spread(source: Source) -> pd.DataFrame:
         """
         SELECT model, metric, count(*) AS seeds, avg(value) AS mean, coalesce(stddev(value), 0) AS sd,
             min(value) AS lowest, max(value) AS highest
-        FROM seed_scores GROUP BY ALL ORDER BY metric, if(metric = 'rmse', mean, -mean)
+        FROM seed_scores GROUP BY model, metric ORDER BY metric, if(metric = 'rmse', mean, -mean)
         """
     )
     return table.assign(title=table["model"].map(TITLES))
@@ -143,7 +143,7 @@ def tuning_gains(source: Source) -> pd.DataFrame:
         """
         SELECT model, metric, max(attempt) AS attempts, first(value) FILTER (attempt = 0) AS before,
             first(value) FILTER (chosen) AS after, first(settings) FILTER (chosen) AS settings
-        FROM tuning_attempts GROUP BY ALL ORDER BY metric, if(metric = 'rmse', after, -after)
+        FROM tuning_attempts GROUP BY model, metric ORDER BY metric, if(metric = 'rmse', after, -after)
         """
     )
     chosen = [json.loads(settings).items() for settings in table["settings"]]

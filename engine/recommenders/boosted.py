@@ -80,4 +80,4 @@ def grow_trees(
     table = xgboost.QuantileDMatrix(
         values, targets, base_margin=start.predict(values), qid=lists, feature_weights=chances, max_bin=BINS
     )
-    return bytes(xgboost.train(parameters, table, options.trees).save_raw("ubj"))
+    return bytes(xgboost.train(parameters, table, options.trees if len(values) else 0).save_raw("ubj"))

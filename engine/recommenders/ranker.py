@@ -82,11 +82,15 @@ def _rehearsals(
     """Blocks of guests' candidates, each with a mask of those that the guest went on to like."""
     rng, options = np.random.default_rng(seed), settings.ranker
     lots, everywhere = rng.permutation(len(visits)) % LOTS, np.ones(visits.n_venues, bool)
+    wanted = options.max_guests
     for lot in range(options.rehearsals):
+        if not wanted:
+            return
         rest = visits.take(lots != lot)
         histories, liked = _histories(rest), visits.take((lots == lot) & ~(visits.ratings < LIKED)).visited()
         guests = np.flatnonzero((np.diff(histories.indptr) > 0) & (np.diff(liked.indptr) > 0))
-        guests = rng.permutation(guests)[: options.max_guests]
+        guests = rng.permutation(guests)[:wanted]
+        wanted -= len(guests)
         if not len(guests):
             continue
         forecasts = np.zeros(visits.n_venues)

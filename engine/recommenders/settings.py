@@ -113,10 +113,10 @@ class RankerSettings(TreeSettings, frozen=True):
     candidates: PositiveInt = 60
     rehearsals: int = Field(3, ge=1, le=6)
     """Times that a sixth of the visits is hidden, to learn from finding them again."""
-    max_guests: PositiveInt = 4_000
-    """In one rehearsal."""
+    max_guests: PositiveInt = 12_000
+    """Over all rehearsals, so one is enough on a large file."""
     linear_penalty: PositiveFloat = 30.0
-    trees: PositiveInt = 40
+    trees: PositiveInt = 20
     depth: PositiveInt = 3
     learning_rate: Share = 0.05
     min_leaf_weight: NonNegativeFloat = 10.0

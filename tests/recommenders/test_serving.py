@@ -6,8 +6,10 @@ import pytest
 
 from engine.errors import UserError
 from engine.insights.recommenders import default_list_model, verdict
+from engine.insights.topics import leading_words
 from engine.recommenders.features.keys import Feature
 from engine.recommenders.registry import MODELS
+from engine.topics.edits import TopicEditor
 
 NO_TEXT = {"skip": ("tokens",)}
 
@@ -70,7 +72,7 @@ def test_the_hybrid_draws_on_every_text_stage(demo):
 
 
 def test_a_renamed_topic_renames_its_features(demo_copy, pairs):
-    demo_copy.edits.set("topic_name", "1", "Sticky tables")
+    TopicEditor(demo_copy.edits, leading_words(demo_copy)).rename((1,), "Sticky tables")
     assert "Venue: talk of sticky tables" in demo_copy.explain(pairs).feature_names
 
 

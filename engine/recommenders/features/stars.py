@@ -2,16 +2,20 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from engine.columns import PRICE
 from engine.recommenders.bias import Bias
 from engine.recommenders.features.averages import Side
 from engine.recommenders.features.history import venue_families
+from engine.recommenders.tags import unit_rows
 from engine.recommenders.visits import Visits
 
 GUEST_BIAS = "guest:stars:bias"
 VENUE_BIAS = "venue:stars:bias"
 PEER_DAMPING = 30.0
+GUEST_PEER_WEIGHT = 8.0
+"""Times the cosine of two venues' guests, which is seldom above 0.1, is what one's reviews count for the other."""
 
 
 def star_columns(
@@ -47,13 +51,16 @@ def guest_facts(guests: Side, visits: Visits) -> pd.DataFrame:
 
 
 def venue_facts(venues: Side, visits: Visits, bias: Bias) -> pd.DataFrame:
-    """Each venue's price level and size of chain, and the stars of the *other* venues of its kind."""
+    """Each venue's price level and size of chain, and the stars of *other* venues of its kind or its guests."""
     excess = np.bincount(visits.venues, visits.ratings - bias.mean - bias.guest[visits.users], visits.n_venues + 1)
     own = pd.DataFrame({"excess": excess, "reviews": venues.sizes()})
     peers = {}
     for family, numbers in venue_families(visits.venue_facts).items():
         others = own.groupby(numbers).transform("sum") - own
         peers[family] = (others["excess"] / (others["reviews"] + PEER_DAMPING)).where(numbers >= 0, 0)
+    shared = unit_rows(sparse.csr_array(visits.visited().T))
+    linked = GUEST_PEER_WEIGHT * (shared @ (shared.T @ own.to_numpy()[:-1]) - own.to_numpy()[:-1])
+    peers["guests"] = pd.Series(np.append(linked[:, 0] / (linked[:, 1] + PEER_DAMPING), 0))
     return venues.table("peers", pd.DataFrame(peers)).join(venues.table("fact", _facts(visits)))
 
 

@@ -20,6 +20,8 @@ from engine.recommenders.visits import Visits
 BLEND = {"als": 1.0, "item_knn": 0.4, "next_door": 0.8, "popular": 0.1}
 """What each source's score, scaled to the guest's best, counts for in choosing the candidates."""
 FIRST_GUESS = "blend"
+TYPICAL_LOG_KM, TYPICAL_LOG_VISITS = 2.0, 2.0
+"""Products of features are taken about these, so that they add to the plain features and do not repeat them."""
 
 
 class Candidates(NamedTuple):
@@ -77,6 +79,14 @@ class Scout(Stored):
             **self.neighbourhood.features(histories, venues),
             **self.habits.features(histories, venues),
             **self.affinities.features(users, venues),
+        }
+        km, known = features["km_usual"] - TYPICAL_LOG_KM, features["visits"] - TYPICAL_LOG_VISITS
+        features |= {
+            "km_squared": km**2,
+            "km_by_visits": km * known,
+            "km_by_popularity": km * features["popularity"],
+            "km_by_branches": km * features["branches"],
+            "als_by_visits": features["als"] * known,
         }
         values = np.stack(list(features.values()), axis=-1, dtype=np.float32)
         return Candidates(venues, np.take_along_axis(open_to, venues, axis=1), list(features), values)
