@@ -9,6 +9,7 @@ from dashboard.charts.ratings import period_axis
 from dashboard.charts.style import ACCENT, BAD, FAINT, GOOD, LOW_TO_HIGH, MUTED, label, new_figure, rows_figure, tone
 
 _VERDICTS = {"loved": GOOD, "disappointing": BAD, "": MUTED}
+_FEWEST_A_PERIOD = 3  # opinions
 _MAP_WIDTH, _MAP_HEIGHT = 900, 470  # pixels of the plotting area, assumed when placing names
 
 
@@ -30,7 +31,7 @@ def popularity_map(dishes: pd.DataFrame, average: float) -> go.Figure:
         text=[name if side else "" for name, side in zip(names, sides, strict=True)],
         textposition=[side or "top center" for side in sides],
         marker={"color": dishes["verdict"].map(_VERDICTS), "size": np.where(dishes["verdict"] == "", 10, 13)},
-        unselected={"marker": {"opacity": 0.55}},
+        unselected={"marker": {"opacity": 0.55}, "textfont": {"color": MUTED}},
         cliponaxis=False,
         hovertext=[f"<b>{label(row.dish)}</b><br>{_evidence(row)}" for row in dishes.itertuples()],
         hovertemplate="%{hovertext}<extra></extra>",
@@ -70,7 +71,7 @@ def dish_over_time(periods: pd.DataFrame, grain: str) -> go.Figure:
     )
     figure.add_scatter(
         x=periods["period"],
-        y=periods["liked"],
+        y=periods["liked"].where(periods["opinions"] >= _FEWEST_A_PERIOD),
         customdata=periods["opinions"],
         mode="lines+markers",
         line={"color": ACCENT, "width": 2},
@@ -122,7 +123,8 @@ def cuisine_grid(shares: pd.DataFrame) -> go.Figure:
         zmin=0,
         colorscale=LOW_TO_HIGH,
         showscale=False,
-        text=shares.map(lambda share: f"{share:.0%}" if share >= 0.02 else ""),
+        text=shares.map("{:.0%}".format).where((shares >= 0.005) & (shares > shares.max() / 2), ""),
+        textfont_color="white",
         texttemplate="%{text}",
     )
 

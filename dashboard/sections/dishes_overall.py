@@ -33,7 +33,7 @@ def render() -> None:
             chosen = pick_point(figure, "Reviews that name each dish", most, key=f"named {scope}")
         about(scope, most.iloc[0] if chosen is None else chosen)
     else:
-        title, notable = _finding(mapped)
+        title, notable = _finding(mapped, overall["liked"])
         with panel(title, f"The {len(mapped)} most named of {counts}. Click one to read about it.", help=LIKED):
             figure = popularity_map(mapped, overall["liked"])
             chosen = pick_point(figure, "Popularity against liking", mapped, key=f"map {scope}")
@@ -86,12 +86,13 @@ def by_restaurant() -> None:
             one_side(replace(here, dish=venue[end]), praise=end == "best")
 
 
-def _finding(mapped: pd.DataFrame) -> tuple[str, pd.Series]:
+def _finding(mapped: pd.DataFrame, average: float) -> tuple[str, pd.Series]:
     """The map's title, and the dish that it is about."""
     let_downs = mapped[mapped["popular"] & (mapped["verdict"] == "disappointing")]
     if len(let_downs):
         dish = let_downs.loc[let_downs["surplus"].idxmin()]
-        return f"Popular but disappointing: only {dish['estimate']:.0%} liked the {plain(dish['dish'])}", dish
+        liked = f"{dish['estimate']:.0%} liked the {plain(dish['dish'])}, against {average:.0%} for the average dish"
+        return f"Popular but disappointing: {liked}", dish
     if len(loved := mapped[mapped["verdict"] == "loved"]):
         dish = loved.loc[loved["surplus"].idxmax()]
         return f"No popular dish clearly disappoints, and {dish['estimate']:.0%} liked the {plain(dish['dish'])}", dish

@@ -10,7 +10,7 @@ from dashboard.elements import panel
 from dashboard.sections.dishes_overall import SHOWN
 from dashboard.sections.dishes_parts import about, over_time, pick_point, pick_scope
 from dashboard.wording import plain
-from engine.insights import dishes_trends
+from engine.insights import dishes, dishes_trends
 
 _MEASURES = {  # what is compared, its number format, and the words for down and up
     "liked": ("The share who liked it", ".0%", ("Liked less", "Liked more")),
@@ -24,7 +24,7 @@ def render() -> None:
     if movers is None:
         st.info("This needs dated reviews that name dishes, from each of the last two years.", icon=":material/info:")
         return
-    chosen = movers.iloc[0] if len(movers) else None
+    chosen = (movers if len(movers) else session.ask(dishes.scores, scope)).iloc[0]
     for column, (measure, (what, number, words)) in zip(st.columns(2), _MEASURES.items(), strict=True):
         rows = movers[movers["measure"] == measure].head(SHOWN)
         caption = f"{what}, in the last 12 months against the 12 before."
@@ -37,6 +37,5 @@ def render() -> None:
             figure = changes(rows, number=number, judged=measure == "liked")
             clicked = pick_point(figure, caption, rows, key=f"{measure} {scope}")
         chosen = chosen if clicked is None else clicked
-    if chosen is not None:
-        over_time(replace(scope, dish=chosen["dish"]), f"Over time: {plain(chosen['dish'])}")
-        about(scope, chosen)
+    over_time(replace(scope, dish=chosen["dish"]), f"Over time: {plain(chosen['dish'])}")
+    about(scope, chosen)

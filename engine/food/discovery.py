@@ -16,7 +16,7 @@ def discover(tokens: Tokens, matcher: FoodMatcher, *, max_words: int, venue_word
     found = matcher.find(tokens)
     votes = collect_votes(tokens, matcher, found, max_words=max_words)
     entries = list(discover_chinese(tokens, matcher))
-    if len(votes.first):
+    if votes.read.any():
         entries += new_words(tokens, votes, matcher, found, venue_words)
         entries += whole_names(tokens, votes, FoodMatcher([*matcher.forms, *forms_of(entries)]))
     return entries

@@ -14,6 +14,7 @@ from engine.food.votes import Votes
 from engine.text.tokens import SENTENCE, Tokens
 
 TYPO_SHARE = 0.3  # of the votes make a word that is a slip away from a listed food its spelling
+TYPO_COMPANY = 0.25  # or this much of a dish's company, if the slip is plain
 # Any other word is a dish if its share of the votes, its company and its lack of capitals add up to 1, or a little
 # more when it is rare. The weights follow a logistic regression on listed dishes that were hidden from the vocabulary.
 COMPANY_WEIGHT, CAPITALS_WEIGHT, RARITY_PENALTY = 0.6, 0.6, 0.3
@@ -34,17 +35,21 @@ def new_words(
     in_all, asked, in_names, as_head = count(votes.unknown), count(votes.read), count(named), count(head)
     share = as_head / np.maximum(as_head + asked - in_names, 1)
     capitals = np.maximum(count(tokens.capitalised & (tokens.breaks != SENTENCE)) - 1, 0) / np.maximum(in_all, 1)
-    score = share + COMPANY_WEIGHT * dish_company(tokens, found) - CAPITALS_WEIGHT * capitals
+    company = dish_company(tokens, found)
+    score = share + COMPANY_WEIGHT * company - CAPITALS_WEIGHT * capitals
     is_dish = (score >= 1 + RARITY_PENALTY / np.maximum(in_all, 1)) & (as_head >= 1 + (in_all >= 4))
     is_drink = _drinking(tokens, found)
 
     forms = (form for form in matcher.forms if form.entry.role in {*FOODS, Role.MODIFIER})
     known = {form.written: form.entry for form in reversed(list(forms)) if isinstance(form.written, str)}
     foods, others = Speller(known), Speller(ordinary_words())
-    for index in sorted(np.flatnonzero(in_names), key=lambda index: (-in_all[index], tokens.vocabulary[index])):
+    for index in sorted(np.flatnonzero(in_all), key=lambda index: (-in_all[index], tokens.vocabulary[index])):
         word = tokens.vocabulary[index]
+        voted = in_names[index] >= max(TYPO_SHARE * asked[index], 1)
+        if not (voted or is_dish[index] or (company[index] > TYPO_COMPANY and _plain_slip(word, foods, others))):
+            continue
         if meant := known.get(word) or known.get(foods.intended(word) or ""):
-            if in_names[index] >= TYPO_SHARE * asked[index] and word not in venue_words and capitals[index] < 0.5:
+            if word not in venue_words and capitals[index] < 0.5:
                 yield meant._replace(spellings=(*meant.spellings, word))
         elif is_dish[index]:
             if in_all[index] < 3 and others.intended(word):  # "resturant"
@@ -54,6 +59,13 @@ def new_words(
             known |= {str(form.written): entry for form in forms_of([entry])}
             foods.add(word)
             yield entry
+
+
+def _plain_slip(word: str, foods: Speller, others: Speller) -> bool:
+    """Whether a long word is one edit from a food and from nothing else, so that it needs no votes."""
+    if len(word) < 7 or word.endswith(("ed", "y", "er")):  # scalloped, buttery, roaster
+        return False
+    return bool(foods.intended(word, most_edits=1)) and not others.intended(word, most_edits=1)
 
 
 def _drinking(tokens: Tokens, found: Mentions) -> Mask:

@@ -74,12 +74,12 @@ class Speller:
         if len(spelling) >= _SHORTEST_SLIP:
             self._by_initial[spelling[0]].append(spelling)
 
-    def intended(self, word: str) -> str | None:
+    def intended(self, word: str, *, most_edits: int = 2) -> str | None:
         """The closest with the same initial, one edit away; two are forgiven in a long word that starts right."""
         if len(word) < _SHORTEST_SLIP:
             return None
         plain = without_accents(word)
-        close = process.extract(plain, self._by_initial[plain[0]], scorer=OSA.distance, score_cutoff=2)
+        close = process.extract(plain, self._by_initial[plain[0]], scorer=OSA.distance, score_cutoff=most_edits)
         return next((known for known, edits, _ in close if _is_slip(plain, known, edits)), None)
 
 
