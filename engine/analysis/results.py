@@ -8,7 +8,7 @@ import pandas as pd
 from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.manifest import Manifest, Output
 from engine.analysis.storage import table_path
-from engine.analysis.tables import KEPT, Tables
+from engine.analysis.tables import KEPT, WITH_ALL_COLUMNS, Tables
 from engine.errors import UserError
 from engine.ingest.dataset import Report
 
@@ -46,7 +46,9 @@ class Results(ABC):
     def table(self, name: str) -> pd.DataFrame:
         if not self.has(name):
             raise UserError(f"This analysis has no table “{name}”. It has: {', '.join(self.table_names)}.")
-        return self.query(f'SELECT * FROM "{name}"' + (" ORDER BY row" if name == KEPT else ""))
+        return self.query(
+            f'SELECT * FROM "{WITH_ALL_COLUMNS.get(name, name)}"' + (" ORDER BY row" if name == KEPT else "")
+        )
 
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
         """Run DuckDB SQL over the tables. Values go in as `$name` parameters."""

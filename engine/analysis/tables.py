@@ -9,10 +9,14 @@ import pandas as pd
 
 from engine.analysis.filters import Filter
 from engine.analysis.storage import DRAFT, is_intact
-from engine.columns import ADDED, REVIEW_COLUMNS, ROW
+from engine.columns import ADDED, REVIEW_COLUMNS, ROW, VENUE_COLUMNS
 from engine.errors import Damaged
 
 KEPT = "kept"  # the view of `reviews` without what the screening and the filter leave out
+# A file's other columns can have any name, and would make any join ambiguous. So only these two views hold them.
+WITH_ALL_COLUMNS = {"reviews": "full_reviews", "venues": "full_venues"}
+_STORED_AS = {view: table for table, view in WITH_ALL_COLUMNS.items()}
+_OUR_COLUMNS = {"reviews": (ROW, *REVIEW_COLUMNS, ADDED), "venues": VENUE_COLUMNS}
 
 
 class Tables:
@@ -27,7 +31,7 @@ class Tables:
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
         try:
             with self._lock:
-                for name in set(re.findall(r"\w+", sql)) & {*self.paths, KEPT}:
+                for name in set(re.findall(r"\w+", sql)) & {*self.paths, *_STORED_AS, KEPT}:
                     self._open(name)
                 cursor = self._connection.cursor()
             with cursor:
@@ -48,8 +52,9 @@ class Tables:
                 self._open(table)
             without = "ANTI JOIN left_out USING (row)" if "left_out" in self.paths else ""
             condition = self._only.condition(self._connection)
-            columns = ", ".join((ROW, *REVIEW_COLUMNS, ADDED))  # not the file's own, whose names could be any table's
-            self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT {columns} FROM reviews {without} WHERE {condition}")
+            self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT * FROM reviews {without} WHERE {condition}")
         else:
-            self._connection.read_parquet(str(self.paths[name]), hive_partitioning=False).create_view(name)
+            path = self.paths[_STORED_AS.get(name, name)]
+            stored = self._connection.read_parquet(str(path), hive_partitioning=False)
+            stored.project(", ".join(_OUR_COLUMNS.get(name, "*"))).create_view(name)
         self._views.add(name)

@@ -19,7 +19,7 @@ def competitors(source: Source, venue_id: str, *, limit: int = 4) -> pd.DataFram
     venues = source.query(
         """
         SELECT venue_id, name, cuisine, price, city, latitude, longitude, reviews, shared
-        FROM (SELECT venue_id, name, cuisine, price, city, latitude, longitude FROM venues) JOIN (
+        FROM venues JOIN (
             SELECT venue_id, count(*) AS reviews,
                 count(DISTINCT user_id) FILTER (user_id IN (SELECT user_id FROM kept WHERE venue_id = $venue)) AS shared
             FROM kept GROUP BY ALL

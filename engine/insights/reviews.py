@@ -63,7 +63,7 @@ def quoted(source: Source, rows: Sequence[int]) -> pd.DataFrame:
 
 def filter_columns(source: Source) -> list[str]:
     """The file's own other columns, and source and language."""
-    columns = source.query("SELECT * FROM reviews LIMIT 0").columns
+    columns = source.query("SELECT * FROM full_reviews LIMIT 0").columns
     return [*(name for name in columns if name not in (ROW, ADDED, *REVIEW_COLUMNS)), SOURCE, LANGUAGE]
 
 
@@ -71,7 +71,7 @@ def column_values(source: Source, column: str) -> list[str]:
     """The column's commonest values, as text."""
     return source.query(
         f"""
-        SELECT found FROM (SELECT {_identifier(source, column)}::VARCHAR AS found FROM reviews)
+        SELECT found FROM (SELECT {_identifier(source, column)}::VARCHAR AS found FROM full_reviews)
         WHERE found IS NOT NULL
         GROUP BY ALL ORDER BY count(*) DESC, found LIMIT $most
         """,
@@ -160,7 +160,7 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
         parameters |= search.after.parameters
     if search.column and search.values:
         column = _identifier(source, search.column)
-        conditions.append(f"row IN (SELECT row FROM reviews WHERE list_contains($chosen, {column}::VARCHAR))")
+        conditions.append(f"row IN (SELECT row FROM full_reviews WHERE list_contains($chosen, {column}::VARCHAR))")
         parameters["chosen"] = list(search.values)
     return " AND ".join(conditions), parameters
 

@@ -17,8 +17,7 @@ def venue_labels(source: Source) -> pd.Series:
         WITH named AS (
             SELECT venue_id, reviews,
                 concat_ws(', ', name, CASE WHEN count(*) OVER (PARTITION BY name) > 1 THEN city END) AS label
-            FROM (SELECT venue_id, name, city FROM venues)
-                JOIN (SELECT venue_id, count(*) AS reviews FROM reviews GROUP BY ALL) USING (venue_id)
+            FROM venues JOIN (SELECT venue_id, count(*) AS reviews FROM reviews GROUP BY ALL) USING (venue_id)
         )
         SELECT venue_id, CASE WHEN count(*) OVER (PARTITION BY label) = 1 THEN label
             ELSE label || ' #' || row_number() OVER (PARTITION BY label ORDER BY venue_id) END AS label

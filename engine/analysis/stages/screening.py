@@ -13,7 +13,7 @@ from engine.ingest.splits import draw_held_out, given_held_out, latest_held_out
 _REVIEWS = """
     SELECT COLUMNS(lambda name: name IN
         ('row', 'user_id', 'venue_id', 'rating', 'text', 'date', 'date_precision', 'added', $split_column))
-    FROM reviews ORDER BY row
+    FROM full_reviews ORDER BY row
 """
 
 

@@ -16,7 +16,7 @@ BATCH_CHARACTERS = 1_000_000
 
 def run(context: Context) -> None:
     reviews = context.query(
-        "SELECT * FROM reviews WHERE text IS NOT NULL AND list_contains($languages, language) ORDER BY row",
+        "SELECT * FROM full_reviews WHERE text IS NOT NULL AND language IN $languages ORDER BY row",
         languages=list(ANALYSED_LANGUAGES),
     )
     if reviews.empty:
