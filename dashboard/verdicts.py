@@ -29,7 +29,7 @@ def text_sentence(groups: dict[str, list[str]]) -> str:
         return "The hybrid had no text features to try"
     outcomes = {"better": "helped", "tie": "made no clear difference", "worse": "made it worse"}
     parts = [f"{_listed(groups[verdict])} {outcome}" for verdict, outcome in outcomes.items() if verdict in groups]
-    return "In forecasting stars, " + "; ".join(parts)
+    return "Did the text help the forecast? " + "; ".join(parts).capitalize()
 
 
 def _ties(found: Verdict) -> str:

@@ -35,7 +35,7 @@ def quality_against_time(rows: pd.DataFrame, named: pd.Series, axis: str, *, low
 def dots_by_row(table: pd.DataFrame, colours: Mapping[str, str] | None = None, *, axis: str, number: str) -> go.Figure:
     """A row per index label and a colour per column, with a legend."""
     figure = rows_figure([str(name) for name in table.index], row_height=46, showlegend=True)
-    figure.update_layout(height=figure.layout.height + 50)
+    figure.update_layout(height=figure.layout.height + 90)
     offsets = 0.13 * (np.arange(table.shape[1]) - (table.shape[1] - 1) / 2)
     for column, offset, colour in zip(table, offsets, CATEGORIES, strict=False):
         figure.add_scatter(

@@ -60,8 +60,8 @@ def _report(source: "Analysis") -> None:
             rows = insights.standings(source, board)[[STANDINGS[0], *metrics, *STANDINGS[1:]]]
             _show(f"{title}. {sentence(found).replace('**', '')}", rows)
     if source.has("ablation_steps"):
-        sentence = verdicts.text_sentence(insights.text_verdicts(source))
-        _show(f"The hybrid, step by step. {sentence}.", source.table("ablation_steps").drop(columns="added"))
+        answer = verdicts.text_sentence(insights.text_verdicts(source))
+        _show(f"The hybrid, step by step. {answer}.", source.table("ablation_steps").drop(columns="added"))
     if source.has("ablation_combinations"):
         _show("The ten best combinations.", source.table("ablation_combinations").nsmallest(10, "rmse"))
     if source.has("after_the_visit"):

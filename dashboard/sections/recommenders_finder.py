@@ -38,7 +38,8 @@ def _wishes() -> dict[str, Any]:
     if choices["cuisine"]:
         wishes["cuisine"] = st.multiselect("Cuisine", choices["cuisine"], key="wish_cuisine", **bound)
     if choices["price"]:
-        wishes["price"] = st.multiselect("Price", choices["price"], format_func=price_signs, key="wish_price", **bound)
+        levels = {price_signs(level): level for level in choices["price"]}
+        wishes["price"] = [levels[signs] for signs in st.multiselect("Price", list(levels), key="wish_price", **bound)]
     if choices["dish"]:
         hint = "Named in its reviews, and not faulted on balance."
         wishes["dish"] = st.selectbox("Dish", choices["dish"], index=None, key="wish_dish", help=hint, **bound)

@@ -59,7 +59,7 @@ def render() -> None:
             show_picks(picks, user_id, model, shared=others, tested=tested)
     st.caption(
         "**Bold**: also on another of these lists. Under each pick: its closest link to a venue that the guest liked."
-        + ("" if tested else " Stars are the forecast for this guest.")
+        + (" “Why?” explains the model fitted on all reviews." if tested else " Stars are the forecast for this guest.")
     )
     if user_id is not None:
         _history(user_id, name, tested=tested)

@@ -1,6 +1,6 @@
 """A list of picks on a page, each with its reason."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import pandas as pd
@@ -34,16 +34,10 @@ def show_picks(
     rows = st.container(gap=None)
     for pick in picks.itertuples():
         name = venue_name(pick.venue_id)
-        marks = [
-            f"**{name}**" if pick.venue_id in shared else name,
-            not tested and pd.notna(pick.stars) and f":gray[{pick.stars:.1f}&nbsp;★]",
-            tested and pick.hit and ":green-badge[:material/check: went and liked it]",
-            not tested and pick.basis == "unreviewed venue" and ":gray-badge[no reviews yet]",
-            pick.fallback and ":gray-badge[popular]",
-        ]
+        line = " ".join([f"**{name}**" if pick.venue_id in shared else name, *_marks(pick, tested=tested)])
         reason = _reason(why.loc[pick.venue_id])
         with rows.container(horizontal=True, wrap=False, gap=None):
-            st.markdown(f"{pick.rank}. {' '.join(filter(None, marks))}  \n    :small[:gray[{reason}]]", width="stretch")
+            st.markdown(f"{pick.rank}\\. {line}  \n:small[:gray[{reason}]]", width="stretch")
             if user_id and not pick.fallback:
                 why_link(model, user_id, pick.venue_id)
     if picks["fallback"].any():
@@ -55,6 +49,17 @@ def show_picks(
 def venue_name(venue_id: str) -> str:
     """As Markdown."""
     return plain(session.ask(venue_labels).get(venue_id, venue_id))
+
+
+def _marks(pick: Any, *, tested: bool) -> Iterator[str]:
+    if tested and pick.hit:
+        yield ":green-badge[:material/check: went and liked it]"
+    if not tested and pd.notna(pick.stars):
+        yield f":gray[{pick.stars:.1f}&nbsp;★]"
+    if not tested and pick.basis == "unreviewed venue":
+        yield ":gray-badge[no reviews yet]"
+    if pick.fallback:
+        yield ":gray-badge[popular]"
 
 
 def _reason(link: pd.Series) -> str:

@@ -8,6 +8,7 @@ from dashboard.charts.recommenders import dots_by_row, quality_against_time
 from dashboard.charts.style import MUTED
 from dashboard.elements import chart, panel
 from dashboard.sections.recommenders_boards import AXES, in_handful
+from dashboard.wording import plain
 from engine.analysis.analysis import Analysis
 from engine.evaluation.exposure import SIZES
 from engine.insights.recommenders import TITLES, by_segment, default_list_model, standings
@@ -57,7 +58,7 @@ def _exposure(rows: pd.DataFrame) -> None:
         picks = part.pivot(index="kind", columns="model", values="picks").loc[visits.index, models]
         shares = picks.rename(columns=TITLES).assign(**{VISITS: visits})
         gap = (picks[default] - visits).abs().idxmax()
-        caption = f"Largest gap for {TITLES[default]}: {picks[default][gap]:.0%} of picks, {visits[gap]:.0%} of visits"
+        caption = f"{plain(gap)}: {picks[default][gap]:.0%} of {TITLES[default]}'s picks, {visits[gap]:.0%} of visits"
         with column, panel(f"Who gets recommended, by {facet}", caption):
             figure = dots_by_row(shares, {VISITS: MUTED}, axis="Share of the picks", number=".0%")
             chart(figure, f"Each model's picks by {facet}")

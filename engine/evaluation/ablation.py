@@ -43,8 +43,8 @@ class Ablation:
         """Every set of groups, each compared with past stars alone."""
         sets = [chosen for size in range(len(self.groups) + 1) for chosen in combinations(self.groups, size)]
         errors = []
-        for chosen in sets:
-            on_progress(len(errors) / len(sets))
+        for done, chosen in enumerate(sets):
+            on_progress(done / len(sets))
             errors.append(self._errors(self._training, self._testing, self._settings, chosen))
         return pd.DataFrame([self._row(chosen, found, errors[0]) for chosen, found in zip(sets, errors, strict=True)])
 

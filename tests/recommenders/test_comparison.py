@@ -109,7 +109,7 @@ def test_a_hit_is_a_hidden_visit_that_the_guest_liked(demo):
 def test_the_sentences_admit_it_when_nothing_helps():
     assert "No model" in stars_sentence(Verdict("svd", ("average",), False, 1.0, 1.01, 50))
     found = text_sentence({"tie": ["personality", "dishes", "themes"], "better": ["topics"]})
-    assert found.endswith("topics helped; personality, dishes and themes made no clear difference")
+    assert found.endswith("Topics helped; personality, dishes and themes made no clear difference")
 
 
 @pytest.mark.parametrize("tab", TABS)

@@ -12,6 +12,7 @@ from engine.recommenders.features.profiles import dish_tastes
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import UNKNOWN, Visits
 
+MATCHED_SIGNALS: tuple[str, ...] = ("topic", "length")
 PERIODS = 8
 MONTHS = 72
 GUEST_MONTH_DAMPING, VENUE_MONTH_DAMPING = 2.0, 10.0
@@ -40,7 +41,7 @@ class Affinities(Stored):
             Side("guest", visits.users, visits.n_users, 1),
             Side("venue", visits.venues, visits.n_venues, 6),
         )
-        signals = {kind: visits.signals[kind] for kind in ("topic", "length") if kind in visits.signals}
+        signals = {kind: visits.signals[kind] for kind in MATCHED_SIGNALS if kind in visits.signals}
         signals["period"] = _periods(visits)
         guest_leanings, venue_leanings = (
             np.hstack([_leanings(side, kind, frame) for kind, frame in signals.items()]) for side in (guests, venues)
