@@ -7,6 +7,7 @@ import typer
 from dashboard.commands.analyze import analyze, update
 from dashboard.commands.check import check
 from dashboard.commands.compare import compare
+from dashboard.commands.explain import explain
 from dashboard.commands.export import export
 from dashboard.commands.library import delete, list_analyses
 from dashboard.commands.open import open_dashboard, pack
@@ -36,6 +37,7 @@ app.command()(check)
 app.command()(analyze)
 app.command()(update)
 app.command()(recommend)
+app.command()(explain)
 app.command()(compare)
 app.command()(report)
 app.command()(export)

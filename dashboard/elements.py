@@ -33,9 +33,12 @@ def panel(title: str, caption: str = "", *, help: str | None = None) -> Iterator
         yield
 
 
-def tabs(sections: Mapping[str, Callable[[], object]]) -> None:
-    """Tabs of which only the open one is drawn. The choice lives in the URL."""
-    shown = st.tabs(list(sections), key="tab", on_change="rerun", bind="query-params")
+def tabs(sections: Mapping[str, Callable[[], object]], *, key: str = "tab") -> None:
+    """Tabs of which only the open one is drawn. The choice lives in the URL, under `key`.
+
+    A link cannot choose a tab if the page that it is on has tabs under the same key: their choice would win.
+    """
+    shown = st.tabs(list(sections), key=key, on_change="rerun", bind="query-params")
     for tab, render in zip(shown, sections.values(), strict=True):
         if tab.open:
             with tab:

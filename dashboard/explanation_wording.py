@@ -95,7 +95,7 @@ VOICES: dict[ModelName, Voice] = {
 
 def direction(voice: Voice, name: str, correlation: float) -> str:
     if abs(correlation) >= CLEAR_DIRECTION:
-        return f"The higher “{plain(name)}”, the {'higher' if correlation > 0 else 'lower'} {voice.outcome}"
+        return f"The higher “{plain(name)}” is, the {'higher' if correlation > 0 else 'lower'} {voice.outcome}"
     return f"“{plain(name)}” moves {voice.outcome} neither clearly up nor down"
 
 

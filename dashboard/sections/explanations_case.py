@@ -38,8 +38,7 @@ def why(voice: Voice) -> None:
 def in_drawer(voice: Voice, case: Case) -> None:
     """The same as `why`, in one narrow column."""
     one = session.ask(explain_one, voice.model, case)
-    st.subheader(_title(voice, case, one), anchor=False)
-    st.markdown(_sentence(voice, one))
+    st.markdown(f"**{_title(voice, case, one)}.** {_sentence(voice, one)}")
     if case.row is not None:
         _review(case.row)
     _waterfall(voice, one, "name")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.explanation_wording import VOICES, WHY_TAB
-from engine.explain.registry import TABLES
+from engine.insights.explanations import explained_models
 from engine.insights.explanations_evidence import catalogue
 from engine.personality.pseudonyms import pseudonym
 
@@ -13,11 +13,11 @@ _HELP = "The reasons of today's model, which has learned from all the reviews"
 
 def why_link(model: str, user_id: str, venue_id: str) -> None:
     """Shows nothing for a list model that has no explanations."""
-    if model not in TABLES or not session.current().has(TABLES[model]):
+    if model not in explained_models(session.current()):
         return
     query = {
         "explain": VOICES[model].title,
-        "tab": WHY_TAB,
+        "view": WHY_TAB,
         "guest": pseudonym(user_id),
         "venue": session.ask(catalogue)[venue_id],
     }

@@ -49,7 +49,10 @@ def importance(voice: Voice) -> None:
         table = effects.importance(chosen.sample, level)
         top, kind = table.head(SHOWN + 2), voice.groups if level == "group" else "feature"
         leader = voice.named_first(table)["name"].iloc[0]
-        with column, panel(f"“{plain(leader)}” leads the {kind}s", caption, help=voice.help):
+        with (
+            column,
+            panel(f"“{plain(leader)}” leads the {'named ' if voice.unnamed else ''}{kind}s", caption, help=voice.help),
+        ):
             families = [f" ({family})" if level == "group" and pd.notna(family) else "" for family in top["family"]]
             notes = top["group"] if level == "name" else [counted(n, "feature") for n in top["features"]]
             colours = [MUTED if group in voice.unnamed else ACCENT for group in top["group"]]

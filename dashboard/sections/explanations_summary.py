@@ -5,8 +5,7 @@ import streamlit as st
 from dashboard import session
 from dashboard.explanation_wording import VOICES, Voice
 from dashboard.wording import counted, plain
-from engine.explain.registry import TABLES
-from engine.insights.explanations import explain_many
+from engine.insights.explanations import explain_many, explained_models
 from engine.insights.explanations_effects import importance
 from engine.insights.explanations_evidence import driver_quality
 from engine.insights.recommenders import standings
@@ -20,11 +19,11 @@ _LEADS = {
 
 def pick_model() -> Voice | None:
     """The chosen model, if it has explanations; if not, says why."""
-    analysis = session.current()
+    able = explained_models(session.current())
     model = st.segmented_control(
         "What to explain",
         list(VOICES),
-        default=next((model for model in VOICES if analysis.has(TABLES[model])), "drivers"),
+        default=able[0] if able else "drivers",
         required=True,
         format_func=lambda model: VOICES[model].title,
         key="explain",
@@ -33,7 +32,7 @@ def pick_model() -> Voice | None:
     )
     if not session.ready(VOICES[model].stage):
         return None
-    if not analysis.has(TABLES[model]):
+    if model not in able:
         st.info(f"The {model} is switched off, or the file has too few ratings for it.", icon=":material/info:")
         return None
     return VOICES[model]

@@ -55,6 +55,10 @@ def feature_names(source: Source, keys: Iterable[str]) -> dict[str, str]:
     return name_features(keys, topic_names(source))
 
 
+def explained_models(source: Source) -> list[ModelName]:
+    return [model for model, table in TABLES.items() if source.has(table)]
+
+
 def explain_many(source: Source, model: ModelName, segment: Segment = EVERYONE) -> Named:
     """The stored sample, or one drawn afresh from the segment, so that a small venue has cases enough."""
     if segment:

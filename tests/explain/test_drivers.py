@@ -1,0 +1,106 @@
+"""The drivers model: plausible directions, no leaks, and parts that add up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.explain.drivers.features import direction_of
+from engine.explain.drivers.model import Drivers
+from engine.explain.drivers.wording import FOLDS, WordingModel
+from engine.explain.values import attribute
+from engine.text.tokens import tokenize
+
+CLAUSES = {
+    "The food was delicious": 1,
+    "The food was awful": -1,
+    "The waiter was friendly": 0.5,
+    "The waiter was rude": -1,
+    "We came on a weekday": 0,
+    "It was overpriced": -0.5,
+}
+ONLY_THE_DRIVERS = {"skip": ("food", "topics", "personality", "personas", "recommenders"), "split_column": "part"}
+
+
+def made_up_reviews(n=400):
+    rng = np.random.default_rng(0)
+    chosen = [rng.choice(list(CLAUSES), 3, replace=False) for _ in range(n)]
+    return pd.DataFrame(
+        {
+            "user_id": [f"u{number}" for number in rng.integers(0, 60, n)],
+            "venue_id": [f"v{number}" for number in rng.integers(0, 12, n)],
+            "rating": np.clip(np.round([3.6 + sum(map(CLAUSES.get, each)) for each in chosen]), 1, 5),
+            "text": [f"{'. '.join(each)}. Table {number}." for number, each in enumerate(chosen)],
+            "part": np.where(np.arange(n) % 5, "train", "test"),
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def wording():
+    reviews = made_up_reviews()
+    return WordingModel.fit(tokenize(reviews["text"].tolist()), np.arange(len(reviews)), reviews["rating"].to_numpy())
+
+
+def test_effects_run_the_plausible_way_even_against_the_data():
+    rng = np.random.default_rng(0)
+    names = ["wait:praise", "wait:complaints", "wait:wording", "food:sub_rating", "topics:1"]
+    features = pd.DataFrame(rng.random((2000, 5)), columns=names)
+    ratings = 3 + np.sin(8 * features).sum(axis=1).to_numpy() / 2
+    model = Drivers.fit(features, ratings, seed=0)
+    for column, name in enumerate(names):
+        values = features[:20].to_numpy(np.float32).repeat(30, axis=0)
+        values[:, column] = np.tile(np.linspace(0, 1, 30), 20)
+        for result in (model.output(values), attribute(model, values).effects[:, column]):
+            changes = np.diff(result.reshape(20, 30))
+            assert np.abs(changes).max() > 1e-3
+            if direction := direction_of(name):
+                assert (direction * changes).min() > -1e-5
+            else:
+                assert changes.min() < 0 < changes.max()
+
+
+def test_no_held_out_rating_reaches_an_estimate(analyse):
+    reviews = made_up_reviews()
+    flipped = reviews.assign(rating=reviews["rating"].where(reviews["part"] == "train", 6 - reviews["rating"]))
+    honest, other = (analyse(each, folder=name, **ONLY_THE_DRIVERS) for name, each in (("a", reviews), ("b", flipped)))
+    for table in ("driver_features", "driver_effects"):
+        pd.testing.assert_frame_equal(honest.table(table), other.table(table), check_like=True)
+    quality = honest.table("driver_quality").iloc[0]
+    assert quality["tested"] == 80
+    assert quality["rmse"] < 0.5 * quality["baseline_rmse"] < other.table("driver_quality")["rmse"][0]
+
+
+def test_a_training_reviews_wording_is_scored_without_its_own_rating(wording):
+    reviews = made_up_reviews()
+    tokens, rows = tokenize(reviews["text"].tolist()), np.arange(len(reviews))
+    other = WordingModel.fit(tokens, rows, np.where(rows % FOLDS == 0, 1.0, reviews["rating"]))
+    before, after = (model.clause_stars(tokens, rows) for model in (wording, other))
+    moved = before["stars"] != after["stars"]
+    assert set(before["row"][moved] % FOLDS) == set(range(1, FOLDS))
+
+
+def test_each_clause_gets_its_own_sign(wording):
+    text = "The food was delicious. The waiter was rude."
+    clauses = wording.clause_stars(tokenize([text]), np.array([9999]))
+    assert [text[each.start : each.stop] for each in clauses.itertuples()] == [
+        "The food was delicious.",
+        "The waiter was rude.",
+    ]
+    assert clauses["stars"][0] > 0.3 > -0.3 > clauses["stars"][1]
+
+
+@given(st.permutations(list(CLAUSES)))
+def test_a_clauses_part_does_not_depend_on_its_place(wording, order):
+    texts = [". ".join(each) + "." for each in (CLAUSES, order)]
+    parts = wording.clause_stars(tokenize(texts), np.array([9998, 9999]))["stars"].to_numpy().reshape(2, -1)
+    assert dict(zip(order, parts[1], strict=True)) == pytest.approx(dict(zip(CLAUSES, parts[0], strict=True)), abs=1e-6)
+
+
+def test_the_clauses_parts_add_up_over_the_themes(demo):
+    features = demo.table("driver_features").set_index("row")
+    clauses = demo.query("SELECT row, sum(stars) AS stars FROM clause_stars GROUP BY row").set_index("row")["stars"]
+    by_theme = features.filter(like=":wording")
+    assert (by_theme != 0).sum(axis=1).mean() > 2
+    np.testing.assert_allclose(by_theme.sum(axis=1), clauses.reindex(features.index, fill_value=0), atol=1e-4)
