@@ -65,6 +65,9 @@ def show(monkeypatch):
     """show(analysis, "topics", **query) runs that page without a browser, checks it for faults, returns the AppTest."""
     from streamlit.testing.v1 import AppTest
 
+    # Every AppTest would search all installed packages for components, which takes longer than most pages do.
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", lambda *_, **__: [])
+
     def run(analysis, view, **query):
         monkeypatch.setenv(EXTRA_FOLDER, str(analysis.root))
         app = AppTest.from_file(APP, default_timeout=120)
