@@ -62,12 +62,13 @@ def speed(data: Path) -> Table:
 
 def _words_a_second(job: tuple[str, list[str]]) -> float:
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
     from engine.personality.transformer.chunks import Chunks
     from engine.personality.transformer.scorer import logits_here
     from engine.text.tokens import tokenize
 
+    logging.set_verbosity_error()
     model, texts = job
     if model not in ("compact", "transformer"):
         bert, tokenizer = AutoModel.from_pretrained(BERT_BASE), AutoTokenizer.from_pretrained(BERT_BASE)
