@@ -17,7 +17,7 @@ def why_link(model: str, user_id: str, venue_id: str) -> None:
         return
     query = {
         "explain": VOICES[model].title,
-        "view": WHY_TAB,
+        "question": WHY_TAB,
         "guest": pseudonym(user_id),
         "venue": session.ask(catalogue)[venue_id],
     }

@@ -18,4 +18,4 @@ VIEWS = {
 heading("Explanations")
 if voice := summary.pick_model():
     summary.answer(voice)
-    tabs({name: partial(render, voice) for name, render in VIEWS.items()}, key="view")
+    tabs({name: partial(render, voice) for name, render in VIEWS.items()}, key="question")
