@@ -9,7 +9,16 @@ from dashboard import evidence, session
 from dashboard.charts.basic import bars
 from dashboard.charts.dishes import liked_ranges, popularity_map
 from dashboard.elements import panel, table
-from dashboard.sections.dishes_parts import LIKED, about, behind, one_side, pick_point, pick_scope, what_guests_say
+from dashboard.sections.dishes_parts import (
+    LIKED,
+    about,
+    behind,
+    one_side,
+    pick_point,
+    pick_scope,
+    share_column,
+    what_guests_say,
+)
 from dashboard.wording import counted, plain
 from engine.insights import dishes
 from engine.insights.dishes import Scope
@@ -40,7 +49,7 @@ def render() -> None:
         about(scope, notable if chosen is None else chosen)
         best_and_worst(scope)
     with st.expander("Every dish"):
-        liked = st.column_config.ProgressColumn("Liked it", format="percent", min_value=0, max_value=1, help=LIKED)
+        liked = share_column("Liked it", help=LIKED)
         listed = scores.assign(estimate=scores["estimate"].where(scores["ranked"]).round(2))
         table(listed, {"dish": "Dish", "reviews": "Reviews", "opinions": "Opinions", "estimate": liked}, name="Dishes")
 
@@ -63,15 +72,14 @@ def by_restaurant() -> None:
     if venues.empty:
         st.info(NO_DISHES, title="No dishes found", icon=":material/no_meals:")
         return
-    liked = {"format": "percent", "min_value": 0, "max_value": 1, "help": LIKED}
     columns = {
         "label": "Restaurant",
         "most_named": "Named most",
         "reviews": "In reviews",
         "best": "Best",
-        "best_liked": st.column_config.ProgressColumn("Best: liked by", **liked),
+        "best_liked": share_column("Best: liked by", help=LIKED),
         "worst": "Worst",
-        "worst_liked": st.column_config.ProgressColumn("Worst: liked by", **liked),
+        "worst_liked": share_column("Worst: liked by", help=LIKED),
     }
     with panel("Each restaurant's best and worst", "Select a restaurant to read what its guests say."):
         options = {"on_select": "rerun", "selection_mode": "single-row", "key": f"venues {scope}"}

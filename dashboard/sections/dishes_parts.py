@@ -54,6 +54,10 @@ def pick_point(figure: go.Figure, alt: str, rows: pd.DataFrame, *, key: str) -> 
     return rows.iloc[points[0]["point_index"]] if points and points[0]["point_index"] < len(rows) else None
 
 
+def share_column(label: str, *, help: str | None = None) -> Any:
+    return st.column_config.ProgressColumn(label, format="percent", min_value=0, max_value=1, help=help)
+
+
 def behind(dish: str, venue_id: str | None, *, tone: int = 0, **limits: Any) -> Evidence:
     """The reviews that name a dish or its variants, for the drawer."""
     place = f" at {label_of(venue_id)}" if venue_id else ""

@@ -7,7 +7,7 @@ from dashboard.charts.basic import bars
 from dashboard.charts.dishes import cuisine_grid, liked_ranges, taste_bars
 from dashboard.elements import panel, table
 from dashboard.quotes import quotes
-from dashboard.sections.dishes_parts import LIKED, about, behind, pick_point
+from dashboard.sections.dishes_parts import LIKED, about, behind, pick_point, share_column
 from dashboard.sections.recommenders_guest import pick_guest
 from dashboard.wording import counted, plain
 from engine.insights import dishes, dishes_tastes
@@ -43,8 +43,7 @@ def cuisines() -> None:
     with st.expander(f"The {counted(len(telling), 'telling dish', 'telling dishes')}", expanded=not by_forests):
         st.caption(f"{method} Guests' and restaurants' tastes are measured by them.")
         columns = {"dish": "Dish"} | ({"cuisine": "Points to"} if by_forests else {})
-        share = st.column_config.ProgressColumn("Its share of them", format="percent", min_value=0, max_value=1)
-        columns |= {"reviews": "Reviews", "label": "Named most at", "share": share}
+        columns |= {"reviews": "Reviews", "label": "Named most at", "share": share_column("Its share of them")}
         table(telling.round(2), columns, name="Telling dishes")
 
 
