@@ -166,6 +166,8 @@ def _footnote(voice: Voice, one: Named) -> str:
         return "The parts are added up as they are, so words this strong can pass the end of the scale."
     if voice.model == "hybrid" and facts["visited"]:
         return "The guest has reviewed this restaurant, so the forecast is for a return visit."
+    if voice.model == "hybrid" and round(one.outputs[0], 4) in (1, 5):
+        return "The forecast is cut off at the end of the scale, and all its effects shrink in proportion."
     if voice.model == "ranker" and facts["visited"]:
         return "The guest has been here, so today's list leaves it out. It is shown as if they had not."
     if voice.model == "ranker" and not facts["shortlisted"]:
@@ -183,7 +185,7 @@ def _evidence(voice: Voice, case: Case) -> None:
         with panel("No single visit decides it"):
             st.caption("Its chance would stay much the same without any one of the guest's reviews.")
         return
-    with panel(f"Above all, they went to {plain(labels[visits['venue_id'][0]])}", "The visits that count most for it"):
+    with panel(f"Of their visits, {plain(labels[visits['venue_id'][0]])} counts most", "With their own reviews"):
         for visit in visits.itertuples():
             st.markdown(f"Without **{plain(labels[visit.venue_id])}** its chance would be {visit.share:.0%} lower.")
             quotes(pd.DataFrame({"row": [visit.row]}), length=160)

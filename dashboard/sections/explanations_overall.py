@@ -15,7 +15,7 @@ from dashboard.charts.style import ACCENT, MUTED, tone
 from dashboard.elements import chart, download, panel
 from dashboard.explanation_wording import Voice, direction
 from dashboard.sections.explanations_case import in_drawer
-from dashboard.sections.explanations_pickers import PICKER_WIDTH, pick_segment
+from dashboard.sections.explanations_pickers import pick_any, pick_segment
 from dashboard.wording import counted, plain
 from engine.explain.segments import Segment
 from engine.insights import explanations_effects as effects
@@ -71,8 +71,8 @@ def beeswarm(voice: Voice) -> None:
         return
     features = effects.importance(chosen.sample, "name")
     groups = features["group"].unique().tolist()
-    options = {"placeholder": f"All {voice.groups}s", "key": f"{voice.model}_group", "bind": "query-params"}
-    group = pickers.selectbox(voice.groups.capitalize(), groups, None, width=PICKER_WIDTH, **options)
+    with pickers:
+        group = pick_any(voice.groups.capitalize(), groups, f"All {voice.groups}s", key=f"{voice.model}_group")
     top = features[features["group"].isin([group] if group else groups)].head(SHOWN)
     dots, first = _dots(chosen, top["name"].tolist(), limit=SWARM_CASES), voice.named_first(top).iloc[0]
     caption = (

@@ -18,13 +18,15 @@ OPENING = 70  # characters of a review in the picker
 _LEVELS = {"name": "By feature", "group": "By {}"}
 
 
+def pick_any(label: str, options: list[str], otherwise: str, *, key: str) -> str | None:
+    return st.selectbox(label, options, None, placeholder=otherwise, key=key, bind="query-params", width=PICKER_WIDTH)
+
+
 def pick_segment() -> tuple[Segment, str]:
     """The segment and its name, as plain text; no name for everything."""
     segments = session.ask(named_segments)
-    venue_id, name = pick_venue(key="only", optional=True, width=PICKER_WIDTH), None
-    if segments:
-        options = {"placeholder": "Everything", "bind": "query-params", "width": PICKER_WIDTH}
-        name = st.selectbox("Segment", list(segments), None, key="segment", **options)
+    venue_id = pick_venue(key="only", optional=True, width=PICKER_WIDTH)
+    name = pick_any("Segment", list(segments), "Everything", key="segment") if segments else None
     segment = segments[name] if name else EVERYONE
     if venue_id is None:
         return segment, name or ""
@@ -99,7 +101,7 @@ def _pick_venues(voice: Voice, count: int) -> list[Case]:
     user_id = _pick_any_guest()
     analysis, labels = session.current(), session.ask(catalogue)
     feedback = analysis.feedback.histories([user_id]) if user_id and voice.model == "ranker" else {}
-    history = tuple(feedback[user_id].items()) if feedback else None
+    history = tuple(feedback[user_id].items()) if user_id and feedback else None
     ids = dict(zip(labels, labels.index, strict=True))
     boxes = [("Restaurant" if count == 1 else "Restaurant A", "venue", "Their top pick")]
     boxes += [("Restaurant B", "rival", "The next best pick")][: count - 1]
