@@ -1,5 +1,7 @@
 """Who comes to one restaurant, and how they rate its parts."""
 
+import pandas as pd
+
 from dashboard import session
 from dashboard.charts.basic import bars
 from dashboard.charts.style import tone
@@ -30,6 +32,6 @@ def part_ratings(venue_id: str) -> None:
                 parts["rating"],
                 number=".2f",
                 colours=[tone(gap) for gap in parts["rating"] - parts["peers"]],
-                notes=parts["peers"].map("Others: {:.2f}".format, na_action="ignore").fillna(""),
+                notes=[f"Others: {stars:.2f}" if pd.notna(stars) else "" for stars in parts["peers"]],
             )
             chart(figure, "The separate ratings")

@@ -5,6 +5,7 @@ UNPACKED_BYTES = 4_000_000_000
 # Reviews pack to about a fifth of their size. Only an archive that unpacks to over SMALL_BYTES is held to the ratio.
 PACKING_RATIO = 200
 SMALL_BYTES = 50_000_000
+SMALL_PARQUET_BYTES = 500_000_000  # Parquet packs repeated values far better
 FILES = 20_000
 ARCHIVE_DEPTH = 3
 JSON_DEPTH = 32

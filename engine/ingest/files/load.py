@@ -64,13 +64,23 @@ def _written(column: pa.ChunkedArray) -> pd.Series:
         return from_arrow(pa.nulls(len(column)))
 
 
+def _within_limit(file: File, parquet: pyarrow.parquet.ParquetFile) -> pa.Table:
+    """Counted while reading: a text that is repeated is stored once, so the file's own sizes can say far too little."""
+    allowed = min(limits.UNPACKED_BYTES, max(limits.SMALL_PARQUET_BYTES, limits.PACKING_RATIO * len(file.data)))
+    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+    declared, size, batches = sum(group.total_byte_size for group in groups), 0, []
+    for batch in parquet.iter_batches(8192) if declared <= allowed else ():
+        batches.append(batch)
+        if (size := size + batch.nbytes) > allowed:
+            break
+    if max(declared, size) > allowed:
+        raise UserError(f"{file.name} unpacks to more than {allowed / 1e6:,.0f} MB, which is the limit for its size.")
+    return pa.Table.from_batches(batches, parquet.schema_arrow)
+
+
 def _read_parquet(file: File) -> Table:
     try:
-        parquet = pyarrow.parquet.ParquetFile(pa.BufferReader(file.data))
-        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
-        if sum(group.total_byte_size for group in groups) > limits.UNPACKED_BYTES:
-            raise UserError(f"{file.name} unpacks to more than {limits.UNPACKED_BYTES / 1e9:g} GB, which is the limit.")
-        table = parquet.read()
+        table = _within_limit(file, pyarrow.parquet.ParquetFile(pa.BufferReader(file.data)))
     except (pa.ArrowException, OSError) as error:
         raise UserError(f"{file.name} is damaged or incomplete: it cannot be read as Parquet ({error}).") from error
     columns: dict[str, pd.Series] = {}

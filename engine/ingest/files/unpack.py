@@ -35,10 +35,11 @@ class Unpacker:
             if not path.is_dir():
                 yield from self._open(_load(path, name), depth=0)
                 continue
-            for inner in sorted(path.rglob("*")):
-                inside = inner.relative_to(path).as_posix()
-                if inner.is_file() and self._wanted(inside):
-                    yield from self._open(_load(inner, f"{name}/{inside}" if len(paths) > 1 else inside), depth=0)
+            found = (inner.relative_to(path).as_posix() for inner in sorted(path.rglob("*")) if inner.is_file())
+            wanted = [inside for inside in found if self._wanted(inside)]
+            self._expect(len(wanted))
+            for inside in wanted:
+                yield from self._open(_load(path / inside, f"{name}/{inside}" if len(paths) > 1 else inside), depth=0)
 
     def _wanted(self, name: str) -> bool:
         path = PurePosixPath(name)
@@ -51,8 +52,7 @@ class Unpacker:
 
     def _open(self, file: File, *, depth: int) -> Iterator[File]:
         self._files += 1
-        if self._files > limits.FILES:
-            raise UserError(f"There are more than {limits.FILES:,} files, which is the limit.")
+        self._expect(0)
         if depth > limits.ARCHIVE_DEPTH:
             raise UserError(f"{file.name} lies in archives more than {limits.ARCHIVE_DEPTH} deep, which is the limit.")
         if not file.data.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
@@ -62,6 +62,10 @@ class Unpacker:
             yield from (self._unzip if file.data.startswith(b"PK") else self._gunzip)(file, depth)
         except _DAMAGED as error:
             raise UserError(f"{file.name} is damaged or incomplete, and cannot be unpacked ({error}).") from error
+
+    def _expect(self, more_files: int) -> None:
+        if self._files + more_files > limits.FILES:
+            raise UserError(f"There are more than {limits.FILES:,} files, which is the limit.")
 
     def _gunzip(self, file: File, depth: int) -> Iterator[File]:
         with gzip.GzipFile(fileobj=io.BytesIO(file.data)) as packed:
@@ -76,6 +80,7 @@ class Unpacker:
                 yield file
                 return
             members = [member for member in archive.infolist() if not member.is_dir() and self._wanted(member.filename)]
+            self._expect(len(members))
             self._spend(file, sum(member.file_size for member in members))  # zipfile reads no more than is declared
             for member in sorted(members, key=lambda member: member.filename):
                 if member.flag_bits & 1:
