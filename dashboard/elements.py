@@ -54,10 +54,11 @@ def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
 
 def table(frame: pd.DataFrame, columns: Mapping[str, Any], *, name: str, **options: Any) -> Any:
     """Show `columns` (name -> label or `st.column_config`) of a frame, with a download called `name`."""
-    options = {"hide_index": True, "placeholder": "–", "alt": name} | options
     labels = {key: config if isinstance(config, str) else config["label"] or key for key, config in columns.items()}
     with st.container(gap=None):
-        shown = st.dataframe(frame[list(columns)], column_config=dict(columns), **options)
+        shown = st.dataframe(
+            frame[list(columns)], column_config=dict(columns), hide_index=True, placeholder="–", alt=name, **options
+        )
         download(frame[list(columns)].rename(columns=labels), name)
     return shown
 

@@ -24,7 +24,7 @@ JUST_STARTED = "just_started"
 FILTER = "filter"
 CAN_EDIT = "can_edit"
 
-_opened = st.cache_resource(open_analysis, max_entries=16, show_spinner=False)
+_opened = st.cache_resource(max_entries=16, show_spinner=False)(open_analysis)
 
 
 def can_edit() -> bool:

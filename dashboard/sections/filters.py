@@ -60,7 +60,7 @@ def _period(first: date, last: date) -> tuple[date | None, date | None]:
     period = _one("Period", [*_PERIODS, _CUSTOM], "period", "All time", help="Counted back from the latest review.")
     if period == _CUSTOM:
         days = st.date_input("From and to", (first, last), first, last, key="dates", bind="query-params")
-        return (*days, None, None)[:2]
+        return (days[0] if days else None), (days[1] if len(days) == 2 else None)
     return (last - timedelta(_PERIODS[period] - 1) if period else None), None
 
 

@@ -17,14 +17,14 @@ def figures(venue_id: str | None = None) -> None:
     totals = ask(ratings.totals, venue_id)
     everything, unhappy = Search(venue_id=venue_id), Search(venue_id=venue_id, most_stars=ratings.LOW_STARS)
     low = f"The share of ratings of {ratings.LOW_STARS} stars or fewer."
-    cards = [
+    cards: list[tuple[int, str, str, str | None, Search | None]] = [
         (True, "Reviews", f"{totals.reviews:,}", "Reviews that the screening left in.", everything),
         (totals.rated, "Average stars", f"{totals.rating:.2f}", "The mean rating, out of 5.", None),
         (totals.rated, "Unhappy guests", f"{totals.low_share:.0%}", low, unhappy),
         (totals.venues > 1, "Restaurants", f"{totals.venues:,}", None, None),
         (totals.guests, "Reviewers", f"{totals.guests:,}", "Anonymous reviewers are not counted.", None),
     ]
-    shown = [card for known, *card in cards if known]
+    shown = [card[1:] for card in cards if card[0]]
     with st.grid(len(shown), min_column_width=150):
         for name, value, definition, search in shown:
             with st.container(border=True, horizontal=True, vertical_alignment="bottom", gap=None):

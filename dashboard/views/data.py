@@ -13,7 +13,7 @@ tabs(
         "Add reviews": data_import.render,
         "Progress": lambda: progress.render(analysis),
         "How it was read": lambda: data_report.render(analysis),
-        "Screening": lambda: session.ready("screening") and screening.render(analysis),
+        "Screening": lambda: screening.render(analysis) if session.ready("screening") else None,
         "All analyses": analyses.render,
     }
 )

@@ -149,7 +149,9 @@ def _laggard(source: Source, venues: pd.DataFrame, gaps: pd.DataFrame | None) ->
     average = ratings.totals(source).rating
     for venue_id, venue in venues[venues["high"] < average].tail(1).iterrows():
         first = None if gaps is None else priorities.priorities(gaps).get(str(venue_id))
-        search = Search(venue_id=str(venue_id), theme=first and first.theme, tone=-1, stars=(1, 2), with_text=True)
+        search = Search(
+            venue_id=str(venue_id), theme=first.theme if first else None, tone=-1, stars=(1, 2), with_text=True
+        )
         yield Finding(
             kind="laggard",
             tone=-1,

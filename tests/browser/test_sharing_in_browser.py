@@ -51,9 +51,9 @@ def test_another_host_name_is_refused(dashboard, demo, free_port):
     dashboard(demo)
 
     def ask_as(host):  # the socket always goes to our own server; only the Host header differs
-        with socket.create_connection(("127.0.0.1", free_port)) as ours:
-            with connect(f"ws://{host}:{free_port}/_stcore/stream", sock=ours, proxy=None) as connection:
-                return connection.response.status_code
+        ours = socket.create_connection(("127.0.0.1", free_port))
+        with ours, connect(f"ws://{host}:{free_port}/_stcore/stream", sock=ours, proxy=None) as connection:
+            return connection.response.status_code
 
     assert ask_as("localhost") == 101
     with pytest.raises(InvalidStatus):
