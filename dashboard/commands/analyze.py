@@ -54,7 +54,7 @@ def analyze(
 
 def update(
     analysis: AnalysisArgument,
-    refit: Annotated[bool, typer.Option("--refit", help="Let the text models learn from added reviews too.")] = False,
+    refit: Annotated[bool, typer.Option("--refit", help="Let every model learn from added reviews too.")] = False,
     assignments: SetOption = None,
     cluster: ClusterOption = None,
 ) -> None:

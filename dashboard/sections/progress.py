@@ -36,8 +36,8 @@ def render(analysis: Analysis) -> None:
             elif analysis.manifest.fitted_through < analysis.manifest.additions:
                 st.button(
                     "Learn from the added reviews too",
-                    help="Added reviews go through the topics, dishes and words as first learned. "
-                    "This learns them again from all reviews, so topics may change.",
+                    help="Added reviews go through the topics, dishes and words as first learned, and a small addition "
+                    "through the recommenders too. This learns them again from all reviews, so topics may change.",
                     icon=":material/model_training:",
                     on_click=session.rerun_analysis,
                     kwargs={"refit": True},

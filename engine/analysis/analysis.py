@@ -93,10 +93,10 @@ class Analysis(Results):
         """The fitted recommenders, loaded on first use."""
         from engine.analysis.serving import Serving
 
-        self.folder_of("recommenders")  # says why, if there are none
+        fitted = self._output("recommenders")  # says why, if there are none
         key = self._results_key
         if self._served is None or self._served[0] != key:
-            self._served = (key, Serving(self, self.feedback))
+            self._served = (key, Serving(self, self.feedback, learned_from=fitted.learned_from))
         return self._served[1]
 
     @property

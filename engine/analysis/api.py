@@ -49,7 +49,7 @@ def update(
 ) -> Analysis:
     """Finish a stopped run, repair damage, and apply edits or new settings.
 
-    With `refit`, the text models learn from added reviews too.
+    With `refit`, every model learns from added reviews too.
     """
     analysis = open_analysis(folder)
     connection: AbstractContextManager[Filler] = cluster_filler(cluster) if cluster else nullcontext(fill_locally)

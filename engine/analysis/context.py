@@ -11,10 +11,12 @@ from engine.analysis import batches
 from engine.analysis.edits import EditSnapshot
 from engine.analysis.manifest import Manifest, Output
 from engine.analysis.results import Results
-from engine.analysis.stage_list import Stage
+from engine.analysis.stage_list import STAGES, Stage
 from engine.analysis.storage import appearing, digest, table_path, write_table
 from engine.columns import ROW
 from engine.errors import CannotRun
+
+SMALL_ADDITION = 0.02
 
 _FIT_ROWS = "SELECT row, words FROM splits JOIN text_lengths USING (row) WHERE fits ORDER BY row"
 _FIT_CONTENT = """
@@ -44,14 +46,12 @@ class Context(Results):
         for group, name in (ignored.split(".") for ignored in stage.ignores):
             del settings[group][name]
         self._method = (stage.version, settings)
-        key = digest(
-            self._method,
-            manifest.dataset.folder,
-            manifest.fitted_through,
-            [output.folder for output in self._outputs().values()],
-            [edits.get(kind) for kind in stage.edits],
-        )
-        self.output = Output(folder=f"stages/{stage.name}-{key}")
+        own_edits = [edits.get(kind) for kind in stage.edits]
+        sources = [output.folder for output in (manifest.dataset, *self._outputs().values())]
+        key = digest(self._method, manifest.fitted_through, sources, own_edits)
+        upstream = [output.folder if STAGES[name].stands else output.basis for name, output in self._outputs().items()]
+        basis = digest(self._method, manifest.fitted_through, upstream, own_edits)
+        self.output = Output(folder=f"stages/{stage.name}-{key}", basis=basis, learned_from=manifest.n_reviews)
         self.folder = root / self.output.folder  # while the stage runs, the runner points this at a draft
 
     @property
@@ -64,6 +64,14 @@ class Context(Results):
 
     def _table_paths(self) -> dict[str, Path]:
         return super()._table_paths() | {name: table_path(self.folder, name) for name in self.output.tables}
+
+    def before_small_addition(self) -> Output | None:
+        """The stage's last output, if all that has changed since is that a few reviews were added."""
+        last = self.manifest.stages[self._stage.name].output
+        if last and last.basis == self.output.basis:
+            added = self.manifest.n_reviews - last.learned_from
+            return last if 0 < added <= SMALL_ADDITION * last.learned_from else None
+        return None
 
     def progress(self, fraction: float, message: str = "") -> None:
         self._on_progress(fraction, message)

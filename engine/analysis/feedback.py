@@ -26,10 +26,6 @@ _TABLE = """
         id TEXT PRIMARY KEY, at TEXT, user_id TEXT, kind TEXT, venue_id TEXT, stars REAL, detail TEXT
     )
 """
-_REVIEWED = """
-    SELECT venue_id, rating FROM reviews ANTI JOIN left_out USING (row) WHERE user_id = $user
-    ORDER BY date NULLS FIRST, row
-"""
 
 
 class Event(NamedTuple):
@@ -66,18 +62,6 @@ class Feedback:
             return []
         rows = self._execute("SELECT * FROM feedback WHERE user_id = coalesce(?, user_id) ORDER BY rowid", user_id)
         return [Event(*row[:-1], json.loads(row[-1])) for row in rows]  # type: ignore[call-arg]
-
-    def histories(self, user_ids: Iterable[str]) -> dict[str, dict[str, float]]:
-        """Stars by venue id, from reviews and feedback together, for those who have rated or chosen a venue."""
-        by_guest: dict[str, list[Event]] = {}
-        for event in self.events():
-            if event.venue_id is not None:
-                by_guest.setdefault(event.user_id, []).append(event)
-        histories = {}
-        for user_id in by_guest.keys() & set(user_ids) if by_guest else ():
-            reviewed = self._analysis.query(_REVIEWED, user=user_id).itertuples(index=False)
-            histories[user_id] = stars_given(by_guest[user_id], dict(reviewed))
-        return histories
 
     def undo(self, event_id: str) -> None:
         if event_id in self.merged():

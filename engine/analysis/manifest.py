@@ -27,6 +27,8 @@ class Output(BaseModel):
     tables: list[TableName] = []
     model: Subfolder | None = None
     batches: list[Subfolder] = []
+    basis: str = ""  # the hash of what it depends on, but for added reviews
+    learned_from: int = 0  # how many reviews there were when it was last made afresh
 
 
 class StageRecord(BaseModel):

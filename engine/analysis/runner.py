@@ -93,6 +93,8 @@ class _Run:
                 self._publish(stage)
 
         context = Context(self.folder, self.manifest, stage, Edits(self.folder).snapshot(), on_progress, self.filler)
+        if stage.stands and (standing := context.before_small_addition()):
+            return standing
         target = context.folder
         if not target.exists():
             record.state, record.progress = "running", 0

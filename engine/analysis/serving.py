@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.analysis.feedback import Feedback
+from engine.analysis.feedback import Event, Feedback, stars_given
 from engine.columns import USER_ID, VENUE_ID
 from engine.errors import UserError
 from engine.explain.values import Attribution, shap_values
@@ -34,13 +34,17 @@ VARIETY_POOL = 4
 """A varied list is chosen from one this many times as long."""
 GROUP_POOL = 20
 GROUP_STRATEGIES = {"average": ["average", "lowest"], "least_misery": ["lowest", "average"]}
+_REVIEWED = """
+    SELECT user_id, venue_id, rating FROM reviews ANTI JOIN left_out USING (row)
+    WHERE user_id IN (SELECT unnest($users::VARCHAR[])) ORDER BY date NULLS FIRST, row
+"""
 
 
 class Serving:
     """Each model is loaded when it is first asked for. An unknown guest or venue gets a fallback, never an error."""
 
-    def __init__(self, source: Source, feedback: Feedback) -> None:
-        self._source, self._feedback = source, feedback
+    def __init__(self, source: Source, feedback: Feedback, *, learned_from: int) -> None:
+        self._source, self._feedback, self._learned_from = source, feedback, learned_from
         self._folder = source.folder_of("recommenders")
         self._loaded: dict[str, Recommender] = {}
 
@@ -75,7 +79,7 @@ class Serving:
         models, allowed = (self._model(model or self._default), self._model(FALLBACK)), self._allowed(wishes)
         length, n_visited = k * VARIETY_POOL if variety else k, np.diff(roster.visited.indptr)[users]
         lists = best_venues(*models, users, roster.visited, k=length, allowed=allowed)
-        for position, history in self._with_feedback(ids):
+        for position, history in self._updated(ids):
             updated = updated_list(*models, users[position], history, k=length, allowed=allowed)
             for whole, part in zip(lists, updated, strict=True):
                 whole[position] = part[0]
@@ -141,6 +145,20 @@ class Serving:
         table = self._roster.venues.assign(score=scores, basis=basis)[(scores > 0) & self._allowed(wishes)]
         return _ranked(table.nlargest(k, "score"))
 
+    def newer_histories(self, user_ids: Iterable[str]) -> dict[str, dict[str, float]]:
+        """Stars by venue id, for those who have given feedback or written a review that the models have not seen."""
+        events: dict[str, list[Event]] = {}
+        for event in self._feedback.events():
+            if event.venue_id is not None:
+                events.setdefault(event.user_id, []).append(event)
+        reviewed: dict[str, dict[str, float]] = {
+            user_id: {} for user_id in user_ids if user_id in events or user_id in self._added_guests
+        }
+        if reviewed:
+            for user_id, venue_id, stars in self._source.query(_REVIEWED, users=list(reviewed)).itertuples(index=False):
+                reviewed[user_id][venue_id] = stars
+        return {user_id: stars_given(events.get(user_id, ()), stars) for user_id, stars in reviewed.items()}
+
     @property
     def forecaster(self) -> str | None:
         """The model whose stars are shown beside a list, if there are ratings."""
@@ -175,9 +193,15 @@ class Serving:
     def _unreviewed(self) -> np.ndarray:
         return self._roster.visited.sum(axis=0) == 0
 
-    def _with_feedback(self, ids: pd.Index) -> Iterator[tuple[int, sparse.csr_array]]:
-        """The position in `ids`, and the stars (1, n_venues), of each guest who has given feedback."""
-        for user_id, stars in self._feedback.histories(ids).items():
+    @cached_property
+    def _added_guests(self) -> set[str]:
+        """Those who wrote a review that was added after the models were fitted."""
+        sql = "SELECT DISTINCT user_id FROM reviews WHERE row >= $first AND user_id IS NOT NULL"
+        return set(self._source.query(sql, first=self._learned_from)[USER_ID])
+
+    def _updated(self, ids: pd.Index) -> Iterator[tuple[int, sparse.csr_array]]:
+        """The position in `ids`, and the stars (1, n_venues), of each guest who has a newer history."""
+        for user_id, stars in self.newer_histories(ids).items():
             venues, given = self._roster.venue_numbers(stars), np.array(list(stars.values()), float)
             known = venues != UNKNOWN
             yield ids.get_loc(user_id), document_of(venues[known], given[known], len(self._roster.venues))

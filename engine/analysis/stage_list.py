@@ -16,6 +16,7 @@ class Stage:
     ignores: tuple[str, ...] = ()  # "field.name" of those settings that do not change its output
     edits: tuple[str, ...] = ()  # kinds of edit
     only_with: str | None = None  # a field of Settings that asks for this stage
+    stands: bool = False  # whether its results are kept through a small addition of reviews
 
 
 _TEXT = ("screening", "tokens")
@@ -42,7 +43,6 @@ STAGES = {
         Stage(
             name="food",
             title="Dishes",
-            version=2,
             needs=(*_TEXT, "sentiment"),
             settings=("food",),
             edits=("dish", "lexicon"),
@@ -51,12 +51,11 @@ STAGES = {
         Stage(
             name="drivers",
             title="What moves the stars",
-            version=2,
             needs=(*_TEXT, "sentiment"),
             uses=("food", "topics"),
             edits=("topic_use",),
         ),
-        Stage(name="personality", title="Personality", version=2, needs=_TEXT, settings=("personality",)),
+        Stage(name="personality", title="Personality", needs=_TEXT, settings=("personality",)),
         Stage(name="personas", title="Personas", needs=("screening",), uses=_TASTES, settings=("recommenders",)),
         Stage(
             name="tuning",
@@ -66,15 +65,16 @@ STAGES = {
             settings=("recommenders", "tuning_trials", "tuning_search"),
             edits=("topic_use",),
             only_with="tuning_trials",
+            stands=True,
         ),
         Stage(
             name="recommenders",
             title="Recommenders",
-            version=2,
             needs=("screening",),
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders",),
             edits=("topic_use",),
+            stands=True,
         ),
         Stage(
             name="evaluation",
@@ -83,8 +83,9 @@ STAGES = {
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders",),
             edits=("topic_use",),
+            stands=True,
         ),
-        Stage(name="explain", title="Explanations", version=2, needs=("screening", "recommenders")),
+        Stage(name="explain", title="Explanations", needs=("screening", "recommenders"), stands=True),
         Stage(
             name="ablation",
             title="Trying every group of features",
@@ -93,6 +94,7 @@ STAGES = {
             settings=("recommenders",),
             edits=("topic_use",),
             only_with="full_ablation",
+            stands=True,
         ),
         Stage(
             name="repeats",
@@ -102,6 +104,7 @@ STAGES = {
             settings=("recommenders", "repeats"),
             edits=("topic_use",),
             only_with="repeats",
+            stands=True,
         ),
         Stage(
             name="topic_search",
@@ -111,6 +114,7 @@ STAGES = {
             settings=("topics", "topic_search"),
             ignores=("topics.n_topics",),
             only_with="topic_search",
+            stands=True,
         ),
         Stage(
             name="persona_search",
@@ -118,6 +122,7 @@ STAGES = {
             needs=("screening", "personas"),
             settings=("recommenders",),
             only_with="persona_search",
+            stands=True,
         ),
         Stage(
             name="sentiment_study",
@@ -126,6 +131,7 @@ STAGES = {
             uses=("food",),
             settings=("recommenders",),
             only_with="sentiment_study",
+            stands=True,
         ),
     )
 }

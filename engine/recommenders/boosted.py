@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import xgboost
 
 BINS = 32
+ROWS_FOR_BINS = 25_000
+"""Finding the bins' edges on every row takes longer than growing the trees."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,9 @@ def grow_trees(
             "lambdarank_num_pair_per_sample": 2,
             "lambdarank_score_normalization": False,
         }
+    step = len(values) // ROWS_FOR_BINS
+    bins = xgboost.QuantileDMatrix(values[::step].copy(), max_bin=BINS) if step > 1 else None
     table = xgboost.QuantileDMatrix(
-        values, targets, base_margin=start.predict(values), qid=lists, feature_weights=chances, max_bin=BINS
+        values, targets, base_margin=start.predict(values), qid=lists, feature_weights=chances, max_bin=BINS, ref=bins
     )
     return bytes(xgboost.train(parameters, table, options.trees if len(values) else 0).save_raw("ubj"))

@@ -8,6 +8,7 @@ import numpy as np
 from engine.recommenders.stored import Stored
 
 EVIDENCE_UPDATES = 6
+_ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -27,20 +28,24 @@ class LinearStart(Stored):
         Columns of one of the `kinds` (k,) share a penalty, found from the data by MacKay's evidence updates and never
         below `penalty`. So eighteen topics that say nothing on this data cost nothing, and ones that do count in full.
         """
-        centres = np.nanmean(values, axis=0, dtype=float)
-        centred = np.nan_to_num(values - centres, copy=False)
-        spreads = np.maximum(centred.std(axis=0), 1e-6)
-        left_over = targets - targets.mean() - centred @ prior
-        centred /= spreads
-        gram, moments = centred.T @ centred, centred.T @ left_over
+        known = ~np.isnan(values)
+        centres = values.sum(axis=0, dtype=float, where=known) / np.maximum(known.sum(axis=0), 1)
+        products, mean = np.zeros((len(prior) + 1,) * 2), targets.mean()
+        for first in range(0, len(values), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            centred = np.where(known[rows], values[rows] - centres, 0)
+            both = np.column_stack([centred, targets[rows] - mean - centred @ prior])
+            products += both.T @ both
+        spreads = np.maximum(np.sqrt(products.diagonal()[:-1] / len(values)), 1e-6)
+        gram, moments = products[:-1, :-1] / np.outer(spreads, spreads), products[-1, :-1] / spreads
         kind, penalties = np.unique(kinds, return_inverse=True)[1], np.full(len(prior), penalty)
         for _ in range(EVIDENCE_UPDATES):
             inverse = np.linalg.inv(gram + np.diag(penalties))
             change = inverse @ moments
-            noise = np.mean((left_over - centred @ change) ** 2)
+            noise = max(products[-1, -1] - change @ (2 * moments - gram @ change), 0) / len(values)
             determined = np.bincount(kind, 1 - penalties * inverse.diagonal())
             penalties = np.clip(noise * determined / (np.bincount(kind, change**2) + 1e-12), penalty, 1e9)[kind]
-        return cls(mean=float(targets.mean()), centres=centres, slopes=prior + change / spreads)
+        return cls(mean=float(mean), centres=centres, slopes=prior + change / spreads)
 
     def effects(self, values: np.ndarray) -> np.ndarray:
         """(n, k): what each column adds to the mean. These are the line's exact SHAP values."""

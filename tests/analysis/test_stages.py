@@ -52,6 +52,46 @@ def test_added_reviews_go_through_the_fitted_model_until_a_refit(town, quick, tm
     assert engine.update(analysis.root, refit=True).manifest.stages["sentiment"].output.model != first.model
 
 
+def visits_to_add(analysis, tmp_path, venue_ids):
+    """A regular and a newcomer each review the venues."""
+    regular = analysis.table("kept")["user_id"].mode()[0]
+    pairs = [(user_id, venue_id) for user_id in (regular, "newcomer") for venue_id in venue_ids(regular)]
+    reviews = pd.DataFrame(pairs, columns=["user_id", "venue_id"])
+    reviews.assign(rating=1, text="Rude staff and cold soup.", date="2026-01-05").to_csv(
+        tmp_path / "more.csv", index=False
+    )
+    return regular, engine.read_reviews([tmp_path / "more.csv"])
+
+
+def test_a_small_addition_reaches_lists_and_drivers_without_a_new_fit(demo_copy, tmp_path):
+    analysis, effects = demo_copy, demo_copy.table("driver_effects")
+    regular, more = visits_to_add(analysis, tmp_path, lambda user: analysis.recommend([user], k=2)["venue_id"])
+    assert not redone(engine.add_reviews, more, analysis.root) & {"recommenders", "evaluation", "explain"}
+    assert set(analysis.stages.values()) == {"done"}
+
+    lists = analysis.recommend([regular, "newcomer"])
+    assert len(lists) == 20 and not lists["fallback"].any()
+    assert not set(lists["venue_id"]) & set(more.reviews["venue_id"])
+    now = analysis.table("driver_effects")
+    pd.testing.assert_frame_equal(now[:-4], effects)
+    assert (now["service"][-4:] < -0.1).all()
+
+
+@pytest.mark.parametrize("change", ["refit", "edit", "new venue", "many reviews"])
+def test_recommenders_are_fitted_again_after_more_than_a_small_addition(town, tmp_path, change):
+    skip = ("food", "topics", "drivers", "personality", "personas")
+    settings = engine.Settings(skip=skip, recommenders={"models": ("bias",)})
+    analysis = engine.analyze(town, tmp_path / "a", settings=settings)
+    venues = {"new venue": ["elsewhere"], "many reviews": town.venues["venue_id"]}.get(change, ["v01"])
+    ran = redone(engine.add_reviews, visits_to_add(analysis, tmp_path, lambda _: venues)[1], analysis.root)
+    if change in ("refit", "edit"):
+        assert "recommenders" not in ran
+        if change == "edit":
+            analysis.edits.set("lexicon", "the", -2)
+        ran = redone(engine.update, analysis.root, refit=change == "refit")
+    assert {"recommenders", "evaluation"} <= ran
+
+
 def test_other_reviews_replace_all_results_and_keep_the_edits(town, quick, small):
     small.edits.set("group", "Mine", ["v01"])
     engine.analyze(replace(town, reviews=town.reviews[:40]), small.root, settings=quick)

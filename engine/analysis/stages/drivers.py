@@ -7,6 +7,7 @@ import pandas as pd
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
+from engine.analysis.storage import table_path
 from engine.columns import RATING, ROW
 from engine.errors import CannotRun
 from engine.explain.drivers.explainer import DriversExplainer
@@ -43,15 +44,25 @@ def run(context: Context) -> None:
 
     context.map(apply, context.fit(fit))
     groups = topic_groups(context) if context.ran("topics") else []
-    features = review_features(context, {topic_subject(group.topics): group.topics for group in groups})
     with_text = context.query("SELECT row FROM kept SEMI JOIN text_lengths USING (row) ORDER BY row")[ROW]
-    context.write("driver_features", features.loc[with_text].reset_index())
-    features, seed = features.loc[rated.index], context.settings.seed
-    model = Drivers.fit(features[rated["trains"]], rated[RATING][rated["trains"]].to_numpy(), seed=seed)
+    features = review_features(context, {topic_subject(group.topics): group.topics for group in groups}).loc[with_text]
+    seed, effects = context.settings.seed, []
+    if earlier := context.before_small_addition():
+        folder, context.output.learned_from = context.root / earlier.folder, earlier.learned_from
+        model = Drivers.load(folder / "model")
+        known = pd.read_parquet(table_path(folder, "driver_features")).set_index(ROW)
+        features = pd.concat([known, features.drop(known.index).reindex(columns=known.columns, fill_value=0)])
+        effects.append(pd.read_parquet(table_path(folder, "driver_effects")).set_index(ROW))
+    else:
+        training = rated[RATING][rated["trains"]]
+        model = Drivers.fit(features.loc[training.index], training.to_numpy(), seed=seed)
     model.save(context.folder / "model")
+    context.write("driver_features", features.reset_index())
 
     context.progress(0.96, "Sharing out the stars")
-    by_group = pd.concat(_by_group(model, features[start : start + _CHUNK]) for start in range(0, len(rated), _CHUNK))
+    rows = rated.index.drop(effects[0].index) if effects else rated.index
+    effects += [_by_group(model, features.loc[rows[start : start + _CHUNK]]) for start in range(0, len(rows), _CHUNK)]
+    by_group = pd.concat(effects)
     context.write("driver_effects", by_group.reset_index())
     sample = DriversExplainer(context, model).sample(EVERYONE, SAMPLE, seed=seed)
     context.write(DriversExplainer.table, sample.to_table())

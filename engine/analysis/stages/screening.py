@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from pandas.util import hash_pandas_object
 
 from engine.analysis.context import Context
+from engine.analysis.storage import digest
 from engine.columns import ADDED, ROW, USER_ID
 from engine.ingest.screening.screen import Screen, below_minimums, suspects_left_out
 from engine.ingest.splits import draw_held_out, given_held_out, latest_held_out
@@ -15,6 +17,7 @@ _REVIEWS = """
         ('row', 'user_id', 'venue_id', 'rating', 'text', 'date', 'date_precision', 'added', $split_column))
     FROM full_reviews ORDER BY row
 """
+_VENUES = "SELECT * FROM venues ORDER BY venue_id"
 
 
 def run(context: Context) -> None:
@@ -56,3 +59,6 @@ def run(context: Context) -> None:
     context.write("screening", evidence)
     context.write("left_out", left_out)
     context.write("splits", splits)
+    # An addition that brings a venue, exposes a fake or moves the split is never a small one.
+    settled = context.query(_VENUES), left_out, splits[fitting]
+    context.output.basis = digest(context.output.basis, [int(hash_pandas_object(each).sum()) for each in settled])
