@@ -47,7 +47,12 @@ def render() -> None:
     with panel("Step by step", "The hybrid, with each group added to those above it"):
         _table(_named_steps(session.ask(Analysis.table, "ablation_steps")), "ablation steps", "the step before")
     if not analysis.settings.full_ablation:
-        st.button("Try every combination", on_click=session.change_settings, args=("full_ablation=true",))
+        st.button(
+            "Try every combination",
+            on_click=session.change_settings,
+            args=("full_ablation=true",),
+            disabled=not session.can_edit(),
+        )
         st.caption("Runs in the background. It adds NCF's embeddings, and the figures that papers report.")
     elif session.ready("ablation"):
         _combinations(session.ask(Analysis.table, "ablation_combinations"))

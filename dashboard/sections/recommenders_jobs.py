@@ -53,7 +53,7 @@ def _form(settings: Settings) -> None:
             )
             repeats = st.number_input("Seeds", 0, 30, settings.repeats, 5, help="Fits of each model. 0: no repeats.")
         st.caption("Each attempt or seed takes about as long as the first comparison did. The pages stay usable.")
-        if st.form_submit_button("Run in the background", type="primary"):
+        if st.form_submit_button("Run in the background", type="primary", disabled=not session.can_edit()):
             session.change_settings(
                 f"split={split}", f"tuning_trials={trials}", f"tuning_search={search}", f"repeats={repeats}"
             )

@@ -54,9 +54,9 @@ def _verdict() -> None:
             "extended": st.column_config.NumberColumn("With learned words", format="%.1f%%"),
         }
         table(recall, columns, name="Score against the stars")
-        if agreement.verdict == "worse":
+        if agreement.verdict == "worse" and session.can_edit():
             st.button("Score without the learned words", on_click=_set_learned_weight, args=(0.0,))
-    if not session.current().settings.sentiment.learned_weight:
+    if session.can_edit() and not session.current().settings.sentiment.learned_weight:
         default = SentimentSettings().learned_weight
         st.button("Turn the learned words back on", on_click=_set_learned_weight, args=(default,))
 

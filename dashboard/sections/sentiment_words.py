@@ -78,7 +78,7 @@ def _correct(word: str | None) -> None:
         with st.form(f"correction {word}", border=False):
             phrase = st.text_input("Word or phrase", word or "", placeholder="dirty fries", max_chars=80)
             weight = st.selectbox("Counts as", list(_NAMES), index=list(_NAMES).index(0), format_func=_name)
-            if st.form_submit_button("Save the correction", type="primary"):
+            if st.form_submit_button("Save the correction", type="primary", disabled=not session.can_edit()):
                 try:
                     edits.set("lexicon", *checked_correction(phrase, weight))
                 except UserError as error:
@@ -89,7 +89,8 @@ def _correct(word: str | None) -> None:
         for corrected, given in reversed(edits.get("lexicon").items()):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{plain(corrected)}**: {_name(given).lower()}", width="stretch")
-                st.button("Undo", key=f"undo {corrected}", type="tertiary", on_click=_undo, args=(corrected,))
+                if session.can_edit():
+                    st.button("Undo", key=f"undo {corrected}", type="tertiary", on_click=_undo, args=(corrected,))
 
 
 def _undo(phrase: str) -> None:

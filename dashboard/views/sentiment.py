@@ -15,8 +15,7 @@ TABS = {
     "How a score adds up": sentiment_score.render,
     "Learned words": sentiment_words.render,
     "Against the stars": sentiment_stars.render,
-    "Edit the themes": sentiment_editor.render,
-}
+} | ({"Edit the themes": sentiment_editor.render} if session.can_edit() else {})
 
 heading("Themes and sentiment")
 session.require("sentiment")

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Page, expect, sync_playwright
 
-PATIENCE = 120_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 STREET_TILES = "https://tile.openstreetmap.org/"
 
 expect.set_options(timeout=PATIENCE)

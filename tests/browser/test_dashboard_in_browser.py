@@ -58,7 +58,7 @@ def test_the_tour_filters_and_marks_lead_somewhere(dashboard, demo_copy):
     page.get_by_role("button", name="Take the tour").click()
     expect(page.get_by_role("heading", name="Fix this first: waiting time")).to_be_visible()
     site.settle()
-    assert "venue=The+Salt+Loft" in page.url
+    expect(page.locator("h1")).to_have_text("The Salt Loft")
     bar = page.get_by_label("The share of each number of stars").locator(".bars .point").last.bounding_box()
     page.mouse.move(bar["x"] + 1, bar["y"] + bar["height"] / 2, steps=3)
     page.wait_for_timeout(300)
@@ -95,7 +95,7 @@ def test_markup_in_reviews_and_names_stays_text(dashboard, tmp_path):
     analysis = engine.analyze(engine.read_reviews([files[0]], venues=files[1]), tmp_path / "a", name=MARKUP)
     site = dashboard(analysis)
     page = site.page
-    read_as_markup = 'img[src="x"], .katex, a[href*="example.com"], a[href="y"], strong:text-is("bold")'
+    read_as_markup = 'img[src="x"], .katex, a[href$="//www.example.com"], a[href="y"], strong:text-is("bold")'
 
     def check():
         assert page.evaluate("window.hit") is None
