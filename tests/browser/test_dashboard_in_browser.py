@@ -59,7 +59,9 @@ def test_the_tour_filters_and_marks_lead_somewhere(dashboard, demo_copy):
     expect(page.get_by_role("heading", name="Fix this first: waiting time")).to_be_visible()
     site.settle()
     expect(page.locator("h1")).to_have_text("The Salt Loft")
-    bar = page.get_by_label("The share of each number of stars").locator(".bars .point").last.bounding_box()
+    one_star = page.get_by_label("The share of each number of stars").locator(".bars .point").last
+    one_star.scroll_into_view_if_needed()
+    bar = one_star.bounding_box()
     page.mouse.move(bar["x"] + 1, bar["y"] + bar["height"] / 2, steps=3)
     page.wait_for_timeout(300)
     page.mouse.click(bar["x"] + 1, bar["y"] + bar["height"] / 2)
