@@ -10,11 +10,13 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 from playwright.async_api import Page, async_playwright
 
 from dashboard.navigation import VIEWS
 
 PEOPLE = 5
+READING_SECONDS = 8  # spent on the overview before the first click
 # Clicks, then resolves when the script has run and no placeholder is left.
 _CLICK_AND_WAIT = """element => new Promise(resolve => {
     const app = document.querySelector("[data-testid=stApp]"), start = performance.now();
@@ -64,6 +66,8 @@ async def _measure(command: str, analysis: Path) -> dict[str, str]:
                 page = await visit()
                 times = {"Start to first page": f"{time.perf_counter() - start:.1f}"}
                 await page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
+                times["Start to the whole overview"] = f"{time.perf_counter() - start:.1f}"
+                await asyncio.sleep(READING_SECONDS)
                 first, second = await _tour(page), await _tour(page)
                 times |= {title: f"{first[title]:.1f}, {second[title]:.1f}" for title in first}
                 await page.get_by_role("button", name="Filters").click()
@@ -73,13 +77,15 @@ async def _measure(command: str, analysis: Path) -> dict[str, str]:
                 await page.close()
                 crowd = [await visit() for _ in range(PEOPLE)]
                 await asyncio.sleep(3)
+                used = sum(psutil.Process(server.pid).cpu_times()[:2])
                 together = [each for tour in await asyncio.gather(*map(_tour, crowd)) for each in tour.values()]
                 for name, some in (
                     ("alone", [*first.values(), *second.values()]),
                     (f"{PEOPLE} people at once", together),
                 ):
                     times[f"95th percentile, {name}"] = f"{np.percentile(some, 95):.1f}"
-                return times
+                used = sum(psutil.Process(server.pid).cpu_times()[:2]) - used
+                return times | {"The server's processor time for each of those pages": f"{used / len(together):.2f}"}
             finally:
                 server.terminate()
 

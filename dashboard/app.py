@@ -38,6 +38,7 @@ try:
     tour.render(view.name)
     page.run()
     evidence.show_asked()
+    session.whole().read_ahead()
 except (UserError, OSError) as error:
     st.error(plain(in_plain_words(error)), icon=":material/error:")
     if isinstance(error, Damaged) and session.can_edit():

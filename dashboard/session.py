@@ -6,10 +6,11 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
 
+from dashboard.remembering import Remembering
 from dashboard.wording import plain
 from engine.analysis import job, library
 from engine.analysis.analysis import Analysis, open_analysis
-from engine.analysis.filters import EVERYTHING
+from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.folder import save_dataset
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES
@@ -24,8 +25,6 @@ JUST_STARTED = "just_started"
 FILTER = "filter"
 CAN_EDIT = "can_edit"
 
-_opened = st.cache_resource(max_entries=16, show_spinner=False)(open_analysis)
-
 
 def can_edit() -> bool:
     return bool(st.session_state.get(CAN_EDIT))
@@ -33,12 +32,21 @@ def can_edit() -> bool:
 
 def current() -> Analysis:
     """The open analysis, narrowed by the sidebar's filters on the pages that have them."""
-    return _opened(str(st.session_state[OPEN]), st.session_state.get(FILTER, EVERYTHING), read_only=not can_edit())
+    return _open(st.session_state.get(FILTER, EVERYTHING))
 
 
-def whole() -> Analysis:
+def whole() -> Remembering:
     """The open analysis, whatever the filters."""
-    return _opened(str(st.session_state[OPEN]), EVERYTHING, read_only=not can_edit())
+    return _open(EVERYTHING)
+
+
+def _open(only: Filter) -> Remembering:
+    return _opened(str(st.session_state[OPEN]), only, read_only=not can_edit())
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _opened(folder: str, only: Filter, *, read_only: bool) -> Remembering:
+    return Remembering(Path(folder).resolve(), only, read_only=read_only)
 
 
 def require(*stages: str) -> Analysis:

@@ -82,10 +82,11 @@ class Analysis(Results):
     @property
     def revision(self) -> str:
         """Changes whenever a table or an edit does."""
-        return digest(self._results_key, self.edits.snapshot().by_kind)
+        return digest(self.results_key, self.edits.snapshot().by_kind)
 
     @property
-    def _results_key(self) -> str:
+    def results_key(self) -> str:
+        """Changes whenever a table does."""
         return digest([output.folder for output in (self.manifest.dataset, *self.manifest.outputs().values())])
 
     @property
@@ -94,7 +95,7 @@ class Analysis(Results):
         from engine.analysis.serving import Serving
 
         fitted = self._output("recommenders")  # says why, if there are none
-        key = self._results_key
+        key = self.results_key
         if self._served is None or self._served[0] != key:
             self._served = (key, Serving(self, self.feedback, learned_from=fitted.learned_from))
         return self._served[1]

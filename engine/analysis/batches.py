@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from engine.analysis.storage import appearing, table_path, write_table
+from engine.analysis.storage import PARQUET, appearing, table_path, write_table
 from engine.columns import ROW, TEXT
 from engine.processes import map_apart
 from engine.text.tokens import Tokens, tokenize
@@ -81,4 +81,4 @@ def gather(folders: Sequence[Path], name: str, target: Path) -> None:
     """Join the batches' parts of a table into one file, which queries read much faster."""
     parts = [pq.read_table(path) for folder in folders if (path := table_path(folder, name)).exists()]
     parts = [part for part in parts if len(part)] or parts[:1]  # an empty part may not know its types
-    pq.write_table(pa.concat_tables(parts, promote_options="permissive"), table_path(target, name), compression="zstd")
+    pq.write_table(pa.concat_tables(parts, promote_options="permissive"), table_path(target, name), **PARQUET)

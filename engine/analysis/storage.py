@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_jsonable_python
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 DRAFT = "draft-"  # how the name of anything unfinished starts
+# DuckDB reads row groups in parallel, and skips those that a condition rules out.
+PARQUET: dict[str, Any] = {"compression": "zstd", "row_group_size": 61_440}
 _CHECKSUMS = "checksums.json"
 
 
@@ -81,4 +83,4 @@ def table_path(folder: Path, name: str) -> Path:
 
 
 def write_table(folder: Path, name: str, frame: "pd.DataFrame") -> None:
-    frame.to_parquet(table_path(folder, name), index=False, compression="zstd")
+    frame.to_parquet(table_path(folder, name), index=False, **PARQUET)

@@ -132,13 +132,18 @@ def _departures(source: Source, table: str, measures: list[str]) -> pd.DataFrame
     Each measure is an aggregate over one guest's reviews: a guest counts once, however much they wrote.
     """
     columns = ", ".join(f'{measure} AS "{position}"' for position, measure in enumerate(measures))
-    guests = source.query(
-        f"SELECT persona, {columns} FROM {MEMBERS} JOIN {table} USING (row) GROUP BY persona, user_id"
-    )
-    values, groups = guests.set_index("persona"), guests.groupby("persona")
-    z = (groups.mean() - values.mean()).mul(np.sqrt(groups.size()), axis=0) / values.std()
-    found = pd.DataFrame(
-        {"mean": groups.mean().stack(), "z": z.stack(), "lift": (groups.mean() / values.mean()).stack()}
-    )
+    sums = source.query(
+        f"""
+        SELECT persona, count(*) AS guests, avg(COLUMNS(* EXCLUDE persona)),
+            avg(COLUMNS(* EXCLUDE persona) ** 2) AS 'square \\0'
+        FROM (SELECT persona, {columns} FROM {MEMBERS} JOIN {table} USING (row) GROUP BY persona, user_id)
+        GROUP BY persona ORDER BY persona
+        """
+    ).set_index("persona")
+    guests = sums.pop("guests")
+    means, overall = sums.iloc[:, : len(measures)], sums.mul(guests, axis=0).sum() / guests.sum()
+    usual, squares = overall[: len(measures)], overall[len(measures) :].to_numpy()
+    z = (means - usual).mul(np.sqrt(guests), axis=0) / np.sqrt((squares - usual**2).clip(lower=1e-12))
+    found = pd.DataFrame({"mean": means.stack(), "z": z.stack(), "lift": (means / usual).stack()})
     found = found.rename_axis(["persona", "measure"]).reset_index().astype({"measure": int})
     return found.sort_values("z", key=abs, ascending=False, kind="stable")

@@ -25,7 +25,6 @@ _COARSE_SHARE = 0.1  # of dates, above which their precision limits the grain
 class Totals:
     reviews: int
     rated: int
-    with_text: int
     guests: int
     venues: int
     rating: float  # this and the following are null when unknown
@@ -37,7 +36,7 @@ class Totals:
 def totals(source: Source, venue_id: str | None = None) -> Totals:
     found = source.query(
         f"""
-        SELECT count(*) AS reviews, count(rating) AS rated, count(text) AS with_text, count(DISTINCT user_id) AS guests,
+        SELECT count(*) AS reviews, count(rating) AS rated, count(DISTINCT user_id) AS guests,
             count(DISTINCT venue_id) AS venues, avg(rating) AS rating, avg((rating <= $low)::INT) AS low_share,
             min(date) AS first_date, max(date) AS last_date
         FROM kept WHERE {OF_VENUE}

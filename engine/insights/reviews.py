@@ -20,7 +20,7 @@ ORDERS = {
     "Newest": "date DESC NULLS LAST",
     "Lowest rated": "rating NULLS LAST, date DESC NULLS LAST",
     "Highest rated": "rating DESC NULLS LAST, date DESC NULLS LAST",
-    "Longest": "strlen(text) DESC NULLS LAST",
+    "Longest": "strlen(kept.text) DESC NULLS LAST",
 }
 _LIMITS = {
     "first_day": "date >= $first_day",
@@ -89,8 +89,9 @@ def count_found(source: Source, search: Search) -> tuple[int, float]:
 def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 20, skip: int = 0) -> pd.DataFrame:
     """The `row` of the matching reviews, with a line for each searched word, clause or dish: `start`, `stop`."""
     condition, parameters = _condition(source, search)
+    text = "text" if search.words else "'' AS text"  # reading it for every review is most of the work
     found = source.query(
-        f"SELECT row, text FROM kept WHERE {condition} ORDER BY {ORDERS[order]}, row LIMIT $most OFFSET $skip",
+        f"SELECT row, {text} FROM kept WHERE {condition} ORDER BY {ORDERS[order]}, row LIMIT $most OFFSET $skip",
         **parameters,
         most=limit,
         skip=skip,
@@ -137,7 +138,7 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
         conditions.append(f"(regexp_matches(text, $word{index}, 'il') OR regexp_matches(headline, $word{index}, 'il'))")
         parameters[f"word{index}"] = word
     if search.with_text:
-        conditions.append("text IS NOT NULL")
+        conditions.append("kept.text IS NOT NULL")
     if search.stars:
         conditions.append("rating IS NOT NULL AND list_contains($stars, greatest(round(rating), 1))")
         parameters["stars"] = list(search.stars)

@@ -1,0 +1,27 @@
+import engine
+from dashboard import remembering
+from dashboard.remembering import Remembering
+from engine.analysis.tables import Tables
+from engine.insights.personas import cards
+
+COUNT = "SELECT count(*) AS n FROM kept WHERE rating >= $least"
+
+
+def test_an_answer_is_remembered_for_its_own_values_and_filter_only(demo):
+    whole, seafood = Remembering(demo.root), Remembering(demo.root, engine.Filter(cuisines=("Seafood",)))
+    for _ in range(2):
+        for analysis in (whole, seafood):
+            plain = engine.open_analysis(demo.root, analysis.only)
+            for least in (1, 5):
+                answer = analysis.query(COUNT, least=least)
+                assert answer.equals(plain.query(COUNT, least=least))
+                answer.loc[0, "n"] = -1  # a caller's change must not reach the next one
+
+
+def test_what_was_read_ahead_needs_no_query(demo_copy, monkeypatch):
+    monkeypatch.setattr(remembering, "LARGE", 1)
+    monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
+    analysis, expected = Remembering(demo_copy.root), cards(demo_copy)
+    analysis.read_ahead()
+    monkeypatch.setattr(Tables, "query", None)
+    assert [card[:3] for card in cards(analysis)] == [card[:3] for card in expected]
