@@ -29,6 +29,7 @@ page = st.navigation(
 st.set_page_config(page_title=f"{page.title} · Aftertaste")
 st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
 st.html(quote_markup.STYLE)
+st.html(ASSETS / "tablet.css")
 
 try:
     view = next(view for view in VIEWS if view.title == page.title)

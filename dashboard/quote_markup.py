@@ -41,8 +41,8 @@ def _excerpt(text: str, marks: pd.DataFrame, length: int) -> tuple[int, int]:
         return 0, len(text)
     first = max(0, int(marks["start"].min()) - length // 3) if len(marks) else 0
     first = 0 if first < 20 else text.rfind(" ", first - 20, first) + 1 or first
-    stop = min(len(text), first + length)
-    return first, max(stop, text.find(" ", stop, stop + 20))
+    stop = first + length
+    return first, len(text) if stop + 20 >= len(text) else max(stop, text.find(" ", stop, stop + 20))
 
 
 def marked(text: str, marks: pd.DataFrame, first: int, stop: int) -> str:

@@ -28,7 +28,7 @@ def histograms(bins: pd.DataFrame, noun: str) -> go.Figure:
             hovertemplate=f"<b>{POLES[trait].name}</b><br>%{{customdata:,}} {noun} near %{{x:.1f}}<extra></extra>",
         )
     figure.add_vline(50, line=_AVERAGE)
-    return _between_poles(figure.update_xaxes(title="Score (50 is the average)"), traits)
+    return _between_poles(figure.update_xaxes(title="Score (50 is the average)"), traits, tall=True)
 
 
 def profile(traits: pd.DataFrame, *, clear: Collection[str]) -> go.Figure:
@@ -56,10 +56,11 @@ def profile(traits: pd.DataFrame, *, clear: Collection[str]) -> go.Figure:
     return _between_poles(figure, list(traits.index))
 
 
-def _between_poles(figure: go.Figure, traits: Sequence[str]) -> go.Figure:
+def _between_poles(figure: go.Figure, traits: Sequence[str], *, tall: bool = False) -> go.Figure:
     """Write each row's low end on the left, and its name and high end on the right."""
     figure.update_yaxes(ticktext=[f"{POLES[trait].low} " for trait in traits])
-    right = [f" {POLES[trait].high} · <b>{POLES[trait].name}</b>" for trait in traits]
+    joint = "<br> " if tall else " · "
+    right = [f" {POLES[trait].high}{joint}<b>{POLES[trait].name}</b>" for trait in traits]
     figure.add_scatter(x=[50], y=[0], yaxis="y2", opacity=0, hoverinfo="skip")  # an axis needs a trace to be drawn
     mirrored = figure.layout.yaxis.to_plotly_json() | {"ticktext": right, "overlaying": "y", "side": "right"}
     return figure.update_layout(yaxis2=mirrored | {"tickmode": "array"})

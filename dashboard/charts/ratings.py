@@ -13,7 +13,7 @@ _TICKS = {"year": {"tickformat": "%Y"}, "quarter": {"tickformat": "Q%q %Y"}}
 def period_axis(figure: go.Figure, periods: pd.Series, grain: str) -> go.Figure:
     """Name the x axis' dates as periods of this grain."""
     figure.update_xaxes(hoverformat=_PERIOD_NAMES[grain], **_TICKS.get(grain, {}))
-    return figure.update_xaxes(tickvals=periods.unique()) if grain == "year" and periods.nunique() < 10 else figure
+    return figure.update_xaxes(tickvals=periods.unique()) if grain in _TICKS and periods.nunique() < 10 else figure
 
 
 def rating_over_time(periods: pd.DataFrame, grain: str) -> go.Figure:

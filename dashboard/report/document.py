@@ -87,18 +87,18 @@ def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame, gaps: pd.Data
     }
     own = None if gaps is None else gaps[gaps["venue_id"] == venue_id]
     if own is not None and (first := priorities.priorities(own).get(venue_id)):
-        marks = themes.theme_quotes(analysis, first.theme, venue_id, tone="complaint", limit=3)
+        marks = themes.theme_quotes(analysis, first.theme, venue_id, tone="complaint", limit=2)
         page |= {"first": first, "why": describe_priority(first), "quotes": _quotes(analysis, marks, 150)}
     if gaps is not None and own is not None and own["gap"].notna().any():
         rivals = competitors(analysis, venue_id)["venue_id"].tolist()
         page |= {
             "themes_title": "What each theme costs or earns",
-            "themes": _figure(star_gaps(own.sort_values("gap"), "gap", "Stars against all others"), 0.5, 300),
+            "themes": _figure(star_gaps(own.sort_values("gap"), "gap", "Stars against all others"), 0.5, 260),
             "rivals": venues["label"][rivals].tolist(),
             "beaten": priorities.beaten_on(priorities.rival_gaps(gaps, venue_id, rivals)),
         }
     elif analysis.ran("sentiment") and len(summary := themes.theme_summary(analysis, venue_id)):
-        page |= {"themes_title": "Praise and complaints", "themes": _figure(praise_and_complaints(summary), 0.5, 300)}
+        page |= {"themes_title": "Praise and complaints", "themes": _figure(praise_and_complaints(summary), 0.5, 260)}
     if analysis.ran("food"):
         page["dishes"] = [end.to_dict("records") for end in dishes.best_and_worst(analysis, venue_id, limit=3)]
     return page
@@ -107,12 +107,13 @@ def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame, gaps: pd.Data
 def _trend(analysis: Analysis, venue_id: str | None) -> dict[str, Any] | None:
     grain = ratings.time_grain(analysis, venue_id)
     periods = ratings.over_time(analysis, grain, venue_id)
-    return _figure(rating_over_time(periods, grain), 1, 200) | {"grain": grain} if len(periods) > 1 else None
+    return _figure(rating_over_time(periods, grain), 1, 180) | {"grain": grain} if len(periods) > 1 else None
 
 
 def _figure(figure: go.Figure, share: float, height: int) -> dict[str, Any]:
     """Sized for paper. The JSON goes into an attribute, where the template escapes it."""
     figure.update_layout(_LOOK, width=int(_PAGE_WIDTH * share) - 10, height=height)
+    figure.update_yaxes(automargin=True, title_standoff=8)
     return {"json": figure.to_json(), "height": height}
 
 

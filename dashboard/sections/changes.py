@@ -58,7 +58,7 @@ def card(move: dict[Any, Any], periods: Periods, *, link: bool = True) -> None:
         st.markdown(f"#### {icon} {plain(name)} {'is slipping' if move['worse'] else 'has improved'}", anchors=False)
         st.markdown(plain(describe_move(move, periods)))
         if link:
-            quotes(session.ask(reviews.find, search, limit=1), length=170, empty="")
+            quotes(session.ask(reviews.clearest, search), length=170, empty="")
         with st.container(horizontal=True, vertical_alignment="center"):
             evidence.button("Read the reviews", evidence.Evidence(f"{name}, {periods.phrase}", search))
             if link:

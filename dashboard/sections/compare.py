@@ -41,7 +41,7 @@ def side_by_side() -> None:
             spread = cells.groupby("label")["gap"].agg(lambda gap: gap.max() - gap.min())
             with panel(
                 f"They differ most on {plain(str(spread.idxmax()).lower())}",
-                "Click a mark to read its reviews",
+                "In each one's recent reviews. Click a mark to read them.",
                 help=IN_STARS,
             ):
                 evidence.clickable(themes_together(cells), "The chosen restaurants, theme by theme", _behind(cells))

@@ -96,12 +96,10 @@ def by_restaurant() -> None:
 
 def _finding(mapped: pd.DataFrame, average: float) -> tuple[str, pd.Series]:
     """The map's title, and the dish that it is about."""
-    let_downs = mapped[mapped["popular"] & (mapped["verdict"] == "disappointing")]
-    if len(let_downs):
-        dish = let_downs.loc[let_downs["surplus"].idxmin()]
-        liked = f"{dish['estimate']:.0%} liked the {plain(dish['dish'])}, against {average:.0%} for the average dish"
+    if (dish := dishes.let_down(mapped)) is not None:
+        liked = f"{dish['liked']:.0%} liked the {plain(dish['dish'])}, against {average:.0%} for the average dish"
         return f"Popular but disappointing: {liked}", dish
     if len(loved := mapped[mapped["verdict"] == "loved"]):
         dish = loved.loc[loved["surplus"].idxmax()]
-        return f"No popular dish clearly disappoints, and {dish['estimate']:.0%} liked the {plain(dish['dish'])}", dish
+        return f"No popular dish clearly disappoints, and {dish['liked']:.0%} liked the {plain(dish['dish'])}", dish
     return f"Guests name {plain(mapped['dish'].iloc[0])} most, and no popular dish stands out", mapped.iloc[0]

@@ -20,14 +20,14 @@ def figures(venue_id: str | None = None) -> None:
     cards: list[tuple[int, str, str, str | None, Search | None]] = [
         (True, "Reviews", f"{totals.reviews:,}", "Reviews that the screening left in.", everything),
         (totals.rated, "Average stars", f"{totals.rating:.2f}", "The mean rating, out of 5.", None),
-        (totals.rated, "Unhappy guests", f"{totals.low_share:.0%}", low, unhappy),
+        (totals.rated, "Unhappy", f"{totals.low_share:.0%}", low, unhappy),
         (totals.venues > 1, "Restaurants", f"{totals.venues:,}", None, None),
         (totals.guests, "Reviewers", f"{totals.guests:,}", "Anonymous reviewers are not counted.", None),
     ]
     shown = [card[1:] for card in cards if card[0]]
     with st.grid(len(shown), min_column_width=150):
         for name, value, definition, search in shown:
-            with st.container(border=True, horizontal=True, vertical_alignment="bottom", gap=None):
+            with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="bottom", gap=None):
                 st.metric(name, value, help=definition)
                 if search:
                     evidence.button("Read", Evidence(name, search), icon=None)

@@ -32,7 +32,7 @@ def steps() -> None:
             added["gain_low"],
             added["gain_high"],
             axis="Fall in the error (RMSE), with its 95% range",
-            number="+.3f",
+            number="+.4f",
             colours=added["verdict"].map(VERDICT_COLOURS).tolist(),
             reference=0,
         )

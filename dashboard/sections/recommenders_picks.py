@@ -31,7 +31,7 @@ def show_picks(
         st.caption("No venue is left to recommend.")
         return
     why = session.ask(reasons, user_id, tuple(picks["venue_id"]), training_only=tested)
-    rows = st.container(gap=None)
+    rows = st.container(gap="xsmall")
     for pick in picks.itertuples():
         name = venue_name(pick.venue_id)
         line = " ".join([f"**{name}**" if pick.venue_id in shared else name, *_marks(pick, tested=tested)])

@@ -23,7 +23,7 @@ SWEEPS = {"neighbours": ("K", "Neighbours (K)"), "content_weight": ("w", "CB's s
 def render() -> None:
     settings = session.current().settings
     options = settings.recommenders.sentiment_hybrid
-    st.caption("These four models read each review's sentiment, from −5 to 5, in place of its stars.")
+    st.caption("CB, User-CF, HR and Time-HR read each review's sentiment, from −5 to 5, in place of its stars.")
     if not settings.sentiment_study:
         st.button(
             "Score them on sentiment",

@@ -20,7 +20,8 @@ _KINDS: dict[str, urgent.Kind] = {
     "Hygiene": "cleanliness",
     "Unhappy, no reply": "unanswered",
 }
-_SPANS = {f"Last {urgent.RECENT_DAYS} days": urgent.RECENT_DAYS, "Last 12 months": 365, "All time": None}
+_ALL = "All time"
+_SPANS = {f"Last {urgent.RECENT_DAYS} days": urgent.RECENT_DAYS, "Last 12 months": 365, _ALL: None}
 
 
 def render() -> None:
@@ -29,7 +30,7 @@ def render() -> None:
     if not kinds:
         session.ready("sentiment")
         return
-    spans = list(_SPANS) if pd.notna(session.ask(totals).last_date) else ["All time"]
+    spans = list(_SPANS) if pd.notna(session.ask(totals).last_date) else [_ALL]
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         name, span = (
             st.segmented_control(
@@ -46,7 +47,7 @@ def render() -> None:
         venue_id = pick_venue(key="at", optional=True, label_visibility="collapsed", width=260)
     kind, days = _KINDS[name], _SPANS[span]
     venues = session.ask(urgent.by_venue, kind, days=days)
-    found = int(venues["reviews"][venues["venue_id"] == venue_id if venue_id else slice(None)].sum())
+    found = _count(venues, venue_id)
 
     left, right = st.columns([3, 2]) if len(venues) > 1 else (st.container(), st.container())
     with (
@@ -58,6 +59,10 @@ def render() -> None:
         with listing:
             marks = session.ask(urgent.marks, kind, venue_id, days=days, limit=PAGE_SIZE, skip=(page - 1) * PAGE_SIZE)
             quotes(marks, length=500, empty="None in this period.")
+        if days and not found and (earlier := _count(session.ask(urgent.by_venue, kind, days=None), venue_id)):
+            st.button(
+                f"Show {counted(earlier, 'earlier review')}", on_click=st.session_state.update, args=({"span": _ALL},)
+            )
     if len(venues) > 1:
         most = venues.head(12)
         labels = [label_of(venue) for venue in most["venue_id"]]
@@ -81,3 +86,7 @@ def render() -> None:
             )
     if "unanswered" not in available:
         st.caption("The file holds no replies, so unanswered reviews cannot be listed.")
+
+
+def _count(venues: pd.DataFrame, venue_id: str | None) -> int:
+    return int(venues["reviews"][venues["venue_id"] == venue_id if venue_id else slice(None)].sum())

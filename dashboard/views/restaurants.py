@@ -29,7 +29,8 @@ if venues.empty:
     st.info("No restaurant matches. Try fewer words.", icon=":material/search_off:")
     st.stop()
 
-if len(placed := venues.dropna(subset=["latitude", "longitude"])):
+# Large dots first, so that they hide no small one. In the league's order, the worst would lie on top.
+if len(placed := venues.dropna(subset=["latitude", "longitude"]).sort_values(["reviews", "venue_id"])[::-1]):
     figure = venue_map(placed, session.ask(totals).rating, streets=not analysis.manifest.invented)
     with st.container(border=True, gap=None):
         picked = chart(figure, "A map of the restaurants", on_select="rerun", key=f"map {words} {analysis.only}")
@@ -72,7 +73,7 @@ clicked = table(
     venues,
     {name: column for name, column in columns.items() if venues[name].notna().any()},
     name="Restaurants",
-    height=min(33 * len(venues) + 38, 560),
+    height=min(33 * len(venues) + 38, 560 if len(placed) else 860),
     on_select="rerun",
     selection_mode="single-cell",
 )

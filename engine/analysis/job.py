@@ -16,6 +16,8 @@ from engine.analysis.settings import Settings
 LOG_FILE = "run.log"
 _MODULE = "engine.analysis.job"
 _JOBS = "jobs"  # a file per job, named by its process id and holding its start time
+# By default idle threads spin, and take the cores from the pages and from each other.
+_SHARING_CORES = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
 
 
 def start(folder: Path, *, settings: Settings | None = None, refit: bool = False) -> None:
@@ -29,6 +31,7 @@ def start(folder: Path, *, settings: Settings | None = None, refit: bool = False
             stdout=log,
             stderr=log,
             start_new_session=True,
+            env=_SHARING_CORES | os.environ,
         )
     (folder / _JOBS).mkdir(exist_ok=True)
     entry = folder / _JOBS / str(process.pid)

@@ -95,6 +95,12 @@ def scores(source: Source, scope: Scope) -> pd.DataFrame:
     )
 
 
+def let_down(scored: pd.DataFrame) -> pd.Series | None:
+    """The least liked row of `scores` among those that are popular and clearly disappoint."""
+    found = scored[scored["popular"] & (scored["verdict"] == "disappointing")]
+    return found.loc[found["estimate"].idxmin()] if len(found) else None
+
+
 def ends(ranked: pd.DataFrame, *, limit: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The best and the worst rows with enough opinions, each from its own end; no row is in both."""
     ranked = ranked[ranked["opinions"] >= FEWEST_OPINIONS].sort_values(["estimate", "opinions"], ascending=False)

@@ -9,7 +9,7 @@ import pandas as pd
 from engine.insights import dishes, priorities, ratings, screening, urgent
 from engine.insights.changes import changes
 from engine.insights.periods import Periods
-from engine.insights.reviews import Search, find
+from engine.insights.reviews import Search, clearest
 from engine.insights.source import Source
 from engine.insights.venues import league
 
@@ -24,7 +24,7 @@ class Finding:
     evidence: str
     venue_id: str | None = None
     dish: str | None = None
-    quotes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"row": []}))  # marks, as `reviews.find` gives
+    quotes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"row": []}))  # marks, as `find` gives
 
 
 def findings(source: Source) -> list[Finding]:
@@ -110,7 +110,7 @@ def _moves(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
                 headline=f"{venues.at[move['venue_id'], 'label']} {'is slipping' if worse else 'has improved'}",
                 evidence=describe_move(move, periods) + more,
                 venue_id=move["venue_id"],
-                quotes=find(source, reviews_behind(move, periods), limit=1),
+                quotes=clearest(source, reviews_behind(move, periods)),
             )
 
 
@@ -120,9 +120,7 @@ def _dish(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
     venue_id = venues.index[0] if len(venues) == 1 else None
     scored = dishes.scores(source, dishes.Scope(venue_id=venue_id))
     average = (scored["liked"] * scored["opinions"]).sum() / max(scored["opinions"].sum(), 1)
-    for dish in (
-        scored[scored["popular"] & (scored["verdict"] == "disappointing")].nsmallest(1, "estimate").to_dict("records")
-    ):
+    if (dish := dishes.let_down(scored)) is not None:
         yield Finding(
             kind="dish",
             tone=-1,
@@ -131,7 +129,7 @@ def _dish(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
             f"against {average:.0%} for all dishes.",
             venue_id=venue_id,
             dish=dish["dish"],
-            quotes=find(source, Search(venue_id=venue_id, dish=dish["dish"], tone=-1), limit=1),
+            quotes=clearest(source, Search(venue_id=venue_id, dish=dish["dish"], tone=-1)),
         )
 
 
@@ -159,7 +157,7 @@ def _laggard(source: Source, venues: pd.DataFrame, gaps: pd.DataFrame | None) ->
             evidence=f"It averages {venue['rating']:.2f} stars, against {average:.2f} overall. "
             + (describe_priority(first) if first else ""),
             venue_id=str(venue_id),
-            quotes=find(source, search, limit=1),
+            quotes=clearest(source, search),
         )
 
 
@@ -173,7 +171,7 @@ def _cost(source: Source, venues: pd.DataFrame, gaps: pd.DataFrame | None) -> It
                 headline=f"Complaints about {theme['label'].lower()} cost the most stars",
                 evidence=f"{theme['faulted'] / theme['reviews']:.0%} of {theme['reviews']:,} recent reviews make one. "
                 f"They go with an average that is {theme['cost']:.2f} stars lower.",
-                quotes=find(source, Search(venue_id=venue_id, theme=theme["theme"], tone=-1, stars=(1, 2)), limit=1),
+                quotes=clearest(source, Search(venue_id=venue_id, theme=theme["theme"], tone=-1, stars=(1, 2))),
             )
 
 
@@ -198,7 +196,7 @@ def _best(source: Source, venues: pd.DataFrame, gaps: pd.DataFrame | None) -> It
             evidence=f"It averages {venue['rating']:.2f} stars in {venue['rated']:,} ratings"
             + (f", and is furthest ahead on {strength.lower()}." if strength else "."),
             venue_id=str(venue_id),
-            quotes=find(source, Search(venue_id=str(venue_id), stars=(5,), with_text=True), limit=1),
+            quotes=clearest(source, Search(venue_id=str(venue_id), stars=(5,), with_text=True)),
         )
 
 

@@ -76,7 +76,9 @@ def cards(source: Source) -> list[Card]:
             cuisines=of(cuisines, size["persona"]),
             venues=of(venues, size["persona"]),
             dishes=of(dishes, size["persona"]),
-            topics=None if topics is None else of(topics[topics["z"] >= CLEAR], size["persona"]),
+            topics=None
+            if topics is None
+            else of(topics[(topics["z"] >= CLEAR) & (topics["lift"] >= 1.05)], size["persona"]),
             main_topic=main_topics.get(size["persona"]),
             personality=None if traits is None else [trait.name for trait in of(traits, size["persona"])],
         )

@@ -76,14 +76,16 @@ def priorities(gaps: pd.DataFrame) -> dict[str, Priority]:
     """What each venue in `theme_gaps` should fix first.
 
     That is the theme where it is furthest behind the others beyond noise; if there is none, the one whose complaints
-    cost the most, of those on which it is not clearly ahead. A venue with too few complaints has no entry.
+    cost the most, less any lead on it, of those on which it is not clearly ahead. A venue with too few complaints has
+    no entry.
     """
     faulted = gaps[(gaps["faulted"] >= FEWEST_COMPLAINTS) & ~(gaps["low"] > 0)]
     behind = (faulted["high"] < 0) & (faulted["gap"] <= -SMALLEST_GAP)
     ranked = faulted.assign(against_peers=behind, stars=(-faulted["gap"]).where(behind, faulted["cost"]))
+    ranked["net"] = ranked["stars"] - ranked["gap"].clip(lower=0).fillna(0)
     first = (
         ranked[ranked["stars"] >= 0.005]
-        .sort_values(["against_peers", "stars"], ascending=False)
+        .sort_values(["against_peers", "net"], ascending=False)
         .drop_duplicates("venue_id")
     )
     return {

@@ -18,6 +18,7 @@ Grain = Literal["week", "month", "quarter", "year"]
 _DAYS: dict[Grain, int] = {"week": 7, "month": 30, "quarter": 91, "year": 365}
 _MAX_PERIODS = 48
 _MIN_REVIEWS_A_PERIOD = 15
+_STRAY_SHARE = 0.001
 _COARSE_SHARE = 0.1  # of dates, above which their precision limits the grain
 
 
@@ -103,6 +104,8 @@ def over_time(source: Source, grain: Grain, venue_id: str | None = None) -> pd.D
         venue=venue_id,
         low=LOW_STARS,
     )
+    # A few stray early dates would take most of the axis.
+    periods = periods[periods["reviews"].cumsum() > _STRAY_SHARE * periods["reviews"].sum()].reset_index(drop=True)
     # One variance for all periods: a period of two five-star reviews is not known exactly.
     freedom = (periods["rated"] - 1).clip(lower=0)
     pooled = (freedom * periods.pop("variance")).sum() / freedom.sum() if freedom.sum() else np.nan

@@ -22,6 +22,7 @@ ORDERS = {
     "Highest rated": "rating DESC NULLS LAST, date DESC NULLS LAST",
     "Longest": "strlen(kept.text) DESC NULLS LAST",
 }
+_CANDIDATES = 20
 _LIMITS = {
     "first_day": "date >= $first_day",
     "last_day": "date::DATE <= $last_day",
@@ -116,6 +117,20 @@ def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 
         **{name: value},
     )
     return found[[ROW]].merge(pd.concat([mentions, spans[spans["stop"] > 0].assign(sentiment=0.0)]), on=ROW)
+
+
+def clearest(source: Source, search: Search) -> pd.DataFrame:
+    """As `find`, for the one among the newest matches that is least likely to be misread.
+
+    Its stars agree with the tone that was asked for, and it has the strongest verdict.
+    """
+    marks = find(source, search, limit=_CANDIDATES)
+    if marks.empty or not (search.tone and "sentiment" in marks):
+        return marks[marks[ROW].isin(marks[ROW][:1])]
+    strength = (search.tone * marks["sentiment"]).groupby(marks[ROW], sort=False).max()
+    stars = quoted(source, strength.index.tolist())["rating"].to_numpy(float)
+    best = (strength.clip(upper=2) + 10 * (search.tone * (stars - 3) > 0)).idxmax()
+    return marks[marks[ROW] == best]
 
 
 def found_table(source: Source, search: Search) -> pd.DataFrame:
