@@ -99,7 +99,6 @@ def _finding(mapped: pd.DataFrame, average: float) -> tuple[str, pd.Series]:
     if (dish := dishes.let_down(mapped)) is not None:
         liked = f"{dish['liked']:.0%} liked the {plain(dish['dish'])}, against {average:.0%} for the average dish"
         return f"Popular but disappointing: {liked}", dish
-    if len(loved := mapped[mapped["verdict"] == "loved"]):
-        dish = loved.loc[loved["surplus"].idxmax()]
+    if (dish := dishes.favourite(mapped)) is not None:
         return f"No popular dish clearly disappoints, and {dish['liked']:.0%} liked the {plain(dish['dish'])}", dish
     return f"Guests name {plain(mapped['dish'].iloc[0])} most, and no popular dish stands out", mapped.iloc[0]

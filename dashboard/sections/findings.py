@@ -23,10 +23,13 @@ class Link(NamedTuple):
 
 def link_of(finding: Finding) -> Link:
     venue = {"venue": label_of(finding.venue_id)} if finding.venue_id else {}
+    dish = {"tab": "One dish", "dish": finding.dish or ""}
     return {
         "illness": Link("emergency", "Read the reports", "changes", {"tab": "Urgent reviews"}),
         "drop": Link("trending_down", "See why", "venue", venue),
-        "dish": Link("no_meals", "See the dish", "dishes", {"tab": "One dish", "dish": finding.dish or ""}),
+        "dish": Link("no_meals", "See the dish", "dishes", dish),
+        "favourite": Link("ramen_dining", "See the dish", "dishes", dish),
+        "praise": Link("thumb_up", "See all the themes", "sentiment", {}),
         "rise": Link("trending_up", "See what worked", "venue", venue),
         "fakes": Link("gpp_maybe", "See the evidence", "data", {"tab": "Screening"}),
         "laggard": Link("build", "See what to fix", "venue", venue),

@@ -101,6 +101,12 @@ def let_down(scored: pd.DataFrame) -> pd.Series | None:
     return found.loc[found["estimate"].idxmin()] if len(found) else None
 
 
+def favourite(scored: pd.DataFrame) -> pd.Series | None:
+    """The clearly loved row of `scores` that pleased the most guests beyond what an average dish would."""
+    found = scored[scored["verdict"] == "loved"]
+    return found.loc[found["surplus"].idxmax()] if len(found) else None
+
+
 def ends(ranked: pd.DataFrame, *, limit: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The best and the worst rows with enough opinions, each from its own end; no row is in both."""
     ranked = ranked[ranked["opinions"] >= FEWEST_OPINIONS].sort_values(["estimate", "opinions"], ascending=False)

@@ -1,19 +1,22 @@
 """The findings that matter most in the data, as plain sentences with their evidence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from engine.insights import dishes, priorities, ratings, screening, urgent
+from engine.insights import dishes, priorities, ratings, screening, themes, urgent
 from engine.insights.changes import changes
 from engine.insights.periods import Periods
 from engine.insights.reviews import Search, clearest
 from engine.insights.source import Source
 from engine.insights.venues import league
 
-Kind = Literal["illness", "drop", "dish", "rise", "fakes", "laggard", "cost", "personas", "best", "stars"]
+Kind = Literal[
+    "illness", "drop", "dish", "rise", "fakes", "laggard", "cost", "personas", "best", "praise", "favourite", "stars"
+]
+_SLOW = Periods(months=24)  # one restaurant may have too few reviews a year to show a slide
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +33,7 @@ class Finding:
 def findings(source: Source) -> list[Finding]:
     """At most one of each kind, in the order of `Kind`: harm, then news, then standing facts.
 
-    Findings about one venue are about the analyst's own, if they named any.
+    Findings about one venue are about the analyst's own, if they named any. No review is quoted twice.
     """
     venues = league(source).set_index("venue_id")
     in_focus = venues[venues["own"]] if venues["own"].any() else venues
@@ -44,9 +47,15 @@ def findings(source: Source) -> list[Finding]:
         *_cost(source, in_focus, gaps),
         *_personas(source),
         *(_best(source, in_focus, gaps) if len(venues) > 1 else ()),
+        *_praise(source, in_focus),
         *_stars(source),
     ]
-    return sorted(found, key=lambda finding: get_args(Kind).index(finding.kind))
+    found.sort(key=lambda finding: get_args(Kind).index(finding.kind))
+    quoted = [set(finding.quotes["row"]) for finding in found]
+    return [
+        replace(finding, quotes=finding.quotes[:0]) if quoted[place] in quoted[:place] else finding
+        for place, finding in enumerate(found)
+    ]
 
 
 def describe_move(move: dict[Any, Any], periods: Periods) -> str:
@@ -97,9 +106,11 @@ def _illness(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
 
 
 def _moves(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
-    periods = Periods()
-    moves = changes(source, periods).moves
-    moves = moves[moves["venue_id"].isin(venues.index)]
+    for periods in (Periods(), _SLOW) if len(venues) == 1 else (Periods(),):
+        moves = changes(source, periods).moves
+        moves = moves[moves["venue_id"].isin(venues.index)]
+        if len(moves):
+            break
     for some in (moves[moves["worse"]], moves[~moves["worse"]][::-1]):
         for move in some.head(1).to_dict("records"):
             worse, others = move["worse"], len(some) - 1
@@ -120,17 +131,22 @@ def _dish(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
     venue_id = venues.index[0] if len(venues) == 1 else None
     scored = dishes.scores(source, dishes.Scope(venue_id=venue_id))
     average = (scored["liked"] * scored["opinions"]).sum() / max(scored["opinions"].sum(), 1)
-    if (dish := dishes.let_down(scored)) is not None:
-        yield Finding(
-            kind="dish",
-            tone=-1,
-            headline=f"Popular, but it disappoints: {dish['dish']}",
-            evidence=f"{dish['liked']:.0%} of {dish['opinions']:,} opinions are praise, "
-            f"against {average:.0%} for all dishes.",
-            venue_id=venue_id,
-            dish=dish["dish"],
-            quotes=clearest(source, Search(venue_id=venue_id, dish=dish["dish"], tone=-1)),
-        )
+    notable: list[tuple[Kind, Literal[-1, 1], str, pd.Series | None]] = [
+        ("dish", -1, "Popular, but it disappoints", dishes.let_down(scored)),
+        ("favourite", 1, "The dish that pleases most", dishes.favourite(scored)),
+    ]
+    for kind, tone, headline, dish in notable:
+        if dish is not None:
+            yield Finding(
+                kind=kind,
+                tone=tone,
+                headline=f"{headline}: {dish['dish']}",
+                evidence=f"{dish['liked']:.0%} of {dish['opinions']:,} opinions are praise, "
+                f"against {average:.0%} for all dishes.",
+                venue_id=venue_id,
+                dish=dish["dish"],
+                quotes=clearest(source, Search(venue_id=venue_id, dish=dish["dish"], tone=tone)),
+            )
 
 
 def _fakes(source: Source) -> Iterator[Finding]:
@@ -198,6 +214,23 @@ def _best(source: Source, venues: pd.DataFrame, gaps: pd.DataFrame | None) -> It
             venue_id=str(venue_id),
             quotes=clearest(source, Search(venue_id=str(venue_id), stars=(5,), with_text=True)),
         )
+
+
+def _praise(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
+    if source.ran("sentiment") and len(venues) == 1:
+        venue_id = venues.index[0]
+        summary = themes.theme_summary(source, venue_id)
+        for theme in (
+            summary[summary["praised"] >= priorities.FEWEST_COMPLAINTS].nlargest(1, "praised").to_dict("records")
+        ):
+            yield Finding(
+                kind="praise",
+                tone=1,
+                headline=f"Guests praise {theme['label'].lower()} most",
+                evidence=f"{theme['praised']:,} reviews praise it, and {theme['faulted']:,} fault it.",
+                venue_id=venue_id,
+                quotes=clearest(source, Search(venue_id=venue_id, theme=theme["theme"], tone=1)),
+            )
 
 
 def _stars(source: Source) -> Iterator[Finding]:

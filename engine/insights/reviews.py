@@ -130,7 +130,7 @@ def clearest(source: Source, search: Search) -> pd.DataFrame:
     strength = (search.tone * marks["sentiment"]).groupby(marks[ROW], sort=False).max()
     stars = quoted(source, strength.index.tolist())["rating"].to_numpy(float)
     best = (strength.clip(upper=2) + 10 * (search.tone * (stars - 3) > 0)).idxmax()
-    return marks[marks[ROW] == best]
+    return marks[(marks[ROW] == best) & (search.tone * marks["sentiment"] == strength[best])]
 
 
 def found_table(source: Source, search: Search) -> pd.DataFrame:

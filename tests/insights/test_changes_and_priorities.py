@@ -35,6 +35,21 @@ def test_findings_about_a_venue_are_about_the_analysts_own(demo_copy):
     assert {each.venue_id for each in findings(demo_copy)} <= {None, stories.FIXED_VENUE.venue_id, "v07"}
 
 
+def test_one_restaurant_gets_its_slow_slide_its_strength_and_quotes_that_agree(analyse):
+    dates = pd.date_range("2022-01-01", "2025-12-31", periods=120)
+    unhappy = (dates.year >= 2024) & (np.arange(120) % 3 > 0)
+    texts = np.where(unhappy, "The waiter was horribly rude.", "The food was delicious.")
+    table = pd.DataFrame({"date": dates.date, "rating": np.where(unhappy, 1, 5), "text": texts})
+    analysis = analyse(table, skip=("food", "topics", "personality"))
+    assert changes(analysis, Periods()).moves.empty
+    found = {finding.kind: finding for finding in findings(analysis)}
+    assert "in the last 24 months" in found["drop"].evidence and "service" in found["drop"].evidence
+    assert found["praise"].headline == "Guests praise food quality most"
+    assert unhappy[found["drop"].quotes["row"]].tolist() == [True]
+    rows = [row for finding in found.values() for row in finding.quotes["row"]]
+    assert len(rows) == len(set(rows))
+
+
 def test_each_move_names_its_theme(demo):
     moves = changes(demo, Periods()).moves.set_index("venue_id")
     assert moves.loc[stories.SLOW_VENUE.venue_id, ["worse", "theme"]].tolist() == [True, "wait"]
