@@ -3,7 +3,7 @@
 python benchmarks/end_to_end.py DATA [--sets NAME[:ROWS]...] [--parts PART...] [--keep DIR]
 
 DATA holds a folder per data set, each with reviews.parquet and venues.parquet; "demo" is the demo city.
-The part "stack" needs tomotopy and spaCy's en_core_web_sm, and "pages" needs Chromium.
+The part "stack" needs tomotopy and spaCy's en_core_web_sm, and "pages" and "first_start" need Chromium.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from markdown_tables import Table, print_table
 import engine
 from sample_data import city
 
-PARTS = ("analysis", "adding", "calls", "pages", "stack")
+PARTS = ("analysis", "adding", "calls", "pages", "first_start", "stack")
 COMMAND = str(Path(sys.executable).with_name("aftertaste"))
 
 
@@ -60,14 +60,11 @@ def prepare(data: Path, name: str, folder: Path) -> None:
         reviews, venues = (pd.read_parquet(data / source / f"{table}.parquet") for table in ("reviews", "venues"))
     reviews = reviews.drop(columns="split", errors="ignore")
     first = reviews.sample(int(rows), random_state=1) if rows else reviews
-    more = first.sample(frac=0.01, random_state=2)
+    more = first.sample(frac=0.01, random_state=2).drop(columns="review_id", errors="ignore")
+    # Known guests at other venues. Their words are reversed, or the screening would take them for copies.
+    more = more.assign(user_id=more["user_id"].to_numpy()[::-1], text=more["text"].str.split().str[::-1].str.join(" "))
     folder.mkdir(parents=True)
-    tables = {
-        "reviews": first,
-        "venues": venues,
-        "more": more.assign(user_id=more["user_id"] + "+").drop(columns="review_id", errors="ignore"),
-    }
-    for table, frame in tables.items():
+    for table, frame in {"reviews": first, "venues": venues, "more": more}.items():
         frame.to_csv(folder / f"{table}.csv", index=False)
 
 
@@ -92,7 +89,11 @@ def adding(folders: dict[str, Path]) -> Table:
     for name, folder in folders.items():
         copy = shutil.copytree(folder / "analysis", folder / "added to")
         total, _ = run(COMMAND, "analyze", folder / "more.csv", "--add-to", copy)
-        stages = {stage: f"{record.seconds or 0:.1f}" for stage, record in engine.open_analysis(copy).records.items()}
+        before = engine.open_analysis(folder / "analysis").records
+        stages = {
+            stage: "kept" if record.output == before[stage].output else f"{record.seconds:.1f}"
+            for stage, record in engine.open_analysis(copy).records.items()
+        }
         shutil.rmtree(copy)
         yield {"Data": name, "All": f"{total:.0f}"} | stages
 
@@ -142,9 +143,16 @@ def pages(folders: dict[str, Path]) -> Table:
     """From a click to a drawn page in Chromium, in seconds: the first visit, and the next"""
     from page_times import page_times
 
-    timed = {name: page_times(COMMAND, folder / "analysis") for name, folder in folders.items()}
+    timed = {name: page_times(COMMAND, folder) for name, folder in folders.items()}
     for step in next(iter(timed.values())):
         yield {"Step": step} | {name: times.get(step, "–") for name, times in timed.items()}
+
+
+def first_start(folders: dict[str, Path]) -> Table:
+    """From the command to the demo city in Chromium, in seconds"""
+    from page_times import first_start_times
+
+    yield dict(first_start_times(COMMAND))
 
 
 def stack(folders: dict[str, Path]) -> Table:
@@ -170,7 +178,7 @@ def main() -> None:
         for name, folder in folders.items():
             if not folder.exists():
                 prepare(arguments.data, name, folder)
-        for part in (analysis, adding, calls, pages, stack):
+        for part in (analysis, adding, calls, pages, first_start, stack):
             if part.__name__ in arguments.parts:
                 print_table(part.__doc__, list(part(folders)))
 

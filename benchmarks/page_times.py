@@ -7,6 +7,8 @@ import socket
 import subprocess
 import tempfile
 import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ import psutil
 from playwright.async_api import Page, async_playwright
 
 from dashboard.navigation import VIEWS
+from engine.analysis import job
 
 PEOPLE = 5
 READING_SECONDS = 8  # spent on the overview before the first click
@@ -30,8 +33,79 @@ _CLICK_AND_WAIT = """element => new Promise(resolve => {
 })"""
 
 
-def page_times(command: str, analysis: Path) -> dict[str, str]:
-    return asyncio.run(_measure(command, analysis))
+def page_times(command: str, folder: Path) -> dict[str, str]:
+    """`folder` holds reviews.csv, venues.csv and their analysis."""
+    return asyncio.run(_reading(command, folder / "analysis")) | asyncio.run(_uploading(command, folder))
+
+
+def first_start_times(command: str) -> dict[str, str]:
+    return asyncio.run(_first_start(command))
+
+
+@asynccontextmanager
+async def _site(
+    command: str, *arguments: Path
+) -> AsyncIterator[tuple[Callable[[], Awaitable[Page]], psutil.Process, float]]:
+    """A function that opens the overview in a new tab, the server, and the time at which it was started."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+        async def visit() -> Page:
+            page = await browser.new_page(viewport={"width": 1440, "height": 900})
+            page.set_default_timeout(120_000)
+            await page.route("https://**", lambda route: route.abort())
+            await page.goto(f"http://127.0.0.1:{port}")
+            await page.wait_for_selector("[data-testid=stMetric]")
+            return page
+
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+            start = time.perf_counter()
+            server = psutil.Popen(
+                [command, "open", *map(str, arguments), "--port", str(port), "--no-browser"],
+                env=os.environ | {"AFTERTASTE_HOME": home},
+                stdout=subprocess.DEVNULL,
+            )
+            try:
+                while not _listening(port):
+                    await asyncio.sleep(0.02)
+                yield visit, server, start
+            finally:
+                server.terminate()
+                for started in Path(home).glob("analyses/*"):
+                    job.cancel(started)
+
+
+def _since(start: float) -> str:
+    return f"{time.perf_counter() - start:.1f}"
+
+
+async def _first_start(command: str) -> dict[str, str]:
+    async with _site(command) as (visit, _, start):
+        page = await visit()
+        overview = _since(start)
+        await page.get_by_role("button", name="Take the tour").wait_for()
+        return {"Overview": overview, "Every stage": _since(start)}
+
+
+async def _uploading(command: str, folder: Path) -> dict[str, str]:
+    async with _site(command, folder / "analysis") as (visit, _, _):
+        page = await visit()
+        await page.wait_for_selector("[data-test-script-state=notRunning]")
+        await asyncio.sleep(READING_SECONDS)
+        await page.get_by_test_id("stSidebarNav").get_by_role("link", name="Data").evaluate(_CLICK_AND_WAIT)
+        await page.get_by_role("tab", name="Add reviews").wait_for()
+        start = time.perf_counter()
+        await page.locator("input[type=file]").set_input_files([folder / "reviews.csv", folder / "venues.csv"])
+        button = page.get_by_role("button", name="Start the analysis")
+        await button.wait_for()
+        preview = _since(start)
+        await button.click()
+        await page.get_by_role("link", name="Go to the overview").click()
+        await page.get_by_text("More findings arrive").wait_for()
+        return {"From dropping the files to the preview, and to the overview": f"{preview}, {_since(start)}"}
 
 
 async def _tour(page: Page) -> dict[str, float]:
@@ -41,53 +115,31 @@ async def _tour(page: Page) -> dict[str, float]:
     }
 
 
-async def _measure(command: str, analysis: Path) -> dict[str, str]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    url = f"http://127.0.0.1:{port}"
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+async def _reading(command: str, analysis: Path) -> dict[str, str]:
+    async with _site(command, analysis) as (visit, server, start):
+        page = await visit()
+        times = {"Start to first page": _since(start)}
+        await page.wait_for_selector("[data-test-script-state=notRunning]")
+        times["Start to the whole overview"] = _since(start)
+        await asyncio.sleep(READING_SECONDS)
+        first, second = await _tour(page), await _tour(page)
+        times |= {title: f"{first[title]:.1f}, {second[title]:.1f}" for title in first}
+        times["95th percentile of those"] = f"{np.percentile([*first.values(), *second.values()], 95):.1f}"
+        await page.get_by_role("button", name="Filters").click()
+        await page.get_by_role("combobox", name="Period").click()
+        period = page.get_by_role("option", name="Last 12 months")
+        times["A new filter on the overview"] = f"{await period.evaluate(_CLICK_AND_WAIT):.1f}"
+        await page.close()
 
-        async def visit() -> Page:
-            page = await browser.new_page(viewport={"width": 1440, "height": 900})
-            await page.route("https://**", lambda route: route.abort())
-            await page.goto(url)
-            await page.wait_for_selector("[data-testid=stMetric]")
-            return page
-
-        with tempfile.TemporaryDirectory() as home:
-            start = time.perf_counter()
-            arguments = [command, "open", str(analysis), "--port", str(port), "--no-browser"]
-            server = subprocess.Popen(arguments, env=os.environ | {"AFTERTASTE_HOME": home}, stdout=subprocess.DEVNULL)
-            try:
-                while not _listening(port):
-                    await asyncio.sleep(0.02)
-                page = await visit()
-                times = {"Start to first page": f"{time.perf_counter() - start:.1f}"}
-                await page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
-                times["Start to the whole overview"] = f"{time.perf_counter() - start:.1f}"
-                await asyncio.sleep(READING_SECONDS)
-                first, second = await _tour(page), await _tour(page)
-                times |= {title: f"{first[title]:.1f}, {second[title]:.1f}" for title in first}
-                await page.get_by_role("button", name="Filters").click()
-                await page.get_by_role("combobox", name="Period").click()
-                period = page.get_by_role("option", name="Last 12 months")
-                times["A new filter on the overview"] = f"{await period.evaluate(_CLICK_AND_WAIT):.1f}"
-                await page.close()
-                crowd = [await visit() for _ in range(PEOPLE)]
-                await asyncio.sleep(3)
-                used = sum(psutil.Process(server.pid).cpu_times()[:2])
-                together = [each for tour in await asyncio.gather(*map(_tour, crowd)) for each in tour.values()]
-                for name, some in (
-                    ("alone", [*first.values(), *second.values()]),
-                    (f"{PEOPLE} people at once", together),
-                ):
-                    times[f"95th percentile, {name}"] = f"{np.percentile(some, 95):.1f}"
-                used = sum(psutil.Process(server.pid).cpu_times()[:2]) - used
-                return times | {"The server's processor time for each of those pages": f"{used / len(together):.2f}"}
-            finally:
-                server.terminate()
+        crowd = [await visit() for _ in range(PEOPLE)]
+        await asyncio.sleep(3)
+        used = sum(server.cpu_times()[:2])
+        together = [each for tour in await asyncio.gather(*map(_tour, crowd)) for each in tour.values()]
+        used = sum(server.cpu_times()[:2]) - used
+        return times | {
+            f"95th percentile, {PEOPLE} people at once": f"{np.percentile(together, 95):.1f}",
+            "The server's processor time for each of their pages": f"{used / len(together):.2f}",
+        }
 
 
 def _listening(port: int) -> bool:
