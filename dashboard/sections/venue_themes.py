@@ -77,7 +77,7 @@ def rivals(venue_id: str) -> None:
     if leads.empty:
         return
     beaten = priorities.beaten_on(leads)
-    title = f"Rivals beat it on {plain(beaten)}" if beaten else "Rivals are clearly ahead on nothing"
+    title = f"Rivals beat it on {plain(beaten)}" if beaten else "Its rivals have no clear lead"
     labels = [label_of(rival) for rival in nearest["venue_id"]]
     alike = "Rivals are the restaurants most like it in place, cuisine, price and guests. "
     with panel(title, f"Against {plain(', '.join(labels))}", help=alike + IN_STARS):
@@ -90,7 +90,10 @@ def rivals(venue_id: str) -> None:
 
 def _against_peers(venue_id: str, own: pd.DataFrame) -> None:
     strength = priorities.strengths(own).get(venue_id)
-    title = f"It is loved for {plain(strength.lower())}" if strength else "No theme puts it clearly ahead"
+    behind = priorities.beaten_on(own.assign(lead=own["gap"]).sort_values("gap"))
+    title = f"It trails on {plain(behind)}" if behind else "No theme sets it clearly apart"
+    if strength:
+        title = f"It is loved for {plain(strength.lower())}"
     caption = f"What each theme costs or earns it, in {counted(own['reviews'].max(), 'recent review')}. Click a dot."
     with panel(title, caption, help=IN_STARS):
         figure = star_gaps(own, "gap", "Stars against all other restaurants, with 95% ranges")

@@ -77,6 +77,17 @@ def test_a_small_addition_reaches_lists_and_drivers_without_a_new_fit(demo_copy,
     assert (now["service"][-4:] < -0.1).all()
 
 
+def test_a_fake_whom_a_small_addition_exposes_leaves_the_drivers_figures(demo_copy, tmp_path):
+    kept = demo_copy.table("kept")
+    praise = kept[(kept["rating"] == 5) & (kept["text"].str.len() > 200)].iloc[0]
+    copies = pd.DataFrame({"venue_id": [f"v{n}" for n in range(20, 27)], "date": "2026-12-01"})
+    copies.assign(**praise[["user_id", "rating", "text"]]).to_csv(tmp_path / "more.csv", index=False)
+    assert praise["row"] in set(demo_copy.table("driver_effects")["row"])
+    analysis = engine.add_reviews(engine.read_reviews([tmp_path / "more.csv"]), demo_copy.root)
+    assert set(analysis.stages.values()) == {"done"}
+    assert praise["row"] not in {*analysis.table("kept")["row"], *analysis.table("driver_effects")["row"]}
+
+
 @pytest.mark.parametrize("change", ["refit", "edit", "new venue", "many reviews"])
 def test_recommenders_are_fitted_again_after_more_than_a_small_addition(town, tmp_path, change):
     skip = ("food", "topics", "drivers", "personality", "personas")

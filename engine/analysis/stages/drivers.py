@@ -50,9 +50,9 @@ def run(context: Context) -> None:
     if earlier := context.before_small_addition():
         folder, context.output.learned_from = context.root / earlier.folder, earlier.learned_from
         model = Drivers.load(folder / "model")
-        known = pd.read_parquet(table_path(folder, "driver_features")).set_index(ROW)
+        known, shared_out = (_still_kept(folder, name, with_text) for name in ("driver_features", "driver_effects"))
         features = pd.concat([known, features.drop(known.index).reindex(columns=known.columns, fill_value=0)])
-        effects.append(pd.read_parquet(table_path(folder, "driver_effects")).set_index(ROW))
+        effects.append(shared_out)
     else:
         training = rated[RATING][rated["trains"]]
         model = Drivers.fit(features.loc[training.index], training.to_numpy(), seed=seed)
@@ -71,6 +71,11 @@ def run(context: Context) -> None:
 
 def apply(batch: Batch, model_folder: Path) -> dict[str, pd.DataFrame]:
     return {"clause_stars": WordingModel.load(model_folder).clause_stars(batch.tokens, batch.reviews[ROW].to_numpy())}
+
+
+def _still_kept(folder: Path, table: str, rows: pd.Series) -> pd.DataFrame:
+    stored = pd.read_parquet(table_path(folder, table)).set_index(ROW)
+    return stored[stored.index.isin(rows)]
 
 
 def _by_group(model: Drivers, features: pd.DataFrame) -> pd.DataFrame:

@@ -59,6 +59,6 @@ def run(context: Context) -> None:
     context.write("screening", evidence)
     context.write("left_out", left_out)
     context.write("splits", splits)
-    # An addition that brings a venue, exposes a fake or moves the split is never a small one.
-    settled = context.query(_VENUES), left_out, splits[fitting]
+    # An addition that brings a venue or moves the split is never a small one.
+    settled = context.query(_VENUES), splits.loc[fitting, ["split", "fits"]]
     context.output.basis = digest(context.output.basis, [int(hash_pandas_object(each).sum()) for each in settled])
