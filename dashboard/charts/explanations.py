@@ -63,6 +63,9 @@ def waterfall(steps: pd.DataFrame, base: float, *, first: str, last: str, unit: 
     effects = steps["effect"].to_numpy()
     levels = base + np.append(0, effects.cumsum())
     rows = np.arange(len(steps) + 2)
+    notes = [
+        f"{round(step.effect, 2) + 0:+.2f}" + (f" ({step.note})" if step.note else "") for step in steps.itertuples()
+    ]
     figure = rows_figure([first, *steps["name"], last], row_height=32)
     figure.add_scatter(
         x=levels.repeat(2),
@@ -78,14 +81,18 @@ def waterfall(steps: pd.DataFrame, base: float, *, first: str, last: str, unit: 
         base=levels[:-1],
         orientation="h",
         marker_color=[tone(effect) for effect in effects],
-        text=[
-            f"{round(step.effect, 2) + 0:+.2f}" + (f" ({step.note})" if step.note else "")
-            for step in steps.itertuples()
-        ],
-        textposition="outside",
-        cliponaxis=False,
+        customdata=notes,
         hovertext=[label(name, width=120) for name in steps["name"]],
-        hovertemplate="%{hovertext}<br>%{text}<extra></extra>",
+        hovertemplate="%{hovertext}<br>%{customdata}<extra></extra>",
+    )
+    figure.add_scatter(  # always on the right: on the left they would run into the rows' names
+        x=np.maximum(levels[:-1], levels[1:]),
+        y=rows[1:-1],
+        mode="text",
+        text=[f" {note}" for note in notes],
+        textposition="middle right",
+        cliponaxis=False,
+        hoverinfo="skip",
     )
     figure.add_scatter(
         x=levels[[0, -1]],
@@ -97,5 +104,6 @@ def waterfall(steps: pd.DataFrame, base: float, *, first: str, last: str, unit: 
         cliponaxis=False,
         hoverinfo="skip",
     )
-    room = (0.45 if steps["note"].any() else 0.25) * max(np.ptp(levels), 0.1)
-    return figure.update_xaxes(title=unit.capitalize(), range=[levels.min() - room, levels.max() + room], showgrid=True)
+    span = max(np.ptp(levels), 0.1)
+    ends = [levels.min() - 0.08 * span, levels.max() + (0.8 if steps["note"].any() else 0.35) * span]
+    return figure.update_xaxes(title=unit.capitalize(), range=ends, showgrid=True)

@@ -40,7 +40,7 @@ def explain(
             raise UserError("--guest goes with --venue, and with the hybrid or the ranker.")
         if not (user_id := find_guest(source, guest)):
             raise UserError(f"No guest is called “{guest}”.")
-        one = explain_one(source, model, Case(user_id, venue_id))
+        one = explain_one(source, model, Case(user_id, venue_id, history=source.serving.newer_history(user_id)))
         typer.echo(f"{voice.typical}: {one.base:.2f} {voice.unit}. This one: {one.outputs[0]:.2f}.")
         table = shortened(steps(one, explain_many(source, model), level), shown=SHOWN)
     typer.echo(table.to_string(index=False, float_format="{:.3f}".format))

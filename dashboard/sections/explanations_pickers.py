@@ -100,8 +100,7 @@ def _pick_any_guest() -> str | None:
 def _pick_venues(voice: Voice, count: int) -> list[Case]:
     user_id = _pick_any_guest()
     analysis, labels = session.current(), session.ask(catalogue)
-    newer = analysis.serving.newer_histories([user_id]) if user_id and voice.model == "ranker" else {}
-    history = tuple(newer[user_id].items()) if user_id and newer else None
+    history = analysis.serving.newer_history(user_id) if user_id and voice.model == "ranker" else None
     ids = dict(zip(labels, labels.index, strict=True))
     boxes = [("Restaurant" if count == 1 else "Restaurant A", "venue", "Their top pick")]
     boxes += [("Restaurant B", "rival", "The next best pick")][: count - 1]

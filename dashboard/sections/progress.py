@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.elements import panel
-from dashboard.wording import plain
+from dashboard.wording import counted, plain
 from engine.analysis import job
 from engine.analysis.analysis import Analysis
 from engine.analysis.manifest import StageRecord
@@ -27,7 +27,7 @@ def render(analysis: Analysis) -> None:
     caption = "Pages unlock as their steps finish. You can refresh or close this tab." if running else ""
     with panel(title, caption):
         st.fragment(_stages, run_every=1 if running else None)(analysis)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             st.page_link("views/overview.py", label="Go to the overview", icon=":material/arrow_forward:")
             if running:
                 st.button("Cancel", icon=":material/stop_circle:", on_click=job.cancel, args=(analysis.root,))
@@ -51,10 +51,12 @@ def _stages(analysis: Analysis) -> None:
             if record.state == "running":
                 st.progress(record.progress, plain(record.reason))
             else:
-                st.caption(_status(record))
+                st.caption(_status(record, analysis.manifest.n_reviews))
 
 
-def _status(record: StageRecord) -> str:
+def _status(record: StageRecord, n_reviews: int) -> str:
+    if record.state == "done" and record.output and (unseen := n_reviews - record.output.learned_from):
+        return f"As fitted before the last {counted(unseen, 'review')}"
     if record.state == "done" and record.seconds is not None:
         return f"Done in {record.seconds:.1f} s"
     return record.state.capitalize() + (f": {plain(record.reason)}" if record.reason else "")

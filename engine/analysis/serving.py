@@ -145,19 +145,10 @@ class Serving:
         table = self._roster.venues.assign(score=scores, basis=basis)[(scores > 0) & self._allowed(wishes)]
         return _ranked(table.nlargest(k, "score"))
 
-    def newer_histories(self, user_ids: Iterable[str]) -> dict[str, dict[str, float]]:
-        """Stars by venue id, for those who have given feedback or written a review that the models have not seen."""
-        events: dict[str, list[Event]] = {}
-        for event in self._feedback.events():
-            if event.venue_id is not None:
-                events.setdefault(event.user_id, []).append(event)
-        reviewed: dict[str, dict[str, float]] = {
-            user_id: {} for user_id in user_ids if user_id in events or user_id in self._added_guests
-        }
-        if reviewed:
-            for user_id, venue_id, stars in self._source.query(_REVIEWED, users=list(reviewed)).itertuples(index=False):
-                reviewed[user_id][venue_id] = stars
-        return {user_id: stars_given(events.get(user_id, ()), stars) for user_id, stars in reviewed.items()}
+    def newer_history(self, user_id: str) -> tuple[tuple[str, float], ...] | None:
+        """The guest's venue ids and stars, if their list rests on more than the models have seen."""
+        stars = self._newer_histories([user_id]).get(user_id)
+        return None if stars is None else tuple(stars.items())
 
     @property
     def forecaster(self) -> str | None:
@@ -199,9 +190,23 @@ class Serving:
         sql = "SELECT DISTINCT user_id FROM reviews WHERE row >= $first AND user_id IS NOT NULL"
         return set(self._source.query(sql, first=self._learned_from)[USER_ID])
 
+    def _newer_histories(self, user_ids: Iterable[str]) -> dict[str, dict[str, float]]:
+        """Stars by venue id, for those who have given feedback or written a review that the models have not seen."""
+        events: dict[str, list[Event]] = {}
+        for event in self._feedback.events():
+            if event.venue_id is not None:
+                events.setdefault(event.user_id, []).append(event)
+        reviewed: dict[str, dict[str, float]] = {
+            user_id: {} for user_id in user_ids if user_id in events or user_id in self._added_guests
+        }
+        if reviewed:
+            for user_id, venue_id, stars in self._source.query(_REVIEWED, users=list(reviewed)).itertuples(index=False):
+                reviewed[user_id][venue_id] = stars
+        return {user_id: stars_given(events.get(user_id, ()), stars) for user_id, stars in reviewed.items()}
+
     def _updated(self, ids: pd.Index) -> Iterator[tuple[int, sparse.csr_array]]:
         """The position in `ids`, and the stars (1, n_venues), of each guest who has a newer history."""
-        for user_id, stars in self.newer_histories(ids).items():
+        for user_id, stars in self._newer_histories(ids).items():
             venues, given = self._roster.venue_numbers(stars), np.array(list(stars.values()), float)
             known = venues != UNKNOWN
             yield ids.get_loc(user_id), document_of(venues[known], given[known], len(self._roster.venues))

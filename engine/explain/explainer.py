@@ -23,7 +23,7 @@ Changes = Mapping[str, float]
 class Case:
     """A guest and a venue, or for the drivers a review's `row`. A guest without an id is a newcomer.
 
-    `history`, pairs of a venue id and stars, stands in for the guest's stored visits where they have given feedback.
+    `history`, pairs of a venue id and stars, stands in for the guest's stored visits after feedback or added reviews.
     """
 
     user_id: str | None = None

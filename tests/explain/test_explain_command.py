@@ -18,6 +18,16 @@ def test_it_explains_one_forecast(demo):
     assert f"This one: {demo.predict(pair)[0]:.2f}" in output
 
 
+def test_it_explains_a_pick_from_visits_that_the_ranker_has_not_seen(demo_copy):
+    guest = demo_copy.query("SELECT user_id FROM kept ORDER BY row LIMIT 1")["user_id"][0]
+    first, second = demo_copy.recommend([guest], k=2)["venue_id"]
+    options = "--model", "ranker", "--guest", guest, "--venue", second
+    before = run(demo_copy, *options).output
+    demo_copy.guest(guest).rate(first, 5)
+    after = run(demo_copy, *options).output
+    assert "This one" in after and after != before
+
+
 @pytest.mark.parametrize(
     ("options", "message"), [(["--model", "als"], "It has: drivers, hybrid, ranker"), (["--guest", "x"], "--venue")]
 )
