@@ -38,7 +38,7 @@ _LOOK = {
 def default_venues(analysis: Analysis) -> list[str]:
     """The analyst's own restaurants; else those that the findings name; else the most reviewed."""
     venues = league(analysis).sort_values("reviews", ascending=False)
-    named = [finding.venue_id for finding in findings(analysis)[:_FINDINGS] if finding.venue_id]
+    named = [finding.venue_id for finding in findings(analysis, _FINDINGS) if finding.venue_id]
     own = venues["venue_id"][venues["own"]].tolist()
     return list(dict.fromkeys(own or named or venues["venue_id"][:3]))[:MOST_VENUES]
 
@@ -64,7 +64,7 @@ def document(analysis: Analysis, venue_ids: list[str]) -> str:
         invented=analysis.manifest.invented,
         filtered=bool(analysis.only),
         totals=ratings.totals(analysis),
-        findings=[(finding, _quotes(analysis, finding.quotes, 150)) for finding in findings(analysis)[:_FINDINGS]],
+        findings=[(finding, _quotes(analysis, finding.quotes, 150)) for finding in findings(analysis, _FINDINGS)],
         trend=_trend(analysis, None),
         listed=listed.reset_index().to_dict("records") if len(venues) > 1 else [],
         n_ranked=venues["rank"].count(),

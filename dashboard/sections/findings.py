@@ -41,17 +41,20 @@ def link_of(finding: Finding) -> Link:
 
 
 def render() -> None:
-    found = session.ask(findings)
-    for finding in found[:SHOWN]:
+    found = session.ask(findings, SHOWN)
+    for finding in found:
         _card(finding)
     if session.current().running:
         st.caption("More findings arrive as the analysis goes on.")
-    elif len(found) > SHOWN:
-        more = st.expander(f"{len(found) - SHOWN} more findings", on_change="rerun", key="more findings")
+    elif len(found) == SHOWN and found[-1].kind != "stars":  # that one comes last
+        more = st.expander("More findings", on_change="rerun", key="more findings")
         if more.open:
             with more:
-                for finding in found[SHOWN:]:
+                rest = session.ask(findings)[SHOWN:]
+                for finding in rest:
                     _card(finding)
+                if not rest:
+                    st.caption("Nothing else stands out.")
 
 
 def _card(finding: Finding) -> None:

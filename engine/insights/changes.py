@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.special import ndtr, xlogy
 
 from engine.insights.periods import SIDES, Periods
-from engine.insights.priorities import EFFECTS
 from engine.insights.source import Source
 
 FEWEST_REVIEWS = 8  # on each side
@@ -129,8 +128,11 @@ def _weights(source: Source, periods: Periods, candidates: pd.DataFrame) -> pd.S
     shifts = source.query(
         f"""
         SELECT venue_id, theme, abs(avg(effect) FILTER (is_after) - avg(effect) FILTER (NOT is_after)) AS shift
-        FROM {EFFECTS} JOIN (SELECT row, venue_id, is_after FROM {SIDES} WHERE venue_id IN (SELECT unnest($venues)))
-            USING (row) GROUP BY ALL
+        FROM (
+            FROM driver_effects
+            JOIN (SELECT row, venue_id, is_after FROM {SIDES} WHERE venue_id IN (SELECT unnest($venues))) USING (row)
+        ) UNPIVOT (effect FOR theme IN (COLUMNS(* EXCLUDE (row, venue_id, is_after))))
+        GROUP BY ALL
         """,
         **periods.parameters,
         venues=candidates["venue_id"].unique().tolist(),

@@ -1,7 +1,8 @@
 """The findings that matter most in the data, as plain sentences with their evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Literal, get_args
 
 import pandas as pd
@@ -30,27 +31,33 @@ class Finding:
     quotes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"row": []}))  # marks, as `find` gives
 
 
-def findings(source: Source) -> list[Finding]:
+def findings(source: Source, limit: int | None = None) -> list[Finding]:
     """At most one of each kind, in the order of `Kind`: harm, then news, then standing facts.
 
     Findings about one venue are about the analyst's own, if they named any. No review is quoted twice.
+    With a `limit`, those that could not be among the first are not looked for.
     """
     venues = league(source).set_index("venue_id")
-    in_focus = venues[venues["own"]] if venues["own"].any() else venues
-    gaps = priorities.theme_gaps(source) if source.has("driver_effects") else None
-    found = [
-        *_illness(source, in_focus),
-        *_moves(source, in_focus),
-        *_dish(source, in_focus),
-        *_fakes(source),
-        *(_laggard(source, in_focus, gaps) if len(venues) > 1 else ()),
-        *_cost(source, in_focus, gaps),
-        *_personas(source),
-        *(_best(source, in_focus, gaps) if len(venues) > 1 else ()),
-        *_praise(source, in_focus),
-        *_stars(source),
-    ]
-    found.sort(key=lambda finding: get_args(Kind).index(finding.kind))
+    in_focus, several = venues[venues["own"]] if venues["own"].any() else venues, len(venues) > 1
+    gaps = cache(lambda: priorities.theme_gaps(source) if source.has("driver_effects") else None)
+    searches: dict[Kind, Callable[[], Iterable[Finding]]] = {  # under the first kind that each can find
+        "illness": lambda: _illness(source, in_focus),
+        "drop": lambda: _moves(source, in_focus),
+        "dish": lambda: _dish(source, in_focus),
+        "fakes": lambda: _fakes(source),
+        "laggard": lambda: _laggard(source, in_focus, gaps()) if several else (),
+        "cost": lambda: _cost(source, in_focus, gaps()),
+        "personas": lambda: _personas(source),
+        "best": lambda: _best(source, in_focus, gaps()) if several else (),
+        "praise": lambda: _praise(source, in_focus),
+        "stars": lambda: _stars(source),
+    }
+    found: list[Finding] = []
+    rank = get_args(Kind).index
+    for kind, search in searches.items():
+        if limit is None or sum(rank(finding.kind) < rank(kind) for finding in found) < limit:
+            found += search()
+    found = sorted(found, key=lambda finding: rank(finding.kind))[:limit]
     quoted = [set(finding.quotes["row"]) for finding in found]
     return [
         replace(finding, quotes=finding.quotes[:0]) if quoted[place] in quoted[:place] else finding

@@ -13,18 +13,32 @@ SMALLEST_GAP = 0.02  # in stars
 RECENT_REVIEWS = 60
 _PRIOR_REVIEWS = 5
 
-# A line per review and theme: the theme's `effect` on its stars, and the review's `sentiment` about it, if any.
-EFFECTS = """(
-    FROM (UNPIVOT driver_effects ON COLUMNS(* EXCLUDE row) INTO NAME theme VALUE effect) JOIN themes USING (theme)
-    LEFT JOIN (SELECT row, theme, round(avg(sentiment), 4) AS sentiment FROM theme_mentions GROUP BY ALL)
-        USING (row, theme)
-)"""
 # A fault mended long ago is no priority, so a venue is judged on the data's last year, or on its latest reviews.
 _RECENT = """(
     SELECT row, venue_id FROM kept SEMI JOIN driver_effects USING (row)
     QUALIFY date > (SELECT max(date) FROM kept) - INTERVAL 12 MONTH
         OR rank() OVER (PARTITION BY venue_id ORDER BY date DESC NULLS LAST) <= $recent
 )"""
+# Mentions are summed apart: joining them to a line for every review and theme takes twice as long.
+_CELLS = f"""
+    WITH recent AS MATERIALIZED (FROM driver_effects JOIN {_RECENT} USING (row)),
+    whole AS (
+        SELECT venue_id, theme, count(*) AS reviews, avg(effect) AS effect, var_samp(effect) AS variance
+        FROM (UNPIVOT recent ON COLUMNS(* EXCLUDE (row, venue_id)) INTO NAME theme VALUE effect) GROUP BY ALL
+    ), mentions AS (
+        SELECT venue_id, theme, sentiment, effects[list_position($groups, theme)] AS effect
+        FROM (SELECT row, theme, round(avg(sentiment), 4) AS sentiment FROM theme_mentions GROUP BY ALL)
+        JOIN (SELECT row, venue_id, [*COLUMNS(* EXCLUDE (row, venue_id))] AS effects FROM recent) USING (row)
+    ), said AS (
+        SELECT venue_id, theme, count(*) AS n, sum(effect) AS total, sum(effect) FILTER (sentiment < 0) AS lost,
+            count(*) FILTER (sentiment > 0) AS liked, count(*) FILTER (sentiment < 0) AS disliked
+        FROM mentions GROUP BY ALL
+    )
+    SELECT venue_id, theme, label, reviews, effect, variance, coalesce(liked, 0) AS praised,
+        coalesce(disliked, 0) AS faulted, coalesce(lost, 0) AS when_faulted, reviews - coalesce(n, 0) AS silent,
+        if(silent > 0, reviews * effect - coalesce(total, 0), 0) AS when_silent
+    FROM whole JOIN themes USING (theme) LEFT JOIN said USING (venue_id, theme) ORDER BY venue_id, theme
+"""
 
 
 def theme_gaps(source: Source) -> pd.DataFrame:
@@ -34,17 +48,8 @@ def theme_gaps(source: Source) -> pd.DataFrame:
     towards zero for few reviews, with its 95% range `low` to `high`; null without other venues. `cost` is how much
     higher the venue's average would be if the reviews that fault the theme had not mentioned it.
     """
-    cells = source.query(
-        f"""
-        SELECT venue_id, theme, label, count(*) AS reviews, avg(effect) AS effect, var_samp(effect) AS variance,
-            count(*) FILTER (sentiment > 0) AS praised, count(*) FILTER (sentiment < 0) AS faulted,
-            coalesce(sum(effect) FILTER (sentiment < 0), 0) AS when_faulted,
-            count(*) FILTER (sentiment IS NULL) AS silent,
-            coalesce(sum(effect) FILTER (sentiment IS NULL), 0) AS when_silent
-        FROM {EFFECTS} JOIN {_RECENT} USING (row) GROUP BY ALL ORDER BY venue_id, theme
-        """,
-        recent=RECENT_REVIEWS,
-    )
+    groups = source.query("SELECT * EXCLUDE row FROM driver_effects LIMIT 0").columns.tolist()
+    cells = source.query(_CELLS, recent=RECENT_REVIEWS, groups=groups)
     n, theme = cells["reviews"], cells["theme"]
 
     def total(values: pd.Series) -> pd.Series:

@@ -30,6 +30,14 @@ def test_the_demos_stories_are_its_first_five_findings(demo):
     ]
 
 
+@pytest.mark.parametrize("only", [engine.Filter(), engine.Filter(cuisines=("Seafood",))])
+def test_a_limit_gives_the_first_findings(demo, only):
+    analysis = engine.open_analysis(demo.root, only)
+    headlines = [finding.headline for finding in findings(analysis)]
+    for limit in (1, 3, 5):
+        assert [finding.headline for finding in findings(analysis, limit)] == headlines[:limit]
+
+
 def test_findings_about_a_venue_are_about_the_analysts_own(demo_copy):
     demo_copy.edits.set("group", "My restaurants", [stories.FIXED_VENUE.venue_id, "v07"])
     assert {each.venue_id for each in findings(demo_copy)} <= {None, stories.FIXED_VENUE.venue_id, "v07"}
