@@ -3,33 +3,15 @@
 import pickle
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from functools import partial
 
 import pandas as pd
 from cachetools import LRUCache, cached
 
 from engine.analysis.analysis import Analysis
-from engine.errors import UserError
-from engine.insights import (
-    dishes,
-    personality,
-    personas,
-    personas_venues,
-    reviews,
-    themes,
-    topics_shares,
-    topics_words,
-    venues,
-)
-from engine.insights.changes import changes
-from engine.insights.competitors import competitors
-from engine.insights.findings import findings, reviews_behind
-from engine.insights.periods import Periods
 
 MOST_BYTES = 256 * 2**20
 LARGE = 100_000  # reviews, from which it pays to read ahead
-_MOVES = 8  # in each direction
 
 
 class Remembering(Analysis):
@@ -44,42 +26,11 @@ class Remembering(Analysis):
     def read_ahead(self) -> None:
         """Starts on what the other pages open with, while the first one is being read."""
         if self.manifest.n_reviews >= LARGE and not self.running and self._read_ahead_for != self.results_key:
+            from dashboard.openings import ask_for_openings  # every page's imports, which the first need not wait for
+
             self._read_ahead_for = self.results_key
-            threading.Thread(target=self._ask_for_openings).start()  # DuckDB aborts if a daemon is cut off at exit
-
-    def _ask_for_openings(self) -> None:
-        for stage, ask in _OPENINGS:
-            with suppress(UserError, OSError):  # the page that needs it will say what is wrong
-                if threading.main_thread().is_alive() and self.ran(stage):
-                    ask(self)
-
-
-def _first_venue(analysis: Analysis) -> None:
-    for venue_id in venues.venue_choices(analysis).index[:1]:
-        competitors(analysis, venue_id)
-        if analysis.ran("personas"):
-            personas_venues.audience(analysis, venue_id)
-
-
-def _moves(analysis: Analysis) -> None:
-    moves = changes(analysis, Periods()).moves
-    for move in pd.concat([moves.head(_MOVES), moves.tail(_MOVES)]).to_dict("records"):
-        reviews.clearest(analysis, reviews_behind(move, Periods()))
-
-
-_OPENINGS: tuple[tuple[str, Callable[[Analysis], object]], ...] = (
-    ("screening", findings),
-    ("food", partial(dishes.by_venue, scope=dishes.FOOD)),
-    ("screening", _first_venue),
-    ("screening", _moves),
-    ("topics", topics_shares.prevalence),
-    ("topics", topics_words.group_words),
-    ("food", partial(dishes.totals, scope=dishes.FOOD)),
-    ("sentiment", themes.theme_summary),
-    ("personality", personality.coverage),
-    ("personas", personas.cards),
-    ("personas", personas.one_visit_share),
-)
+            # No daemon: DuckDB aborts if one is cut off at exit.
+            threading.Thread(target=ask_for_openings, args=(self,)).start()
 
 
 @cached(

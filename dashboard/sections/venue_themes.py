@@ -89,11 +89,12 @@ def rivals(venue_id: str) -> None:
 
 
 def _against_peers(venue_id: str, own: pd.DataFrame) -> None:
-    strength = priorities.strengths(own).get(venue_id)
-    behind = priorities.beaten_on(own.assign(lead=own["gap"]).sort_values("gap"))
-    title = f"It trails on {plain(behind)}" if behind else "No theme sets it clearly apart"
-    if strength:
+    if strength := priorities.strengths(own).get(venue_id):
         title = f"It is loved for {plain(strength.lower())}"
+    elif behind := priorities.beaten_on(own.assign(lead=own["gap"]).sort_values("gap")):
+        title = f"It trails on {plain(behind)}"
+    else:
+        title = "No theme sets it clearly apart"
     caption = f"What each theme costs or earns it, in {counted(own['reviews'].max(), 'recent review')}. Click a dot."
     with panel(title, caption, help=IN_STARS):
         figure = star_gaps(own, "gap", "Stars against all other restaurants, with 95% ranges")

@@ -1,7 +1,5 @@
-import streamlit as st
-
 from dashboard import session
-from dashboard.elements import heading
+from dashboard.elements import heading, tabs
 from dashboard.sections import (
     sentiment_editor,
     sentiment_score,
@@ -19,8 +17,4 @@ TABS = {
 
 heading("Themes and sentiment")
 session.require("sentiment")
-tabs = st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params")
-for tab, render in zip(tabs, TABS.values(), strict=True):
-    if tab.open:
-        with tab:
-            render()
+tabs(TABS)

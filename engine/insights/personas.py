@@ -13,6 +13,7 @@ from engine.personality.traits import BIG_FIVE
 
 SHOWN = 3
 FEWEST_GUESTS, SMALLEST_LIFT = 3, 1.2
+SMALLEST_TOPIC_LIFT = 1.05
 CLEAR = 3.0
 """Standard errors by which a topic or a trait must stand out. Hundreds are compared, so two would not do."""
 
@@ -64,6 +65,8 @@ def cards(source: Source) -> list[Card]:
     dishes = _favourites(source, _DISHES) if source.has("dish_mentions") else cuisines[:0]
     topics = _topics(source) if source.has("review_topics") else None
     main_topics = {} if topics is None else dict(topics.sort_values("mean")[["persona", "item"]].to_numpy())
+    if topics is not None:
+        topics = topics[(topics["z"] >= CLEAR) & (topics["lift"] >= SMALLEST_TOPIC_LIFT)]
     traits = _personality(source) if source.has("review_personality") else None
 
     def of(table: pd.DataFrame, persona: int) -> list[Trait]:
@@ -76,9 +79,7 @@ def cards(source: Source) -> list[Card]:
             cuisines=of(cuisines, size["persona"]),
             venues=of(venues, size["persona"]),
             dishes=of(dishes, size["persona"]),
-            topics=None
-            if topics is None
-            else of(topics[(topics["z"] >= CLEAR) & (topics["lift"] >= 1.05)], size["persona"]),
+            topics=None if topics is None else of(topics, size["persona"]),
             main_topic=main_topics.get(size["persona"]),
             personality=None if traits is None else [trait.name for trait in of(traits, size["persona"])],
         )

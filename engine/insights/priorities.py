@@ -7,6 +7,7 @@ import pandas as pd
 
 from engine.insights.shrinkage import Z_95
 from engine.insights.source import Source
+from engine.insights.themes import SENTIMENTS
 
 FEWEST_COMPLAINTS = 3  # behind anything called a priority
 SMALLEST_GAP = 0.02  # in stars
@@ -27,7 +28,7 @@ _CELLS = f"""
         FROM (UNPIVOT recent ON COLUMNS(* EXCLUDE (row, venue_id)) INTO NAME theme VALUE effect) GROUP BY ALL
     ), mentions AS (
         SELECT venue_id, theme, sentiment, effects[list_position($groups, theme)] AS effect
-        FROM (SELECT row, theme, round(avg(sentiment), 4) AS sentiment FROM theme_mentions GROUP BY ALL)
+        FROM {SENTIMENTS}
         JOIN (SELECT row, venue_id, [*COLUMNS(* EXCLUDE (row, venue_id))] AS effects FROM recent) USING (row)
     ), said AS (
         SELECT venue_id, theme, count(*) AS n, sum(effect) AS total, sum(effect) FILTER (sentiment < 0) AS lost,

@@ -11,10 +11,8 @@ from engine.insights.source import Source
 Tone = Literal["praise", "complaint", "any"]
 
 # One row per review and theme. A review that praises and faults a theme in equal measure is neither.
-VERDICTS = """
-    (SELECT row, theme, round(avg(sentiment), 4) AS sentiment FROM theme_mentions GROUP BY ALL)
-    JOIN (SELECT row, venue_id, rating, date FROM kept) USING (row)
-"""
+SENTIMENTS = "(SELECT row, theme, round(avg(sentiment), 4) AS sentiment FROM theme_mentions GROUP BY ALL)"
+VERDICTS = f"{SENTIMENTS} JOIN (SELECT row, venue_id, rating, date FROM kept) USING (row)"
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 25, 200  # characters of a clause that reads well on its own
 
 

@@ -97,7 +97,8 @@ def test_markup_in_reviews_and_names_stays_text(dashboard, tmp_path):
     analysis = engine.analyze(engine.read_reviews([files[0]], venues=files[1]), tmp_path / "a", name=MARKUP)
     site = dashboard(analysis)
     page = site.page
-    read_as_markup = 'img[src="x"], .katex, a[href$="//www.example.com"], a[href="y"], strong:text-is("bold")'
+    link = 'a[href*="example.com"]:not([data-testid="stPageLink-NavLink"])'  # ours hold the name in their query
+    read_as_markup = f'img[src="x"], .katex, {link}, a[href="y"], strong:text-is("bold")'
 
     def check():
         assert page.evaluate("window.hit") is None
