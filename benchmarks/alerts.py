@@ -9,8 +9,8 @@ from pathlib import Path
 from markdown_tables import Table, print_tables
 
 import engine
-from engine.insights.changes import changes
 from engine.insights.periods import Periods
+from engine.insights.restaurants.changes import changes
 
 SHUFFLES = 20
 _SKIPPED = ("food", "topics", "drivers", "personality", "personas", "recommenders")

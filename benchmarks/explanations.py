@@ -15,9 +15,9 @@ from markdown_tables import Table, print_tables
 import engine
 from engine.analysis.analysis import Analysis
 from engine.explain.segments import EVERYONE, Segment
-from engine.insights.explanations import explain_many, explain_one, explained_models, strongest_partner
-from engine.insights.explanations_effects import importance
-from engine.insights.explanations_evidence import driver_quality
+from engine.insights.explanations.cases import explain_many, explain_one, explained_models, strongest_partner
+from engine.insights.explanations.effects import importance
+from engine.insights.explanations.evidence import driver_quality
 
 
 def analysed(folder: Path, out: str, *settings: str) -> Analysis:

@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 from playwright.async_api import Page, async_playwright
 
-from dashboard.navigation import VIEWS
+from dashboard.shell.navigation import VIEWS
 from engine.analysis import job
 
 PEOPLE = 5

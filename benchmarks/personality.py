@@ -15,7 +15,7 @@ from markdown_tables import Table, print_tables
 
 import engine
 from engine.analysis.stage_list import STAGES
-from engine.insights import personality
+from engine.insights.personality import profiles
 from engine.personality.files import SHIPPED
 from engine.personality.traits import TRAITS
 from engine.personality.transformer.design import Design
@@ -33,7 +33,7 @@ def reviews(data: Path) -> Table:
             (rows.sample(31_597, random_state=1) if name == "yelp" else rows).to_parquet(Path(scratch, "in.parquet"))
             dataset = engine.read_reviews([Path(scratch, "in.parquet")])
             analysis = engine.analyze(dataset, Path(scratch, "out"), settings=engine.Settings(skip=OTHER_STAGES))
-            covered, effect = personality.coverage(analysis), personality.match_effect(analysis)[0].iloc[0]
+            covered, effect = profiles.coverage(analysis), profiles.match_effect(analysis)[0].iloc[0]
             users = analysis.query(
                 "SELECT * FROM user_personality JOIN (SELECT user_id, avg(rating) AS stars FROM kept GROUP BY ALL) "
                 "USING (user_id)"
@@ -41,8 +41,8 @@ def reviews(data: Path) -> Table:
             yield {
                 "Set": name,
                 "Reviewers scored": covered.scored_reviewers / covered.reviewers,
-                "Reviewer reliability": personality.reliability(analysis, "reviewer")["reliability"].median(),
-                "Venue reliability": personality.reliability(analysis, "venue")["reliability"].median(),
+                "Reviewer reliability": profiles.reliability(analysis, "reviewer")["reliability"].median(),
+                "Venue reliability": profiles.reliability(analysis, "venue")["reliability"].median(),
                 "Correlation with stars": float(users[list(TRAITS)].corrwith(users["stars"]).abs().max()),
                 "With log words": float(users[list(TRAITS)].corrwith(np.log(users["words"])).abs().max()),
                 "Stars per SD of match": "{stars:+.3f} ({low:+.3f} to {high:+.3f})".format(**effect),

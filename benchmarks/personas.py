@@ -19,9 +19,9 @@ from markdown_tables import Table, print_tables
 
 import engine
 from engine.analysis.stage_list import STAGES
-from engine.analysis.visits import gather_visits
 from engine.evaluation.persona_savings import fastest
 from engine.evaluation.sentiment_study import CONSTANT, study
+from engine.recommenders.gather import gather_visits
 from engine.recommenders.personas.audiences import personas_and_audiences
 from engine.recommenders.registry import MODELS
 from engine.recommenders.settings import PersonaSettings, RecommenderSettings, SentimentHybridSettings

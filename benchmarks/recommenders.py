@@ -20,7 +20,7 @@ from scipy import sparse
 import engine
 from engine.analysis.analysis import Analysis
 from engine.evaluation.metrics import list_successes
-from engine.insights.recommenders import fitted_models
+from engine.insights.recommenders.comparison import fitted_models
 from engine.recommenders.registry import MODELS
 
 SETS = ("phoenix_core", "los_angeles_core")

@@ -17,7 +17,7 @@ import engine
 from engine.analysis.stage_list import STAGES
 from engine.ingest.dataset import Dataset
 from engine.ingest.screening.screen import Screen
-from engine.insights import screening
+from engine.insights.reviews import screening
 from sample_data import city
 
 CORPORA = ("phoenix", "los_angeles", "yelp", "london", "meituan")

@@ -4,21 +4,28 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import evidence, quote_markup, session
-from dashboard.navigation import GROUPS, VIEWS
-from dashboard.sections import filters, gate, sidebar, tour
-from dashboard.wording import plain
+from dashboard import session
+from dashboard.shell import filters, sidebar, sign_in, tour
+from dashboard.shell.navigation import GROUPS, VIEWS
+from dashboard.widgets import evidence
+from dashboard.wording import plain, quote_markup
 from engine.errors import Damaged, UserError, in_plain_words
 
 ASSETS = Path(__file__).with_name("assets")
 
 # Set first: without an icon of our own, the browser would fetch the page's from Google.
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
-gate.admit()
+sign_in.admit()
 page = st.navigation(
     {
         group: [
-            st.Page(view.script, title=view.title, icon=f":material/{view.icon}:", default=view is VIEWS[0])
+            st.Page(
+                view.script,
+                title=view.title,
+                icon=f":material/{view.icon}:",
+                url_path=view.name,
+                default=view is VIEWS[0],
+            )
             for view in views
             if session.can_edit() or not view.analysts_only
         ]

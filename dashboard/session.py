@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
 
-from dashboard.remembering import Remembering
+from dashboard.cache import Remembering
 from dashboard.wording import plain
 from engine.analysis import job, library
 from engine.analysis.analysis import Analysis, open_analysis

@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 
 import engine
-from dashboard.server import EXTRA_FOLDER
+from dashboard.shell.server import EXTRA_FOLDER
 from sample_data import city
 
 APP = Path(__file__).parents[1] / "dashboard" / "app.py"
@@ -71,6 +71,7 @@ def analyse(tmp_path):
 def show(monkeypatch):
     """show(analysis, "topics", **query) runs that page without a browser, checks it for faults, returns the AppTest."""
     from streamlit.testing.v1 import AppTest
+    from streamlit.util import calc_hash
 
     # Every AppTest would search all installed packages for components, which takes longer than most pages do.
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", lambda *_, **__: [])
@@ -78,7 +79,7 @@ def show(monkeypatch):
     def run(analysis, view, **query):
         monkeypatch.setenv(EXTRA_FOLDER, str(analysis.root))
         app = AppTest.from_file(APP, default_timeout=120)
-        app.switch_page(f"views/{view}.py")
+        app._page_hash = calc_hash(view)  # `switch_page` knows a page's URL only after a run of another page
         app.query_params.update(query)
         app.run()
         assert not app.exception, [(error.message, error.stack_trace[-2:]) for error in app.exception]

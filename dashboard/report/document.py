@@ -13,16 +13,18 @@ from dashboard import wording
 from dashboard.charts.ratings import rating_over_time
 from dashboard.charts.sentiment import praise_and_complaints
 from dashboard.charts.venues import star_gaps
-from dashboard.quote_markup import STYLE, quotes_html
+from dashboard.wording.quote_markup import STYLE, quotes_html
 from engine.analysis.analysis import Analysis
 from engine.errors import UserError
-from engine.insights import dishes, priorities, ratings, themes
-from engine.insights.changes import changes
-from engine.insights.competitors import competitors
+from engine.insights.dishes import mentions
 from engine.insights.findings import describe_move, describe_priority, findings
 from engine.insights.periods import Periods
-from engine.insights.reviews import quoted
-from engine.insights.venues import league
+from engine.insights.restaurants import ratings
+from engine.insights.restaurants.changes import changes
+from engine.insights.restaurants.competitors import competitors
+from engine.insights.restaurants.venues import league
+from engine.insights.reviews.search import quoted
+from engine.insights.sentiment import priorities, themes
 
 MOST_VENUES = 50
 _FINDINGS, _LISTED = 5, 12
@@ -100,7 +102,7 @@ def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame, gaps: pd.Data
     elif analysis.ran("sentiment") and len(summary := themes.theme_summary(analysis, venue_id)):
         page |= {"themes_title": "Praise and complaints", "themes": _figure(praise_and_complaints(summary), 0.5, 260)}
     if analysis.ran("food"):
-        page["dishes"] = [end.to_dict("records") for end in dishes.best_and_worst(analysis, venue_id, limit=3)]
+        page["dishes"] = [end.to_dict("records") for end in mentions.best_and_worst(analysis, venue_id, limit=3)]
     return page
 
 

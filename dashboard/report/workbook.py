@@ -2,13 +2,15 @@
 
 import pandas as pd
 
-from dashboard.spreadsheets import to_excel
+from dashboard.report.spreadsheets import to_excel
 from engine.analysis.analysis import Analysis
-from engine.insights import dishes, priorities, themes, topics_shares
-from engine.insights.changes import changes
+from engine.insights.dishes import mentions
 from engine.insights.findings import describe_move, findings
 from engine.insights.periods import Periods
-from engine.insights.venues import league
+from engine.insights.restaurants.changes import changes
+from engine.insights.restaurants.venues import league
+from engine.insights.sentiment import priorities, themes
+from engine.insights.topics import shares
 
 # Only these columns are written, which is what keeps reviewers out of the file.
 _HEADINGS = {
@@ -59,9 +61,9 @@ def workbook(analysis: Analysis) -> bytes:
         )
         tables["Themes by restaurant"] = gaps.assign(venue=gaps["venue_id"].map(labels))
     if analysis.ran("food"):
-        tables["Dishes"] = dishes.scores(analysis, dishes.FOOD)
+        tables["Dishes"] = mentions.scores(analysis, mentions.FOOD)
     if analysis.ran("topics"):
-        tables["Topics"] = topics_shares.prevalence(analysis)
+        tables["Topics"] = shares.prevalence(analysis)
     sentences = {
         "Findings": pd.DataFrame(
             [(each.headline, each.evidence) for each in findings(analysis)], columns=["Finding", "Evidence"]

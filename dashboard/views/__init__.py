@@ -1,1 +1,1 @@
-"""One short script per page."""
+"""A folder per page: `page.py` is its script, and the rest are its parts."""

@@ -10,19 +10,19 @@ from numpy.typing import NDArray
 
 from engine.analysis import job
 from engine.analysis.edits import Edits
-from engine.analysis.feedback import Feedback
 from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.manifest import FILE_NAME, Manifest, StageRecord, State, read_manifest
 from engine.analysis.results import Results
 from engine.analysis.settings import Settings
 from engine.analysis.storage import digest
+from engine.recommenders.serving.feedback import Feedback
 
 if TYPE_CHECKING:
     import shap
 
-    from engine.analysis.guests import Guest
-    from engine.analysis.serving import Serving
     from engine.recommenders.personas.atlas import Atlas
+    from engine.recommenders.serving.guests import Guest
+    from engine.recommenders.serving.service import Serving
 
 _STOPPED = "The run was cancelled or cut off before this step. Resuming carries on from here."
 
@@ -33,7 +33,7 @@ class Analysis(Results):
     def __init__(self, folder: Path, only: Filter = EVERYTHING, *, read_only: bool = False) -> None:
         super().__init__(folder, only)
         self.edits = Edits(folder, read_only=read_only)
-        self.feedback = Feedback(self)
+        self.feedback = Feedback(self, self.edits)
         self._read: tuple[object, Manifest] = (None, read_manifest(folder))
         self._served: tuple[str, Serving] | None = None
         self._atlas: tuple[Path, Atlas] | None = None
@@ -92,18 +92,20 @@ class Analysis(Results):
     @property
     def serving(self) -> "Serving":
         """The fitted recommenders, loaded on first use."""
-        from engine.analysis.serving import Serving
+        from engine.insights.recommenders.comparison import default_list_model
+        from engine.recommenders.serving.service import Serving
 
         fitted = self._output("recommenders")  # says why, if there are none
         key = self.results_key
         if self._served is None or self._served[0] != key:
-            self._served = (key, Serving(self, self.feedback, learned_from=fitted.learned_from))
+            default = default_list_model(self)
+            self._served = (key, Serving(self, self.feedback, learned_from=fitted.learned_from, default_model=default))
         return self._served[1]
 
     @property
     def atlas(self) -> "Atlas":
         """The fitted personas, loaded on first use."""
-        from engine.insights.personas_model import load_atlas
+        from engine.insights.personas.model import load_atlas
 
         folder = self.folder_of("personas")
         if self._atlas is None or self._atlas[0] != folder:
@@ -112,7 +114,7 @@ class Analysis(Results):
 
     def guest(self, user_id: str | None = None) -> "Guest":
         """A guest to follow live, through ratings, personas and lists. Without an id, a newcomer."""
-        from engine.analysis.guests import Guest
+        from engine.recommenders.serving.guests import Guest
 
         return Guest(self, user_id)
 
@@ -136,8 +138,10 @@ class Analysis(Results):
         return self.serving.similar_venues(venue_id, k=k, **filters)
 
     def explain(self, pairs: pd.DataFrame) -> "shap.Explanation":
-        """SHAP values of `predict(pairs)`."""
-        return self.serving.explain(pairs)
+        """SHAP values of the hybrid's forecasts. With the base value, each row adds up to `predict(pairs)`."""
+        from engine.insights.explanations.cases import shap_explanation
+
+        return shap_explanation(self, *self.serving.hybrid_features(pairs))
 
 
 def open_analysis(folder: str | Path, only: Filter = EVERYTHING, *, read_only: bool = False) -> Analysis:

@@ -11,7 +11,7 @@ from engine.evaluation.bootstrap import Bootstrap, interval, verdict
 from engine.evaluation.trial import Trial
 from engine.recommenders.features.keys import Feature
 from engine.recommenders.features.profiles import Profiles
-from engine.recommenders.hybrid import pair_features, regress, training_features
+from engine.recommenders.models.hybrid import pair_features, regress, training_features
 from engine.recommenders.settings import FeatureGroup, RecommenderSettings
 
 OWN_SIGNALS = {"text": ("length", "tone", "theme", "topic", "dish_tone"), "sub_ratings": ("sub_rating",)}

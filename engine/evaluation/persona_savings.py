@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from engine.recommenders.nmf_p import NmfP
+from engine.recommenders.models.nmf_p import NmfP
 
 TIMED_GUESTS, REPEATS, LIST_LENGTH = 200, 5, 10
 

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from engine.evaluation.bootstrap import Bootstrap, interval, verdict
-from engine.recommenders.cb import Cb
-from engine.recommenders.hr import Hr
-from engine.recommenders.sentiment_hybrid.rehearsal import Rehearsal
-from engine.recommenders.sentiment_hybrid.scores import sentiment_of
+from engine.recommenders.models.cb import Cb
+from engine.recommenders.models.hr import Hr
+from engine.recommenders.models.sentiment_hybrid.rehearsal import Rehearsal
+from engine.recommenders.models.sentiment_hybrid.scores import sentiment_of
+from engine.recommenders.models.time_hr import TimeHr
+from engine.recommenders.models.user_cf import UserCf
 from engine.recommenders.settings import SentimentHybridSettings
-from engine.recommenders.time_hr import TimeHr
-from engine.recommenders.user_cf import UserCf
 from engine.recommenders.visits import Visits
 
 STUDIED = {"time_hr": TimeHr, "hr": Hr, "cb": Cb, "user_cf": UserCf}

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from engine.evaluation.metrics import CUT_OFFS, list_successes
 from engine.recommenders.lists import Lists, best_venues
-from engine.recommenders.popular import Popular
+from engine.recommenders.models.popular import Popular
 from engine.recommenders.protocol import Forecaster, Recommender
 from engine.recommenders.registry import MODELS
 from engine.recommenders.settings import RecommenderSettings

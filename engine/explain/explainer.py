@@ -10,7 +10,7 @@ import pandas as pd
 from engine.columns import ROW, USER_ID, VENUE_ID
 from engine.explain.segments import Segment
 from engine.explain.values import Attribution
-from engine.recommenders.boosted import Boosted
+from engine.recommenders.models.boosted import Boosted
 
 SAMPLE = 1_500
 """The cases that a stage stores, to stand for all."""

@@ -10,9 +10,9 @@ from engine.columns import USER_ID, VENUE_ID
 from engine.explain.explainer import Case, Changes, Explained, changed
 from engine.explain.segments import Segment
 from engine.explain.values import shap_values
-from engine.insights.source import Source
-from engine.recommenders.hybrid import Hybrid
+from engine.recommenders.models.hybrid import Hybrid
 from engine.recommenders.roster import Roster
+from engine.source import Source
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import pandas as pd
 from engine.explain.drivers.features import GUEST, KINDS, OTHER_GROUPS, TOPICS, group_of, kind_of
 from engine.explain.names import EMBEDDINGS, FAMILIES, distinct, group_name, is_embedding, name_features
 from engine.explain.registry import ModelName
-from engine.insights.source import Source
-from engine.insights.topics import topic_groups
 from engine.recommenders.features.keys import topic_subject
 from engine.resources import read_toml
+from engine.source import Source
+from engine.topics.groups import topic_groups
 
 
 class Label(NamedTuple):

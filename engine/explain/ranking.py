@@ -16,14 +16,14 @@ from engine.errors import UserError
 from engine.explain.explainer import Case, Changes, Explained, changed
 from engine.explain.segments import Segment
 from engine.explain.values import Attribution, attribute
-from engine.insights.source import Source
-from engine.recommenders.boosted import Boosted
-from engine.recommenders.from_history import pattern
+from engine.recommenders.models.boosted import Boosted
+from engine.recommenders.models.from_history import pattern
+from engine.recommenders.models.ranker import Ranker
+from engine.recommenders.models.ranking.candidates import Candidates
 from engine.recommenders.personas.documents import document_of
-from engine.recommenders.ranker import Ranker
-from engine.recommenders.ranking.candidates import Candidates
 from engine.recommenders.roster import Roster
 from engine.recommenders.visits import UNKNOWN
+from engine.source import Source
 
 POINT = np.log(2)
 """The ranker's output is the logarithm of a chance, so this much doubles it."""

@@ -10,11 +10,11 @@ from engine.explain.drivers.model import Drivers
 from engine.explain.explainer import Explainer
 from engine.explain.forecast import ForecastExplainer
 from engine.explain.ranking import RankingExplainer
-from engine.insights.source import Source
-from engine.recommenders.hybrid import Hybrid
-from engine.recommenders.ranker import Ranker
+from engine.recommenders.models.hybrid import Hybrid
+from engine.recommenders.models.ranker import Ranker
 from engine.recommenders.roster import Roster
 from engine.recommenders.stored import Stored
+from engine.source import Source
 
 ModelName = Literal["drivers", "hybrid", "ranker"]
 TABLES: dict[ModelName, str] = {

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from engine.insights.choices import groups
-from engine.insights.source import Source
+from engine.source import Source
+from engine.venue_groups import groups
 
 FEWEST_VENUES = 2  # of a cuisine, a price level or a place
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.recommenders.boosted import Boosted
-from engine.recommenders.hybrid import Hybrid
+from engine.recommenders.models.boosted import Boosted
+from engine.recommenders.models.hybrid import Hybrid
 
 
 class Attribution(NamedTuple):

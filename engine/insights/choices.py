@@ -1,14 +1,11 @@
-"""What the filters and groups offer."""
+"""What the filters offer."""
 
 from dataclasses import dataclass
 from datetime import date
 
 import pandas as pd
 
-from engine.insights.source import Source
-
-GROUP = "group"  # the kind of edit: a group's name -> its venue ids
-OWN_GROUP = "My restaurants"
+from engine.source import Source
 
 
 @dataclass(frozen=True)
@@ -35,9 +32,3 @@ def choices(source: Source) -> Choices:
         sources=values("source", "reviews"),
         days=None if pd.isna(first) else (first.date(), last.date()),
     )
-
-
-def groups(source: Source) -> dict[str, list[str]]:
-    """The analyst's saved groups of venues, their own first."""
-    saved = {name: ids for name, ids in source.edits.get(GROUP).items() if ids}
-    return dict(sorted(saved.items(), key=lambda group: group[0] != OWN_GROUP))

@@ -7,12 +7,15 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from engine.insights import dishes, priorities, ratings, screening, themes, urgent
-from engine.insights.changes import changes
+from engine.insights.dishes import mentions
 from engine.insights.periods import Periods
-from engine.insights.reviews import Search, clearest
-from engine.insights.source import Source
-from engine.insights.venues import league
+from engine.insights.restaurants import ratings
+from engine.insights.restaurants.changes import changes
+from engine.insights.restaurants.venues import league
+from engine.insights.reviews import screening, urgent
+from engine.insights.reviews.search import Search, clearest
+from engine.insights.sentiment import priorities, themes
+from engine.source import Source
 
 Kind = Literal[
     "illness", "drop", "dish", "rise", "fakes", "laggard", "cost", "personas", "best", "praise", "favourite", "stars"
@@ -136,11 +139,11 @@ def _dish(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
     if not source.has("dish_mentions"):
         return
     venue_id = venues.index[0] if len(venues) == 1 else None
-    scored = dishes.scores(source, dishes.Scope(venue_id=venue_id))
+    scored = mentions.scores(source, mentions.Scope(venue_id=venue_id))
     average = (scored["liked"] * scored["opinions"]).sum() / max(scored["opinions"].sum(), 1)
     notable: list[tuple[Kind, Literal[-1, 1], str, pd.Series | None]] = [
-        ("dish", -1, "Popular, but it disappoints", dishes.let_down(scored)),
-        ("favourite", 1, "The dish that pleases most", dishes.favourite(scored)),
+        ("dish", -1, "Popular, but it disappoints", mentions.let_down(scored)),
+        ("favourite", 1, "The dish that pleases most", mentions.favourite(scored)),
     ]
     for kind, tone, headline, dish in notable:
         if dish is not None:

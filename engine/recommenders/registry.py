@@ -4,27 +4,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.recommenders.als import Als
-from engine.recommenders.bias import Bias
-from engine.recommenders.cb import Cb
-from engine.recommenders.dl import Dl
-from engine.recommenders.dl_p import DlP
-from engine.recommenders.ease import Ease
-from engine.recommenders.hr import Hr
-from engine.recommenders.hybrid import Hybrid
-from engine.recommenders.item_knn import ItemKnn
-from engine.recommenders.ncf import Ncf
-from engine.recommenders.nmf import Nmf
-from engine.recommenders.nmf_p import NmfP
-from engine.recommenders.popular import Popular
+from engine.recommenders.models.als import Als
+from engine.recommenders.models.bias import Bias
+from engine.recommenders.models.cb import Cb
+from engine.recommenders.models.dl import Dl
+from engine.recommenders.models.dl_p import DlP
+from engine.recommenders.models.ease import Ease
+from engine.recommenders.models.hr import Hr
+from engine.recommenders.models.hybrid import Hybrid
+from engine.recommenders.models.item_knn import ItemKnn
+from engine.recommenders.models.ncf import Ncf
+from engine.recommenders.models.nmf import Nmf
+from engine.recommenders.models.nmf_p import NmfP
+from engine.recommenders.models.popular import Popular
+from engine.recommenders.models.ranker import Ranker
+from engine.recommenders.models.svd import Svd
+from engine.recommenders.models.svdpp import SvdPlusPlus
+from engine.recommenders.models.time_hr import TimeHr
+from engine.recommenders.models.two_tower import TwoTower
+from engine.recommenders.models.user_cf import UserCf
 from engine.recommenders.protocol import Forecaster, Recommender
-from engine.recommenders.ranker import Ranker
 from engine.recommenders.settings import RecommenderSettings
-from engine.recommenders.svd import Svd
-from engine.recommenders.svdpp import SvdPlusPlus
-from engine.recommenders.time_hr import TimeHr
-from engine.recommenders.two_tower import TwoTower
-from engine.recommenders.user_cf import UserCf
 from engine.recommenders.visits import MIN_RATINGS, Visits
 
 FALLBACK = "popular"

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import engine
-from dashboard.navigation import VIEWS
+from dashboard.shell.navigation import VIEWS
 from engine.analysis.archive import unpack
-from engine.insights.topics import topic_groups
+from engine.topics.groups import topic_groups
 from sample_data import city
 
 STORED = Path(__file__).with_name("stored")

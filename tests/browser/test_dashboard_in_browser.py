@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from dashboard.navigation import VIEWS
 from dashboard.report.document import document
+from dashboard.shell.navigation import VIEWS
 from engine.analysis import job, library
 from sample_data import city, stories
 

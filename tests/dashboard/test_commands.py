@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import engine
-from dashboard import spreadsheets
-from dashboard.access import SignIn
 from dashboard.cli import app
-from dashboard.server import streamlit_options
+from dashboard.report import spreadsheets
+from dashboard.shell.access import SignIn
+from dashboard.shell.server import streamlit_options
 from sample_data import city, stories
 
 FORMULAS = ["=1+1", "+1", "-1+A1", "@SUM(A1)", "{=1+1}", "\t=1", " =1", "https://example.com"]
@@ -99,7 +99,7 @@ def test_the_server_is_private_by_default():
 
 
 def test_listening_beyond_loopback_needs_sign_in(monkeypatch):
-    monkeypatch.setattr("dashboard.commands.open.serve", lambda *_: pytest.fail("it started"))
+    monkeypatch.setattr("dashboard.cli.open.serve", lambda *_: pytest.fail("it started"))
     with pytest.raises(engine.UserError, match="--sign-in"):
         run("open", "--host", "0.0.0.0")
 

@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
-from dashboard.navigation import VIEWS
 from dashboard.report.document import default_venues, document
 from dashboard.report.workbook import workbook
+from dashboard.shell.navigation import VIEWS
 from sample_data import city
 
 REVIEWS, VENUES = city.generate(scale=0.05)

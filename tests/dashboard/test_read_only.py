@@ -1,5 +1,5 @@
-from dashboard.access import READ_ONLY
-from dashboard.navigation import VIEWS
+from dashboard.shell.access import READ_ONLY
+from dashboard.shell.navigation import VIEWS
 from engine.analysis import job
 
 

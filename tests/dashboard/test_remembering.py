@@ -1,8 +1,8 @@
 import engine
-from dashboard import remembering
-from dashboard.remembering import Remembering
+from dashboard import cache
+from dashboard.cache import Remembering
 from engine.analysis.tables import Tables
-from engine.insights.personas import cards
+from engine.insights.personas.portraits import cards
 
 COUNT = "SELECT count(*) AS n FROM kept WHERE rating >= $least"
 
@@ -19,7 +19,7 @@ def test_an_answer_is_remembered_for_its_own_values_and_filter_only(demo):
 
 
 def test_what_was_read_ahead_needs_no_query(demo_copy, monkeypatch):
-    monkeypatch.setattr(remembering, "LARGE", 1)
+    monkeypatch.setattr(cache, "LARGE", 1)
     monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
     analysis, expected = Remembering(demo_copy.root), cards(demo_copy)
     analysis.read_ahead()

@@ -3,8 +3,9 @@
 import pandas as pd
 import pytest
 
-from engine.insights import dishes, ratings
-from engine.insights.topics import leading_words
+from engine.insights.dishes import mentions
+from engine.insights.restaurants import ratings
+from engine.topics.groups import leading_words
 from sample_data import city, stories
 
 SLOW, FIXED = stories.SLOW_VENUE.venue_id, stories.FIXED_VENUE.venue_id
@@ -65,10 +66,10 @@ def test_noise_is_a_topic_and_the_noisy_venue_leads_it(demo):
 
 
 def test_a_popular_dish_disappoints(demo):
-    scores = dishes.scores(demo, dishes.FOOD).set_index("dish")
+    scores = mentions.scores(demo, mentions.FOOD).set_index("dish")
     assert scores.loc[scores["popular"], "estimate"].idxmin() == stories.DISAPPOINTING_DISH
     assert scores.loc[stories.DISAPPOINTING_DISH, "verdict"] == "disappointing"
-    _, worst = dishes.best_and_worst(demo, stories.DISAPPOINTING_VENUE.venue_id)
+    _, worst = mentions.best_and_worst(demo, stories.DISAPPOINTING_VENUE.venue_id)
     assert worst["dish"].iloc[0] == stories.DISAPPOINTING_DISH
 
 

@@ -7,15 +7,15 @@ import shap
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.explanation_wording import VOICES, against_typical, pushes
+from dashboard.wording.explanations import VOICES, against_typical, pushes
 from engine.explain.labels import label_features
 from engine.explain.names import EMBEDDINGS
 from engine.explain.values import interactions
-from engine.insights.explanations import Named
-from engine.insights.explanations_effects import dots, importance, shortened, steps
-from engine.insights.explanations_what_if import notches
-from engine.recommenders.boosted import Boosted, grow_trees
-from engine.recommenders.linear import LinearStart
+from engine.insights.explanations.cases import Named
+from engine.insights.explanations.effects import dots, importance, shortened, steps
+from engine.insights.explanations.what_if import notches
+from engine.recommenders.models.boosted import Boosted, grow_trees
+from engine.recommenders.models.linear import LinearStart
 from engine.recommenders.settings import TreeSettings
 
 BIAS = "Venue: stars from other guests"

@@ -12,13 +12,13 @@ from engine.explain.explainer import Case, Explained
 from engine.explain.labels import RANKER_LABELS
 from engine.explain.registry import TABLES, explainer
 from engine.explain.segments import EVERYONE, Segment, named_segments
-from engine.insights.explanations import explain_many, explain_one
-from engine.insights.explanations_effects import differences, importance, shortened, steps
-from engine.insights.explanations_evidence import visits_behind
-from engine.insights.explanations_what_if import notches
-from engine.insights.recommenders import frequent_guests, guest_history
-from engine.insights.topics import leading_words
+from engine.insights.explanations.cases import explain_many, explain_one
+from engine.insights.explanations.effects import differences, importance, shortened, steps
+from engine.insights.explanations.evidence import visits_behind
+from engine.insights.explanations.what_if import notches
+from engine.insights.recommenders.comparison import frequent_guests, guest_history
 from engine.topics.edits import TopicEditor
+from engine.topics.groups import leading_words
 
 each_model = pytest.mark.parametrize("model", TABLES)
 

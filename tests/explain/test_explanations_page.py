@@ -3,8 +3,8 @@ import json
 import pandas as pd
 import pytest
 
-from dashboard.explanation_wording import VOICES
-from engine.insights.explanations_evidence import catalogue
+from dashboard.wording.explanations import VOICES
+from engine.insights.explanations.evidence import catalogue
 from engine.personality.pseudonyms import pseudonym
 
 OVERALL = ["What counts", "Which way", "One feature"]

@@ -8,8 +8,8 @@ from engine.analysis.api import update
 from engine.analysis.stage_list import STAGES
 from engine.food import edits
 from engine.food.model import dish_words
-from engine.insights import dishes, dishes_tastes, dishes_trends
-from engine.insights.dishes import Scope
+from engine.insights.dishes import mentions, tastes, trends
+from engine.insights.dishes.mentions import Scope
 from sample_data import stories
 
 TEXT_ONLY = {"skip": [name for name in STAGES if name not in ("screening", "tokens", "sentiment", "food")]}
@@ -49,16 +49,16 @@ def titles(app):
 
 
 def test_the_statistics_of_a_small_town(town):
-    best, worst = dishes.ends(dishes.scores(town, Scope()), limit=5)
+    best, worst = mentions.ends(mentions.scores(town, Scope()), limit=5)
     assert best["dish"].tolist() == ["pizza", "sheftalia"]  # three perfect opinions of the oysters top nothing
     assert worst["dish"].tolist() == ["pepperoni pizza"]
 
     pizza = Scope(dish="pizza", rolled_up=True)
-    assert dishes.totals(town, pizza)[["reviews", "liked"]].tolist() == [100, 0.7]
-    assert dishes.where_to_eat(town, pizza).set_index("venue_id")["liked"].to_dict() == {"a": 0.5, "b": 1}
-    assert (dishes.said(town, pizza, praise=False)["sentiment"] < 0).tolist() == [True] * 3
-    assert dishes.scores(town, Scope(group="drinks"))["dish"].tolist() == ["wine"]
-    fell = dishes_trends.movers(town, Scope()).query("measure == 'liked'")
+    assert mentions.totals(town, pizza)[["reviews", "liked"]].tolist() == [100, 0.7]
+    assert mentions.where_to_eat(town, pizza).set_index("venue_id")["liked"].to_dict() == {"a": 0.5, "b": 1}
+    assert (mentions.said(town, pizza, praise=False)["sentiment"] < 0).tolist() == [True] * 3
+    assert mentions.scores(town, Scope(group="drinks"))["dish"].tolist() == ["wine"]
+    fell = trends.movers(town, Scope()).query("measure == 'liked'")
     assert fell[["dish", "before", "after"]].to_numpy().tolist() == [["pepperoni pizza", 1, 0]]
     assert {"sheftalia", "pizza"} <= dish_words(town.model("food")) and "delicious" not in dish_words(
         town.model("food")
@@ -88,8 +88,8 @@ def test_the_demos_disappointing_dish_heads_the_page(demo, show):
 
 def test_a_guests_taste_points_to_venues_they_have_not_reviewed(demo):
     guest = demo.query("SELECT mode(user_id) AS guest FROM kept")["guest"].item()
-    assert dishes_tastes.guest_taste(demo, guest)["share"].sum() == pytest.approx(1)
-    venues = dishes_tastes.venues_to_taste(demo, guest)
+    assert tastes.guest_taste(demo, guest)["share"].sum() == pytest.approx(1)
+    venues = tastes.venues_to_taste(demo, guest)
     visited = demo.query("SELECT venue_id FROM kept WHERE user_id = $guest", guest=guest)["venue_id"]
     assert len(venues) and venues["match"].between(0, 1).all() and not venues["venue_id"].isin(visited).any()
 

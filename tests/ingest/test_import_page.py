@@ -16,14 +16,14 @@ SHEET = "Restaurant,Guest,Stars,Mood,Date\nLuna,Ada,5,1,03/04/2024\nHeron,Bo,4,2
 
 
 def import_flow():
-    from dashboard.sections import data_import
+    from dashboard.views.data.upload import steps as data_import
 
     data_import.render()
 
 
 def report_tab():
     from dashboard import session
-    from dashboard.sections import data_report
+    from dashboard.views.data import report as data_report
 
     data_report.render(session.current())
 

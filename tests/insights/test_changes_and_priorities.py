@@ -8,13 +8,16 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency, false_discovery_control
 
 import engine
-from engine.insights import priorities, ratings, reviews, urgent
-from engine.insights.changes import changes, discoveries, p_values
-from engine.insights.competitors import competitors
 from engine.insights.findings import findings
 from engine.insights.periods import Periods
+from engine.insights.restaurants import ratings
+from engine.insights.restaurants.changes import changes, discoveries, p_values
+from engine.insights.restaurants.competitors import competitors
+from engine.insights.restaurants.venues import find_venue
+from engine.insights.reviews import search as reviews
+from engine.insights.reviews import urgent
+from engine.insights.sentiment import priorities
 from engine.insights.shrinkage import shrink
-from engine.insights.venues import find_venue
 from sample_data import stories
 
 seeded = settings(derandomize=True, deadline=None)

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.insights import personality
+from engine.insights.personality import profiles
 from engine.personality.traits import TRAITS
 
 TABS = (
@@ -35,24 +35,24 @@ def test_reviewers_appear_under_pseudonyms_only(demo, show):
 
 
 def test_a_venue_against_its_peers(demo):
-    venues = personality.venue_profiles(demo)
+    venues = profiles.venue_profiles(demo)
     top = venues["brand_excitement"].idxmax()
-    standing = personality.venue_against_peers(demo, top)
+    standing = profiles.venue_against_peers(demo, top)
     assert standing.traits.loc["brand_excitement", "above"] == 1
     assert standing.peers == ((venues["cuisine"] == standing.cuisine).sum() if standing.cuisine else len(venues)) - 1
-    assert top not in personality.most_alike(demo, top).index
-    assert personality.venue_against_peers(demo, "no such venue") is None
+    assert top not in profiles.most_alike(demo, top).index
+    assert profiles.venue_against_peers(demo, "no such venue") is None
 
 
 def test_the_map_rises_with_the_traits_that_name_its_axes(demo):
-    places, axes = personality.venue_map(demo)
-    venues = personality.venue_profiles(demo)
+    places, axes = profiles.venue_map(demo)
+    venues = profiles.venue_profiles(demo)
     assert places["x"].corr(venues[axes[0]]) > 0 < places["y"].corr(venues[axes[1]])
 
 
 def test_histograms_hold_every_profile(demo):
-    totals = personality.distributions(demo, "reviewer", TRAITS).groupby("trait")["profiles"].sum()
-    assert set(totals) == {personality.coverage(demo).scored_reviewers}
+    totals = profiles.distributions(demo, "reviewer", TRAITS).groupby("trait")["profiles"].sum()
+    assert set(totals) == {profiles.coverage(demo).scored_reviewers}
 
 
 def test_held_out_reviews_change_no_other_score(analyse, invented_reviews, only_personality):
@@ -72,7 +72,7 @@ def test_held_out_reviews_change_no_other_score(analyse, invented_reviews, only_
 def test_a_file_without_reviewers_or_stars_still_profiles_venues(analyse, invented_reviews, only_personality, show):
     analysis = analyse(invented_reviews.head(400)[["venue_id", "text"]], skip=only_personality)
     assert analysis.table("user_personality").empty
-    assert personality.coverage(analysis).scored_venues > 5
+    assert profiles.coverage(analysis).scored_venues > 5
     said = {tab: words_on(show(analysis, "personality", tab=tab)) for tab in TABS}
     assert "does not say who wrote" in said["Reviewers"]
 

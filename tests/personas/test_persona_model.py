@@ -11,11 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import engine
-from engine.analysis.visits import gather_visits
-from engine.insights import personas_model, personas_venues
-from engine.insights.personas import cards
-from engine.insights.reviews import Search, count_found
-from engine.recommenders.nmf_p import NmfP
+from engine.insights.personas import audiences
+from engine.insights.personas import model as personas_model
+from engine.insights.personas.portraits import cards
+from engine.insights.reviews.search import Search, count_found
+from engine.recommenders.gather import gather_visits
+from engine.recommenders.models.nmf_p import NmfP
 from engine.recommenders.personas import inference, lda
 from engine.recommenders.personas.documents import as_documents, documents_of, learning_sample
 from engine.recommenders.personas.names import Marks, persona_names, topic_names
@@ -79,21 +80,21 @@ def test_the_planted_tastes_are_found_named_and_described(tastes_analysed):
 
 
 def test_a_venue_draws_one_persona_and_disappoints_another(tastes_analysed):
-    assert personas_venues.audience(tastes_analysed, "Greek3")["name"][0] == "Greek fans"
-    verdicts = personas_venues.verdicts(tastes_analysed, "Thai0")
+    assert audiences.audience(tastes_analysed, "Greek3")["name"][0] == "Greek fans"
+    verdicts = audiences.verdicts(tastes_analysed, "Thai0")
     assert verdicts["name"][verdicts["high"] < 0].tolist() == ["Pizza fans"]
     assert count_found(tastes_analysed, Search(venue_id="Thai0", persona=int(verdicts["persona"][0]))) == (40, 1)
 
 
 def test_a_venue_without_reviews_goes_to_the_persona_that_its_facts_suit(tastes_analysed):
-    audience = personas_venues.audience(tastes_analysed, "Pizza9")
+    audience = audiences.audience(tastes_analysed, "Pizza9")
     assert audience["reviews"].sum() == 0 and audience["name"][0] == "Pizza fans"
     assert "Pizza9" in tastes_analysed.recommend(["Pizza-1"], k=5, model="nmf_p")["venue_id"].tolist()
     assert tastes_analysed.guest("Greek-1").recommend(unreviewed=True)["venue_id"][0] == "Greek9"
 
 
 def test_a_description_alone_finds_an_audience(tastes_analysed):
-    likely = personas_venues.likely_audience(tastes_analysed.atlas, text="A small Gréek kitchen by the sea")
+    likely = audiences.likely_audience(tastes_analysed.atlas, text="A small Gréek kitchen by the sea")
     assert likely["name"][0] == "Greek fans"
     assert likely["share"].sum() == pytest.approx(1)
 
@@ -144,7 +145,7 @@ def test_a_file_without_ratings_has_personas_and_lists(three_tastes, quick, anal
     reviews, venues = three_tastes
     analysis = analyse(reviews.drop(columns="rating"), venues, sentiment_study=True, **quick)
     assert set(analysis.table("personas")["name"]) == {"Thai fans", "Greek fans", "Pizza fans"}
-    assert personas_venues.verdicts(analysis, "Thai0")["name"][0] == "Pizza fans"
+    assert audiences.verdicts(analysis, "Thai0")["name"][0] == "Pizza fans"
     picks = analysis.recommend(["Pizza-1"], k=3, model="hr")
     assert not picks["fallback"].any() and picks["venue_id"].str.startswith("Pizza").all()
     assert analysis.table("sentiment_study")["model"].tolist()[:4] == ["time_hr", "hr", "cb", "user_cf"]

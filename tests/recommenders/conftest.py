@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from engine.recommenders.hybrid import Hybrid
+from engine.recommenders.models.hybrid import Hybrid
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Tastes, Visits
 

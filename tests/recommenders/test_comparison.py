@@ -7,11 +7,11 @@ from typer.testing import CliRunner
 
 import engine
 from dashboard.cli import app
-from dashboard.verdicts import stars_sentence, text_sentence
+from dashboard.wording.verdicts import stars_sentence, text_sentence
 from engine.errors import UserError
 from engine.ingest.splits import latest_held_out
-from engine.insights import recommenders as insights
-from engine.insights.recommenders import Verdict, standings
+from engine.insights.recommenders import comparison as insights
+from engine.insights.recommenders.comparison import Verdict, standings
 from sample_data import city
 
 TABS = ("Which is best", "One guest", "Make a list", "Trade-offs", "What helps", "All scores", "Longer tests")

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from engine.errors import UserError
-from engine.insights.reasons import reasons
-from engine.insights.recommenders import frequent_guests, guest_history
-from engine.insights.wishes import wish_choices
-from engine.recommenders.likeness import Likeness
+from engine.insights.recommenders.comparison import frequent_guests, guest_history
+from engine.insights.recommenders.reasons import reasons
 from engine.recommenders.places import km_between, points
+from engine.recommenders.serving.likeness import Likeness
+from engine.recommenders.serving.wishes import wish_choices
 
 
 @pytest.fixture(scope="module")

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from engine.recommenders.bias import Bias
 from engine.recommenders.features.history import DAMPING, History
 from engine.recommenders.features.keys import GROUP_OF_KIND, Feature
 from engine.recommenders.features.out_of_fold import out_of_fold_features
-from engine.recommenders.hybrid import Hybrid, training_features
+from engine.recommenders.models.bias import Bias
+from engine.recommenders.models.hybrid import Hybrid, training_features
 from engine.recommenders.protocol import NO_OPINION
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import UNKNOWN

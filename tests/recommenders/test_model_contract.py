@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from engine.recommenders.lists import best_venues
-from engine.recommenders.popular import Popular
+from engine.recommenders.models.popular import Popular
 from engine.recommenders.protocol import NO_OPINION, Adaptive
 from engine.recommenders.registry import MODELS
 from engine.recommenders.settings import ModelName, RecommenderSettings

@@ -10,13 +10,13 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import cosine_similarity
 
-from engine.recommenders.als import Als
-from engine.recommenders.bias import Bias
-from engine.recommenders.ease import Ease
 from engine.recommenders.features.embeddings import rotation
-from engine.recommenders.item_knn import ItemKnn
-from engine.recommenders.linear import LinearStart, fit_choices
-from engine.recommenders.popular import Popular
+from engine.recommenders.models.als import Als
+from engine.recommenders.models.bias import Bias
+from engine.recommenders.models.ease import Ease
+from engine.recommenders.models.item_knn import ItemKnn
+from engine.recommenders.models.linear import LinearStart, fit_choices
+from engine.recommenders.models.popular import Popular
 from engine.recommenders.registry import MODELS
 from engine.recommenders.settings import RecommenderSettings
 

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from engine.evaluation.trial import Trial
+from engine.recommenders.models.ranker import Ranker
+from engine.recommenders.models.ranking.neighbourhood import Neighbourhood
 from engine.recommenders.places import km_between, points
-from engine.recommenders.ranker import Ranker
-from engine.recommenders.ranking.neighbourhood import Neighbourhood
 from engine.recommenders.settings import RecommenderSettings
 
 SETTINGS = RecommenderSettings(hybrid={"trees": 10})

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from engine.errors import UserError
-from engine.insights.recommenders import default_list_model, verdict
-from engine.insights.topics import leading_words
+from engine.insights.recommenders.comparison import default_list_model, verdict
 from engine.recommenders.features.keys import Feature
 from engine.recommenders.registry import MODELS
 from engine.topics.edits import TopicEditor
+from engine.topics.groups import leading_words
 
 NO_TEXT = {"skip": ("tokens",)}
 

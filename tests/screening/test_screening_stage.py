@@ -5,7 +5,7 @@ import engine
 from engine.analysis import api, job
 from engine.analysis.stage_list import STAGES
 from engine.ingest.screening.settings import PAPER_PRESET, ScreeningSettings
-from engine.insights import screening
+from engine.insights.reviews import screening
 from sample_data import city, stories
 
 OTHER_STAGES = tuple(name for name in STAGES if name != "screening")

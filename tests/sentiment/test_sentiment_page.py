@@ -4,7 +4,7 @@ import pytest
 import engine
 from dashboard import session
 from engine.analysis.stage_list import STAGES
-from engine.insights import sentiment, themes
+from engine.insights.sentiment import lexicon, themes
 
 LATER_STAGES = tuple(name for name in STAGES if name not in ("screening", "tokens", "sentiment"))
 TABS = ("Praise and complaints", "How a score adds up", "Learned words", "Against the stars", "Edit the themes")
@@ -45,10 +45,10 @@ def test_a_review_counts_once_per_theme(analysis):
 
 
 def test_learned_words_are_judged_against_the_stars(analysis):
-    agreement = sentiment.agreement_with_stars(analysis)
+    agreement = lexicon.agreement_with_stars(analysis)
     assert (agreement.base, agreement.extended, agreement.verdict) == ((1 + 25 / 40) / 2, 1, "better")
-    assert len(sentiment.word_quotes(analysis, "claggy", limit=99)) == 40
-    assert sentiment.word_quotes(analysis, "clag").empty
+    assert len(lexicon.word_quotes(analysis, "claggy", limit=99)) == 40
+    assert lexicon.word_quotes(analysis, "clag").empty
 
 
 def test_correcting_a_word_on_the_page_changes_the_scores(analysis, show, rerun_at_once):

@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.insights import topics_shares as shares
-from engine.insights import topics_words as words
-from engine.insights.topics import leading_words, stray_edits, topic_groups
+from engine.insights.topics import shares, words
 from engine.topics.edits import TopicEditor
+from engine.topics.groups import leading_words, stray_edits, topic_groups
 
 NAMES = {"Long waits", "Noise", "Friendly staff", "The view"}
 

@@ -4,9 +4,9 @@ import pytest
 
 import engine
 from dashboard import session
-from dashboard.access import READ_ONLY
 from dashboard.charts.word_map import word_map_address
-from engine.insights.topics import topic_groups
+from dashboard.shell.access import READ_ONLY
+from engine.topics.groups import topic_groups
 
 TABS = (
     "All topics",

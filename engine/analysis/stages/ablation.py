@@ -5,10 +5,10 @@ from typing import get_args
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.analysis.trials import model_settings, the_split
-from engine.analysis.visits import held_out_signals
+from engine.analysis.stages.trials import model_settings, the_split
 from engine.errors import CannotRun
 from engine.evaluation.ablation import Ablation
+from engine.recommenders.gather import held_out_signals
 from engine.recommenders.settings import FeatureGroup
 
 

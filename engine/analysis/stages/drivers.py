@@ -17,8 +17,8 @@ from engine.explain.drivers.wording import WordingModel
 from engine.explain.explainer import SAMPLE
 from engine.explain.segments import EVERYONE
 from engine.explain.values import attribute
-from engine.insights.topics import topic_groups
 from engine.recommenders.features.keys import topic_subject
+from engine.topics.groups import topic_groups
 
 MIN_REVIEWS = 100
 SAMPLE_WORDS = 1_200_000

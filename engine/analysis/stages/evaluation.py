@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.analysis.trials import Split, model_settings, the_split
+from engine.analysis.stages.trials import Split, model_settings, the_split
 from engine.columns import ROW, USER_ID, VENUE_ID
 from engine.evaluation.ablation import Ablation
 from engine.evaluation.exposure import exposure

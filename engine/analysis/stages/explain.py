@@ -5,7 +5,7 @@ from engine.errors import CannotRun
 from engine.explain.explainer import SAMPLE
 from engine.explain.registry import TABLES, explainer
 from engine.explain.segments import EVERYONE
-from engine.insights.recommenders import fitted_models
+from engine.insights.recommenders.comparison import fitted_models
 
 
 def run(context: Context) -> None:

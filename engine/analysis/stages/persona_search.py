@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.insights.personas_model import load_atlas
+from engine.insights.personas.model import load_atlas
 from engine.recommenders.personas.documents import learning_sample
 from engine.recommenders.personas.search import coherence_curve, counts_around, elbow_curve
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.analysis.visits import gather_visits
 from engine.columns import VENUE_ID
 from engine.errors import CannotRun
 from engine.evaluation.persona_savings import savings
+from engine.recommenders.gather import gather_visits
 from engine.recommenders.personas.atlas import Atlas
 
 FEWEST_REGULARS = 20

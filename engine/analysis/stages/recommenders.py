@@ -3,10 +3,10 @@
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.analysis.trials import model_settings
-from engine.analysis.visits import gather_visits
-from engine.recommenders.likeness import Likeness
+from engine.analysis.stages.trials import model_settings
+from engine.recommenders.gather import gather_visits
 from engine.recommenders.registry import MODELS, models_for
+from engine.recommenders.serving.likeness import Likeness
 
 
 def run(context: Context) -> None:

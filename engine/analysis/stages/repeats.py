@@ -3,7 +3,7 @@
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.analysis.trials import model_settings, the_split
+from engine.analysis.stages.trials import model_settings, the_split
 from engine.recommenders.registry import models_for
 
 

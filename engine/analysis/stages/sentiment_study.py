@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.analysis.context import Context
-from engine.analysis.visits import gather_visits
 from engine.errors import CannotRun
 from engine.evaluation.sentiment_study import study
-from engine.recommenders.sentiment_hybrid.scores import sentiment_of
+from engine.recommenders.gather import gather_visits
+from engine.recommenders.models.sentiment_hybrid.scores import sentiment_of
 
 FEWEST_REVIEWS = 100
 

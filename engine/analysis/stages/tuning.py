@@ -1,10 +1,10 @@
 """Tunes every model within the training reviews. The serving and the evaluated models then use the result."""
 
 from engine.analysis.context import Context
-from engine.analysis.trials import TUNED_FILE
-from engine.analysis.visits import gather_visits
+from engine.analysis.stages.trials import TUNED_FILE
 from engine.errors import CannotRun
 from engine.evaluation.tuning import tune
+from engine.recommenders.gather import gather_visits
 from engine.recommenders.registry import MODELS, models_for
 
 FEWEST_RATINGS = 200

@@ -11,7 +11,7 @@ from engine.explain.drivers.model import Drivers
 from engine.explain.explainer import Case, Changes, Explained, changed
 from engine.explain.segments import Segment
 from engine.explain.values import attribute
-from engine.insights.source import Source
+from engine.source import Source
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import ROW, SUB_RATINGS
-from engine.insights.source import Source
 from engine.recommenders.visits import damped_means
+from engine.source import Source
 
 REMARKS, TOPICS, GUEST = "remarks", "topics", "guest"
 OTHER_GROUPS = {REMARKS: "General remarks", TOPICS: "Topics", GUEST: "The guest's own habits"}

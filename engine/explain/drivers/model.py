@@ -11,8 +11,8 @@ import pandas as pd
 
 from engine.explain.drivers.features import WORDING, direction_of, kind_of
 from engine.processes import threads
-from engine.recommenders.boosted import Boosted
-from engine.recommenders.linear import LinearStart
+from engine.recommenders.models.boosted import Boosted
+from engine.recommenders.models.linear import LinearStart
 
 MAX_ROWS = 60_000  # to fit on
 _WORDING_SHARE = 0.6

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from engine.recommenders.neural.job import Job, Weights, train_apart
+from engine.recommenders.models.neural.job import Job, Weights
+from engine.recommenders.models.neural.worker import train_apart
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.recommenders.bias import Bias
 from engine.recommenders.features.averages import Side
 from engine.recommenders.features.history import History
 from engine.recommenders.features.stars import guest_facts, star_columns, star_products, venue_facts
+from engine.recommenders.models.bias import Bias
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import unit_rows

@@ -5,9 +5,9 @@ import pandas as pd
 from scipy import sparse
 
 from engine.columns import PRICE
-from engine.recommenders.bias import Bias
 from engine.recommenders.features.averages import Side
 from engine.recommenders.features.history import venue_families
+from engine.recommenders.models.bias import Bias
 from engine.recommenders.tags import unit_rows
 from engine.recommenders.visits import Visits
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from engine.columns import VENUE_ID
-from engine.recommenders.nmf_p import NmfP
+from engine.recommenders.models.nmf_p import NmfP
 from engine.recommenders.personas.documents import documents_of
 from engine.recommenders.personas.names import marks_of, persona_names, topic_names
 from engine.recommenders.roster import Roster

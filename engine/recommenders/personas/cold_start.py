@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import entr
 
 from engine.columns import CITY, CUISINE, PRICE
-from engine.recommenders.nmf_p import NmfP
+from engine.recommenders.models.nmf_p import NmfP
 
 CANDIDATES = 60
 PROFILE_VENUES, PROFILE_STARS = 8, 5.0

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from engine.recommenders.models.sentiment_hybrid.scores import sentiment_of
 from engine.recommenders.pairs import latest_matrix
-from engine.recommenders.sentiment_hybrid.scores import sentiment_of
 from engine.recommenders.visits import LIKED, Visits
 
 FEWEST_STARS = 0.5

@@ -1,1 +1,0 @@
-"""One module per command. They import the engine only when run, which keeps --help quick."""

@@ -1,0 +1,1 @@
+"""What surrounds every page: the server, navigation, the sidebar, sign-in and the tour."""

@@ -1,0 +1,1 @@
+"""Suspected fakes, and the settings that find them."""

@@ -1,0 +1,66 @@
+"""One dish: where to eat it, how it fares over time, its variants, and what guests say."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts.basic import bars
+from dashboard.charts.dishes import liked_ranges
+from dashboard.views.dishes.overall import NO_DISHES, SHOWN
+from dashboard.views.dishes.parts import LIKED, behind, over_time, pick_rolled_up, what_guests_say
+from dashboard.widgets import evidence
+from dashboard.widgets.elements import panel, pick_venue
+from dashboard.wording import counted, plain
+from engine.insights.dishes import mentions
+from engine.insights.dishes.mentions import Scope
+
+OFFERED = 5000  # names in the picker
+
+
+def render() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        picker = st.container(width=300)
+        venue_id = pick_venue(key="at", optional=True, label_visibility="collapsed", width=300)
+        everything = Scope(group=None, rolled_up=pick_rolled_up())
+    names = session.ask(mentions.offered, everything, limit=OFFERED)
+    if not names:
+        st.info(NO_DISHES, title="No dishes found", icon=":material/no_meals:")
+        return
+    dish = picker.selectbox("Dish", names, key="dish", bind="query-params", label_visibility="collapsed")
+    scope = replace(everything, dish=dish, venue_id=venue_id)
+    if not session.ask(mentions.totals, scope)["reviews"]:
+        st.info(f"No review of this restaurant names {plain(dish)}.", icon=":material/no_meals:")
+        return
+    if venue_id is None:
+        _where_to_eat(scope)
+    what_guests_say(scope)
+    over_time(scope, "Over time")
+    if len(variants := session.ask(mentions.variants, scope)) > 1:
+        with panel("Its variants", "Reviews that name each. Click one to read them."):
+            reviews = [behind(variant, venue_id) for variant in variants["variant"]]
+            evidence.clickable(bars(variants["variant"], variants["reviews"]), "Reviews per variant", reviews)
+
+
+def _where_to_eat(scope: Scope) -> None:
+    venues = session.ask(mentions.where_to_eat, scope)
+    best, worst = mentions.ends(venues, limit=SHOWN)
+    name, caption = plain(scope.dish), f"Named at {counted(len(venues), 'restaurant')}. Click one to read its reviews."
+
+    def reviews(rows: pd.DataFrame) -> list[evidence.Evidence]:
+        return [behind(str(scope.dish), venue_id) for venue_id in rows["venue_id"]]
+
+    if len(venues) == 1:
+        st.caption(f"Only guests of {plain(venues['label'][0])} name it.")
+    elif worst.empty:
+        most = venues.head(SHOWN)
+        with panel(f"Guests name {name} most at {plain(most['label'][0])}", f"Too few opinions to rank. {caption}"):
+            evidence.clickable(bars(most["label"], most["reviews"], axis="Reviews"), "Reviews by place", reviews(most))
+    else:
+        average = session.ask(mentions.totals, scope)["liked"]
+        ends = {f"For {name}, go to": best, "Least liked at": worst}
+        for column, (title, rows) in zip(st.columns(2), ends.items(), strict=True):
+            with column, panel(f"{title} {plain(rows['label'].iloc[0])}", caption, help=LIKED):
+                alt = "Where it is liked " + ("most" if rows is best else "least")
+                evidence.clickable(liked_ranges(rows, rows["label"], average), alt, reviews(rows))

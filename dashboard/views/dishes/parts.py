@@ -1,0 +1,105 @@
+"""What the sections about dishes share: the choice of mentions, clickable charts, and the quotes behind them."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts.dishes import dish_over_time
+from dashboard.widgets import evidence
+from dashboard.widgets.elements import chart, label_of, panel, pick_venue
+from dashboard.widgets.evidence import Evidence
+from dashboard.widgets.quotes import quotes
+from dashboard.wording import counted, plain
+from engine.insights.dishes import mentions, trends
+from engine.insights.dishes.mentions import Group, Scope
+from engine.insights.reviews.search import Search
+
+LIKED = (
+    "Of the reviews with an opinion on the dish, the share that praise it. Only the words about the dish count, not "
+    "the stars. Dishes with few opinions are pulled towards the average, and need "
+    f"{mentions.FEWEST_OPINIONS} to be ranked."
+)
+QUOTES = 3
+_TONES = {1: "Praise for", 0: "Reviews that name", -1: "Complaints about"}
+_GROUPS: dict[str, Group] = {"Food": "food", "Drinks": "drinks", "Sauces, garnishes and courses": "other"}
+
+
+def pick_scope(*, venue: bool = True) -> Scope:
+    """The controls above a section, kept in the URL."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        venue_id = pick_venue(key="at", optional=True, label_visibility="collapsed", width=300) if venue else None
+        group = st.segmented_control(
+            "Show",
+            list(_GROUPS),
+            default="Food",
+            required=True,
+            key="show",
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+        rolled_up = pick_rolled_up()
+    return Scope(group=_GROUPS[group], rolled_up=rolled_up, venue_id=venue_id)
+
+
+def pick_rolled_up() -> bool:
+    return st.toggle("Group variants", key="grouped", bind="query-params", help="Count pepperoni pizza as pizza.")
+
+
+def pick_point(figure: go.Figure, alt: str, rows: pd.DataFrame, *, key: str) -> pd.Series | None:
+    """Show a figure whose points are `rows`, and return the selected row."""
+    points = chart(figure, alt, on_select="rerun", selection_mode="points", key=key).selection.points
+    return rows.iloc[points[0]["point_index"]] if points and points[0]["point_index"] < len(rows) else None
+
+
+def share_column(label: str, *, help: str | None = None) -> Any:
+    return st.column_config.ProgressColumn(label, format="percent", min_value=0, max_value=1, help=help)
+
+
+def behind(dish: str, venue_id: str | None, *, tone: int = 0, **limits: Any) -> Evidence:
+    """The reviews that name a dish or its variants, for the drawer."""
+    place = f" at {label_of(venue_id)}" if venue_id else ""
+    return Evidence(f"{_TONES[tone]} {dish}{place}", Search(dish=dish, venue_id=venue_id, tone=tone, **limits))
+
+
+def over_time(scope: Scope, title: str) -> None:
+    """One dish's trend, if it spans several periods."""
+    periods, grain = session.ask(trends.over_time, scope)
+    if len(periods) > 1:
+        days = zip(periods["period"].dt.date, periods["last_day"].dt.date, strict=True)
+        reviews = [behind(str(scope.dish), scope.venue_id, first_day=first, last_day=last) for first, last in days]
+        with panel(title, f"{counted(periods['reviews'].sum(), 'review')}, per {grain}. Click one to read them."):
+            evidence.clickable(dish_over_time(periods, grain), f"Liking and mentions per {grain}", reviews)
+
+
+def what_guests_say(scope: Scope) -> None:
+    """The latest praise and complaints about the dish of `scope`, side by side."""
+    tally = session.ask(mentions.totals, scope)
+    if not tally["opinions"]:
+        title = plain(behind(str(scope.dish), scope.venue_id).title)
+        with panel(title, f"{counted(tally['reviews'], 'review')}, without an opinion of it"):
+            quotes(session.ask(mentions.said, scope, praise=None))
+        return
+    for column, praise in zip(st.columns(2), (True, False), strict=True):
+        with column:
+            one_side(scope, praise=praise)
+
+
+def one_side(scope: Scope, *, praise: bool) -> None:
+    tally = session.ask(mentions.totals, scope)
+    count = round(tally["opinions"] * (tally["liked"] if praise else 1 - tally["liked"]))
+    more = behind(str(scope.dish), scope.venue_id, tone=1 if praise else -1)
+    with panel(plain(more.title), f"{count:,} of {counted(tally['opinions'], 'opinion')}, the latest first"):
+        quotes(session.ask(mentions.said, scope, praise=praise, limit=QUOTES), empty="None.")
+        if count > QUOTES and scope.cuisine is None:
+            evidence.button("Read more", more)
+
+
+def about(scope: Scope, row: pd.Series) -> None:
+    """Quotes for a row of a ranking, and the way to that dish's own tab."""
+    what_guests_say(replace(scope, dish=row["dish"]))
+    query = {"tab": "One dish", "dish": row["dish"]} | ({"grouped": "true"} if scope.rolled_up else {})
+    st.page_link("views/dishes/page.py", label=f"Where to eat {plain(row['dish'])} →", query_params=query)

@@ -1,0 +1,73 @@
+"""The findings as cards, each with a quote and a link to its page."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from dashboard import session
+from dashboard.widgets.elements import label_of
+from dashboard.widgets.quotes import quotes
+from dashboard.wording import plain
+from engine.insights.findings import Finding, findings
+
+SHOWN = 5
+_COLOURS = {-1: "orange", 0: "violet", 1: "green"}
+
+
+class Link(NamedTuple):
+    icon: str
+    label: str
+    view: str
+    query: dict[str, str]
+
+
+def link_of(finding: Finding) -> Link:
+    venue = {"venue": label_of(finding.venue_id)} if finding.venue_id else {}
+    dish = {"tab": "One dish", "dish": finding.dish or ""}
+    return {
+        "illness": Link("emergency", "Read the reports", "changes", {"tab": "Urgent reviews"}),
+        "drop": Link("trending_down", "See why", "venue", venue),
+        "dish": Link("no_meals", "See the dish", "dishes", dish),
+        "favourite": Link("ramen_dining", "See the dish", "dishes", dish),
+        "praise": Link("thumb_up", "See all the themes", "sentiment", {}),
+        "rise": Link("trending_up", "See what worked", "venue", venue),
+        "fakes": Link("gpp_maybe", "See the evidence", "data", {"tab": "Screening"}),
+        "laggard": Link("build", "See what to fix", "venue", venue),
+        "cost": Link("thumb_down", "See all the themes", "sentiment", {}),
+        "personas": Link("groups", "Meet the groups", "personas", {}),
+        "best": Link("favorite", "See why", "venue", venue),
+        "stars": Link("star", "Read the reviews", "reviews", {}),
+    }[finding.kind]
+
+
+def render() -> None:
+    found = session.ask(findings, SHOWN)
+    for finding in found:
+        _card(finding)
+    if session.current().running:
+        st.caption("More findings arrive as the analysis goes on.")
+    elif len(found) == SHOWN and found[-1].kind != "stars":  # that one comes last
+        more = st.expander("More findings", on_change="rerun", key="more findings")
+        if more.open:
+            with more:
+                rest = session.ask(findings)[SHOWN:]
+                for finding in rest:
+                    _card(finding)
+                if not rest:
+                    st.caption("Nothing else stands out.")
+
+
+def _card(finding: Finding) -> None:
+    link = link_of(finding)
+    with st.container(border=True):
+        said, quoted = st.columns([5, 4], gap="medium", vertical_alignment="center")
+        with said, st.container(gap="xxsmall"):
+            st.markdown(
+                f"#### :{_COLOURS[finding.tone]}[:material/{link.icon}:] {plain(finding.headline)}", anchors=False
+            )
+            st.markdown(plain(finding.evidence))
+            if link.view != "data" or session.can_edit():
+                st.page_link(f"views/{link.view}/page.py", label=f":violet[{link.label} →]", query_params=link.query)
+        if len(finding.quotes):
+            with quoted:
+                quotes(finding.quotes, length=170)

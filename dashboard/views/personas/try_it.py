@@ -1,0 +1,152 @@
+"""Try it as a guest: answer or rate, and watch the taste topics, the persona and the lists follow."""
+
+import time
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts import personas as figures
+from dashboard.charts.basic import bars
+from dashboard.views.personas import start as personas_start
+from dashboard.views.personas.feedback import saving, told
+from dashboard.widgets.elements import chart, panel
+from dashboard.wording import counted, plain
+from engine.insights.personas.audiences import catalogue
+from engine.insights.recommenders.comparison import TITLES, default_list_model, frequent_guests
+from engine.personality.pseudonyms import pseudonym
+from engine.recommenders.serving.feedback import Event
+from engine.recommenders.serving.guests import Guest, Placement
+
+NEWCOMER, EXISTING = "A newcomer", "An existing guest"
+NEWCOMER_ID = "newcomer"  # a key of the URL's query and of the session state
+UNPLACED = "No persona yet"
+LENGTH, TOPICS, UNREVIEWED, CHANGES = 8, 6, 3, 5
+
+
+def render() -> None:
+    venues = session.ask(catalogue)
+    guest, is_new = _pick_guest()
+    start = time.perf_counter()
+    events, placement, picks = guest.events(), guest.placement(), guest.recommend(LENGTH)
+    milliseconds = 1000 * (time.perf_counter() - start)
+    turn = f"{guest.user_id} {events[-1].id if events else ''}"  # in the stars' keys, so each answer clears them
+
+    left, right = st.columns([3, 2])
+    with left:
+        if is_new:
+            personas_start.render(guest, events, venues)
+        title = f"Picks for “{plain(placement.name)}”" if placement.persona else "Everyone's favourites, for now"
+        with panel(
+            title, f"Rate one that you know. Placed and listed in {milliseconds:.0f} ms, with nothing retrained."
+        ):
+            _picks(guest, picks, venues, turn)
+            _rate_any(guest, venues, turn)
+    with right:
+        steps = guest.timeline()
+        _persona(placement, steps)
+        if events:
+            _timeline(guest, events, steps, venues)
+        if session.current().ran("recommenders"):
+            _default_list(guest, venues)
+
+
+def _pick_guest() -> tuple[Guest, bool]:
+    analysis = session.current()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        who = st.segmented_control(
+            "Start as", [NEWCOMER, EXISTING], default=NEWCOMER, required=True, key="as", bind="query-params"
+        )
+        if who == EXISTING:
+            known = [*session.ask(frequent_guests)["user_id"], *(event.user_id for event in analysis.feedback.events())]
+            ids = {pseudonym(user_id): user_id for user_id in known}
+            hint = "The guests with most reviews, then earlier newcomers, under made-up names."
+            name = st.selectbox("Guest", list(ids), key="guest", bind="query-params", help=hint, width=260)
+            return analysis.guest(ids[name]), False
+        user_id = st.query_params.get(NEWCOMER_ID) or st.session_state.get(NEWCOMER_ID)
+        guest = analysis.guest(None if st.button("Start again", icon=":material/restart_alt:") else user_id)
+    st.query_params[NEWCOMER_ID] = st.session_state[NEWCOMER_ID] = guest.user_id
+    return guest, True
+
+
+def _picks(guest: Guest, picks: pd.DataFrame, venues: pd.DataFrame, turn: str) -> None:
+    if picks.empty:
+        st.caption("This guest knows every place.")
+    for pick in picks.itertuples():
+        venue = venues.loc[pick.venue_id]
+        with st.container(horizontal=True, vertical_alignment="center", key=f"pick {pick.rank}"):
+            notes = [personas_start.facts(venue), f"expect {pick.stars:.1f}&nbsp;★"]
+            badge = "" if venue["reviews"] else " :violet-badge[no reviews yet]"
+            st.markdown(
+                f"**{plain(venue['label'])}**{badge}  \n:gray[:small[{' · '.join(filter(None, notes))}]]",
+                width="stretch",
+            )
+            _stars(guest, pick.venue_id, f"pick {turn}")
+    untried = guest.recommend(UNREVIEWED, unreviewed=True)["venue_id"]
+    if len(untried):
+        st.caption(
+            "Without reviews yet, but described like your places: " + ", ".join(map(plain, venues["label"][untried]))
+        )
+
+
+def _rate_any(guest: Guest, venues: pd.DataFrame, turn: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="rate any"):
+        venue_id = st.selectbox(
+            "Rate another place",
+            venues.index,
+            index=None,
+            format_func=venues["label"].to_dict().__getitem__,
+            placeholder="Or rate any other place",
+            label_visibility="collapsed",
+            key=f"other {turn}",
+        )
+        _stars(guest, venue_id, f"other {turn}")
+
+
+def _stars(guest: Guest, venue_id: str | None, group: str) -> None:
+    key = f"stars {group} {venue_id}"
+
+    def rate() -> None:
+        if venue_id is not None and st.session_state[key] is not None:
+            guest.rate(venue_id, st.session_state[key] + 1)
+
+    st.feedback("stars", key=key, on_change=saving(rate), disabled=venue_id is None)
+
+
+def _persona(placement: Placement, steps: pd.DataFrame) -> None:
+    if placement.persona is None:
+        with panel(UNPLACED):
+            st.caption("One answer or rating is enough to start with.")
+        return
+    with panel(
+        f"Your persona: {plain(placement.name)}",
+        "Your share of each taste topic",
+        help="A taste topic is a set of places that the same guests go to. Your persona has the nearest mix.",
+    ):
+        if steps["changed"].iloc[-1] and pd.notna(before := steps["name"].iloc[-2]):
+            st.success(f"Changed from “{plain(before)}”", icon=":material/swap_horiz:")
+        top = placement.topics.nlargest(TOPICS)
+        top = top[top >= top.max() / 100]
+        chart(bars(top.index, top, number=".0%"), "The guest's taste topics")
+
+
+def _timeline(guest: Guest, events: list[Event], steps: pd.DataFrame, venues: pd.DataFrame) -> None:
+    labels, names = venues["label"].to_dict(), steps["name"].fillna(UNPLACED).tolist()
+    notes = ["At the start", *(told(event, labels) for event in steps["event"][1:])]
+    changes = steps.index[steps["changed"] & steps["persona"].shift().notna()]
+    with panel(f"{counted(len(changes), 'change')} of persona" if len(changes) else "No change of persona so far"):
+        chart(figures.timeline(names, notes), "The guest's persona after each answer or rating")
+        if len(changes):
+            st.markdown("\n".join(f"- {plain(notes[step])} → **{plain(names[step])}**" for step in changes[-CHANGES:]))
+        undo = saving(session.current().feedback.undo)
+        label = f"Undo: {plain(told(events[-1], labels))}"
+        st.button(label, icon=":material/undo:", type="tertiary", on_click=undo, args=(events[-1].id,))
+
+
+def _default_list(guest: Guest, venues: pd.DataFrame) -> None:
+    picks = session.current().recommend([guest.user_id], k=LENGTH)
+    model = TITLES[session.ask(default_list_model)]
+    with panel("The default list", f"{model}: made for the guest, not the persona. It takes in the same ratings."):
+        labels = venues["label"][picks["venue_id"]].map(plain)
+        marks = [" :gray-badge[popular]" if fallback else "" for fallback in picks["fallback"]]
+        st.markdown("\n".join(f"1. {label}{mark}" for label, mark in zip(labels, marks, strict=True)))

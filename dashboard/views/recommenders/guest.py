@@ -1,0 +1,107 @@
+"""One guest: their history, and their lists from several models."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.views.recommenders.picks import live_list, show_picks
+from dashboard.widgets.elements import panel, table
+from dashboard.widgets.quotes import quotes
+from dashboard.wording import counted
+from engine.insights.recommenders import comparison as insights
+from engine.insights.restaurants.venues import venue_labels
+from engine.personality.pseudonyms import pseudonym
+from engine.recommenders.registry import FALLBACK
+from engine.source import Source
+
+NEWCOMER = "A newcomer"
+TESTED, LIVE = "As tested", "From all reviews"
+MAX_MODELS = 4
+QUOTES = 3
+
+
+def guest_names(guests: Callable[[Source], pd.DataFrame] = insights.frequent_guests) -> dict[str, str]:
+    """The id behind each pseudonym."""
+    return {pseudonym(user_id): user_id for user_id in session.ask(guests)["user_id"]}
+
+
+def pick_guest(*, tested: bool = False) -> tuple[str | None, str]:
+    """The id and the pseudonym of the chosen guest, kept in the URL. A newcomer has no id, and was never tested."""
+    names = guest_names(insights.tested_guests) if tested else guest_names()
+    name = st.selectbox(
+        "Guest",
+        list(names) if tested else [*names, NEWCOMER],
+        key="guest",
+        bind="query-params",
+        help=f"The {counted(len(names), 'guest')} with most reviews, under made-up names.",
+    )
+    return names.get(name), name
+
+
+def render() -> None:
+    left, middle, right = st.columns([1, 2, 1.2])
+    with right:
+        tested = session.current().has("tested_lists") and _pick_lists() == TESTED
+    with left:
+        user_id, name = pick_guest(tested=tested)
+    with middle:
+        models = _pick_models()
+    lists = {
+        model: session.ask(insights.tested_list, str(user_id), model) if tested else live_list(user_id, model)
+        for model in models
+    }
+    for column, (model, picks) in zip(st.columns(max(len(lists), 1)), lists.items(), strict=False):
+        others = {venue for other, found in lists.items() if other != model for venue in found["venue_id"]}
+        title = insights.TITLES[model] + (f": {counted(picks['hit'].sum(), 'hit')}" if tested else "")
+        with column, panel(title, help=insights.SUMMARIES[model]):
+            show_picks(picks, user_id, model, shared=others, tested=tested)
+    st.caption(
+        "**Bold**: also on another of these lists. Under each pick: its closest link to a venue that the guest liked."
+        + (" “Why?” explains the model fitted on all reviews." if tested else " Stars are the forecast for this guest.")
+    )
+    if user_id is not None:
+        _history(user_id, name, tested=tested)
+
+
+def _pick_lists() -> str | None:
+    hint = "Tested lists were made without some of the guest's visits, so you can see which of those they found."
+    return st.segmented_control(
+        "Lists", [TESTED, LIVE], default=TESTED, required=True, key="lists", bind="query-params", help=hint
+    )
+
+
+def _pick_models() -> list[str]:
+    fitted = session.ask(insights.fitted_models)
+    usual = (session.ask(insights.default_list_model), "hybrid", FALLBACK)
+    return st.multiselect(
+        "Models",
+        fitted,
+        default=list(dict.fromkeys(name for name in usual if name in fitted)),
+        format_func=insights.TITLES.__getitem__,
+        max_selections=MAX_MODELS,
+        key="models",
+        bind="query-params",
+        placeholder="Choose up to four",
+    )
+
+
+def _history(user_id: str, name: str, *, tested: bool) -> None:
+    history = session.ask(insights.guest_history, user_id)
+    history["venue"] = history["venue_id"].map(session.ask(venue_labels))
+    columns = {
+        "venue": "Restaurant",
+        "cuisine": "Cuisine",
+        "rating": st.column_config.NumberColumn("Stars", format="%.1f ★"),
+        "date": st.column_config.DateColumn("Date", format="MMM YYYY"),
+    }
+    if tested:
+        columns["held_out"] = st.column_config.CheckboxColumn(
+            "Hidden", help="The tested models did not see this visit."
+        )
+    left, right = st.columns([3, 2])
+    with left, panel(f"Where {name} has been", counted(len(history), "review")):
+        table(history, {key: label for key, label in columns.items() if history[key].notna().any()}, name="history")
+    with right, panel("In their words", "Their latest reviews"):
+        quotes(history[["row"]].head(QUOTES))

@@ -1,0 +1,81 @@
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts.venues import venue_map
+from dashboard.views.restaurants import groups
+from dashboard.widgets.elements import chart, heading, table
+from dashboard.widgets.league import FAIR_RATING, price_signs
+from dashboard.wording import counted
+from engine.insights.restaurants.ratings import totals
+from engine.insights.restaurants.venues import league
+from engine.insights.sentiment import priorities
+
+analysis, venues = session.current(), session.ask(league)
+heading("All restaurants", f"{counted(len(venues), 'restaurant')}, the best loved first. Click a row to see why.")
+
+search, saving = st.columns([4, 1], vertical_alignment="bottom")
+words = search.text_input(
+    "Search",
+    placeholder="Name, cuisine or place",
+    type="search",
+    label_visibility="collapsed",
+    key="find",
+    bind="query-params",
+)
+described = venues["name"].str.cat([venues["cuisine"], venues["city"]], sep=" ", na_rep="")
+for word in words.split():
+    venues = venues[described[venues.index].str.contains(word, case=False, regex=False)]
+if venues.empty:
+    st.info("No restaurant matches. Try fewer words.", icon=":material/search_off:")
+    st.stop()
+
+# Large dots first, so that they hide no small one. In the league's order, the worst would lie on top.
+if len(placed := venues.dropna(subset=["latitude", "longitude"]).sort_values(["reviews", "venue_id"])[::-1]):
+    figure = venue_map(placed, session.ask(totals).rating, streets=not analysis.manifest.invented)
+    with st.container(border=True, gap=None):
+        picked = chart(figure, "A map of the restaurants", on_select="rerun", key=f"map {words} {analysis.only}")
+        st.caption(
+            "Bigger dots have more reviews. Click a dot, or draw round some, to narrow the table; double-click to undo."
+        )
+    if picked.selection.point_indices:
+        venues = placed.iloc[picked.selection.point_indices].sort_index()
+if session.can_edit():
+    with saving:
+        groups.editor(venues["venue_id"].tolist())
+
+gaps = session.ask(priorities.theme_gaps) if analysis.has("driver_effects") else None
+to_fix = {} if gaps is None else {venue: first.label for venue, first in priorities.priorities(gaps).items()}
+venues = venues.assign(
+    price=venues["price"].map(price_signs),
+    unhappy=100 * venues["low_share"],
+    range=venues["low"].map("{:.2f}".format, na_action="ignore").astype("str")
+    + venues["high"].map("–{:.2f}".format, na_action="ignore").astype("str"),
+    fix=venues["venue_id"].map(to_fix),
+    loved=venues["venue_id"].map({} if gaps is None else priorities.strengths(gaps)),
+)
+config = st.column_config
+columns = {
+    "rank": config.NumberColumn("Rank", width=50),
+    "label": "Restaurant",
+    "estimate": config.ProgressColumn(
+        "Fair rating", help=FAIR_RATING, min_value=1, max_value=5, format="%.2f", width=130
+    ),
+    "range": config.TextColumn("95% range"),
+    "reviews": config.NumberColumn("Reviews", format="localized"),
+    "unhappy": config.NumberColumn("Unhappy", help="Ratings of 2 stars or fewer", format="%.0f%%"),
+    "loved": config.TextColumn("Loved for", help="The theme on which it is furthest ahead of the others"),
+    "fix": config.TextColumn("Fix first", help="The theme that costs it the most stars"),
+    "cuisine": "Cuisine",
+    "price": "Price",
+    "city": "Place",
+}
+clicked = table(
+    venues,
+    {name: column for name, column in columns.items() if venues[name].notna().any()},
+    name="Restaurants",
+    height=min(33 * len(venues) + 38, 560 if len(placed) else 860),
+    on_select="rerun",
+    selection_mode="single-cell",
+)
+for position, _ in clicked.selection.cells:
+    st.switch_page("views/venue/page.py", query_params={"venue": venues["label"].iloc[position]})

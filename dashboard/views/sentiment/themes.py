@@ -1,0 +1,139 @@
+"""Which themes guests praise and fault, with their words."""
+
+import math
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import session
+from dashboard.charts.basic import bars, intervals
+from dashboard.charts.sentiment import praise_and_complaints
+from dashboard.charts.style import BAD, GOOD
+from dashboard.widgets.elements import chart, download, panel, pick_venue, venue_link
+from dashboard.widgets.quotes import quotes
+from dashboard.wording import counted, plain
+from engine.insights.restaurants.venues import venue_labels
+from engine.insights.sentiment import themes
+
+COUNTING = (
+    "Each clause is tagged with themes by its words, and judged on its own: “great ribs but slow service” praises "
+    "the food and faults the service. A review counts once per theme. The tagging misses or misreads some clauses, "
+    "so read the quotes."
+)
+QUOTES, VENUES = 4, 6
+FEW_REVIEWS = 10
+_DOWNLOAD = {
+    "label": "Theme",
+    "reviews": "Reviews that mention it",
+    "praised": "Praise it",
+    "faulted": "Fault it",
+    "sentiment": "Mean sentiment",
+    "rating_praised": "Stars when praised",
+    "rating_faulted": "Stars when faulted",
+}
+
+
+def render() -> None:
+    venue_id = pick_venue(optional=True, width=420) if len(session.ask(venue_labels)) > 1 else None
+    summary = session.ask(themes.theme_summary, venue_id)
+    if summary.empty:
+        st.info("None of these reviews mentions a theme. You can add your own under “Edit the themes”.")
+        return
+    faulted = summary[summary["faulted"] >= FEW_REVIEWS].dropna(subset="rating_faulted").sort_values("rating_faulted")
+    columns = st.columns([3, 2] if len(faulted) > 1 else 1)
+    with columns[0], panel(headline(summary), "Reviews that praise or fault each theme", help=COUNTING):
+        chart(praise_and_complaints(summary), "Reviews that praise and that fault each theme")
+        download(summary[list(_DOWNLOAD)].rename(columns=_DOWNLOAD), "Themes")
+    if len(faulted) > 1:
+        with columns[1]:
+            _stars_when_faulted(faulted)
+
+    labels = summary["label"].tolist()
+    most_faulted = labels[int(summary["faulted"].argmax())]
+    chosen = st.pills(
+        "Read what guests say about",
+        labels,
+        default=most_faulted,
+        required=True,
+        format_func=plain,
+        key="theme",
+        bind="query-params",
+    )
+    theme = summary[summary["label"] == (chosen or most_faulted)].to_dict("records")[0]
+    _quotes(theme, venue_id)
+    if venue_id is None:
+        _venues(theme)
+
+
+def headline(summary: pd.DataFrame) -> str:
+    """Names the most praised and the most faulted theme of a `theme_summary`, in Markdown."""
+    praised, faulted = (plain(summary["label"][summary[side].idxmax()]) for side in ("praised", "faulted"))
+    match bool(summary["praised"].any()), bool(summary["faulted"].any()):
+        case True, True if praised == faulted:
+            return f"{praised} draws the most praise, and the most complaints"
+        case True, True:
+            return f"{praised} draws the most praise. {faulted} draws the most complaints"
+        case True, False:
+            return f"{praised} draws the most praise, and nothing is faulted"
+        case False, True:
+            return f"{faulted} draws the most complaints, and nothing is praised"
+    return "Guests mention these themes without a verdict"
+
+
+def _stars_when_faulted(faulted: pd.DataFrame) -> None:
+    worst = faulted.iloc[0]
+    title = f"{plain(worst['label'])} complaints come with the fewest stars"
+    with panel(title, f"Mean stars of the reviews that fault a theme, where {FEW_REVIEWS} or more do"):
+        notes = [counted(n, "review") for n in faulted["faulted"]]
+        figure = bars(faulted["label"], faulted["rating_faulted"], number=".1f", notes=notes)
+        chart(figure, "The mean stars of the reviews that fault each theme")
+
+
+def _quotes(theme: dict[Any, Any], venue_id: str | None) -> None:
+    sides: tuple[tuple[themes.Tone, str, str], ...] = (
+        ("complaint", "faulted", "fault"),
+        ("praise", "praised", "praise"),
+    )
+    for column, (tone, side, verb) in zip(st.columns(2), sides, strict=True):
+        n, rating = theme[side], theme[f"rating_{side}"]
+        title = f"{plain(theme['label'])}: {counted(n, 'review')} {verb}{'s' if n == 1 else ''} it"
+        stars = f", averaging {rating:.1f} stars" if pd.notna(rating) else ""
+        with column, panel(title, f"{n / theme['reviews']:.0%} of the {theme['reviews']:,} that mention it{stars}"):
+            listing = st.container()
+            key = f"page {theme['theme']} {venue_id} {tone}"
+            page = st.pagination(math.ceil(n / QUOTES), key=key) if n > QUOTES else 1
+            found = session.ask(
+                themes.theme_quotes, theme["theme"], venue_id, tone=tone, limit=QUOTES, skip=(page - 1) * QUOTES
+            )
+            with listing:
+                quotes(found, empty="None.")
+
+
+def _venues(theme: dict[Any, Any]) -> None:
+    venues = session.ask(themes.theme_by_venue, theme["theme"]).dropna(subset="low")
+    shown = min(VENUES, len(venues) // 2)
+    if not shown or not 0 < theme["negative_share"] < 1:
+        return
+    venues = venues.assign(label=venues["venue_id"].map(session.ask(venue_labels)))
+    ends = (
+        (venues[::-1], venues["low"] > theme["negative_share"], "more", BAD),
+        (venues, venues["high"] < theme["negative_share"], "less", GOOD),
+    )
+    for column, (ranked, stands_out, extreme, colour) in zip(st.columns(2), ends, strict=True):
+        some, clear = ranked.head(shown), ranked.loc[stands_out].head(1).to_dict("records")
+        title = f"is faulted {extreme} than average at {plain(clear[0]['label'])}" if clear else ""
+        title = title or f"is nowhere clearly faulted {extreme} than average"
+        caption = f"Complaints as a share of mentions, among {counted(len(venues), 'restaurant')}, with 95% ranges"
+        fairness = "A restaurant with few mentions is pulled towards the average, which is the dotted line."
+        with column, panel(f"{plain(theme['label'])} {title}", caption, help=fairness):
+            figure = intervals(
+                *(some[name] for name in ("label", "estimate", "low", "high")),
+                number=".0%",
+                colours=colour,
+                reference=theme["negative_share"],
+                notes=[counted(n, "mention") for n in some["reviews"]],
+            )
+            chart(figure, f"Where {theme['label']} is faulted {extreme}", key=f"faulted {extreme}")
+            if clear:
+                venue_link(clear[0]["venue_id"], "See this restaurant →")

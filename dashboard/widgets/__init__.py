@@ -1,0 +1,1 @@
+"""What several pages share: cards, tabs, quotes and the evidence drawer."""

@@ -1,0 +1,56 @@
+"""Reviews as HTML, for pages and the report. Their text is escaped here and nowhere read as Markdown."""
+
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from dashboard import wording
+from dashboard.charts.style import ACCENT, tone
+
+STYLE = Path(__file__).parents[1] / "assets" / "quotes.css"
+
+
+def quotes_html(reviews: pd.DataFrame, marks: pd.DataFrame, length: int | None) -> str:
+    """`reviews` as `quoted` gives them, cut to about `length` characters; with None, whole and with their replies."""
+    marks = marks if "start" in marks else marks.iloc[:0]
+    return "".join(_quote(review, marks[marks["row"] == review.row], length) for review in reviews.itertuples())
+
+
+def _quote(review: Any, marks: pd.DataFrame, length: int | None) -> str:
+    text = review.text if isinstance(review.text, str) else ""
+    first, stop = (0, len(text)) if length is None else _excerpt(text, marks, length)
+    body = ("… " if first else "") + marked(text, marks, first, stop) + (" …" if stop < len(text) else "")
+    if isinstance(review.headline, str):
+        body = f"<b>{escape(review.headline)}</b>\n{body}"
+    reply = (
+        f'<p class="reply">Reply: {escape(review.reply)}</p>' if not length and isinstance(review.reply, str) else ""
+    )
+    facts = (wording.stars(review.rating), review.venue, wording.day(review.date, review.date_precision))
+    return (
+        f'<blockquote class="quote" style="--tone: {tone(review.rating, neutral=3)}">'
+        f"<p>{body or '<i>A rating without words</i>'}</p>{reply}"
+        f"<footer>{escape(' · '.join(filter(None, facts)))}</footer></blockquote>"
+    )
+
+
+def _excerpt(text: str, marks: pd.DataFrame, length: int) -> tuple[int, int]:
+    """About `length` characters that hold the first mark, cut at spaces where there are any."""
+    if len(text) <= length * 1.2:
+        return 0, len(text)
+    first = max(0, int(marks["start"].min()) - length // 3) if len(marks) else 0
+    first = 0 if first < 20 else text.rfind(" ", first - 20, first) + 1 or first
+    stop = first + length
+    return first, len(text) if stop + 20 >= len(text) else max(stop, text.find(" ", stop, stop + 20))
+
+
+def marked(text: str, marks: pd.DataFrame, first: int, stop: int) -> str:
+    pieces, at = [], first
+    for mark in sorted(marks.to_dict("records"), key=lambda mark: mark["start"]):
+        begin, end = max(int(mark["start"]), at), min(int(mark["stop"]), stop)
+        if begin < end:
+            colour = tone(mark["sentiment"]) if "sentiment" in mark else ACCENT
+            pieces += [escape(text[at:begin]), f'<mark style="--tone: {colour}">{escape(text[begin:end])}</mark>']
+            at = end
+    return "".join([*pieces, escape(text[at:stop])])

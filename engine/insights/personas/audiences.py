@@ -1,0 +1,88 @@
+"""Which personas a venue draws, and which it disappoints."""
+
+import pandas as pd
+
+from engine.insights.personas.portraits import MEMBERS
+from engine.insights.restaurants.venues import venue_labels
+from engine.insights.shrinkage import shrink
+from engine.recommenders.personas.atlas import Atlas
+from engine.source import Source
+
+FEWEST_REVIEWS = 3
+"""By a persona, for its verdict on a venue to be shown."""
+
+
+def audience(source: Source, venue_id: str) -> pd.DataFrame:
+    """persona, name, `share` of the venue's guests, `usual` share at all venues, lift and reviews; by falling share.
+
+    With few reviews or none, the shares lean on venues that are described alike.
+    """
+    return source.query(
+        f"""
+        SELECT persona, name, share, usual, share / usual AS lift, reviews
+        FROM venue_personas JOIN personas USING (persona) JOIN (
+            SELECT persona, count(*) FILTER (venue_id = $venue) AS reviews, count(*) / sum(count(*)) OVER () AS usual
+            FROM {MEMBERS} GROUP BY persona
+        ) USING (persona) WHERE venue_id = $venue ORDER BY share DESC, persona
+        """,
+        venue=venue_id,
+    )
+
+
+def likely_audience(atlas: Atlas, **description: object) -> pd.DataFrame:
+    """As `audience`, but by falling lift, for a venue known only by a description: see `Lookalikes`."""
+    lookalikes = atlas.model.audiences.lookalikes
+    shares = lookalikes.shares(pd.DataFrame([description]))[0]
+    table = pd.DataFrame({"name": atlas.persona_names, "share": shares, "usual": lookalikes.overall})
+    table.insert(0, "persona", table.index + 1)
+    return table.assign(lift=shares / lookalikes.overall).sort_values("lift", ascending=False, ignore_index=True)
+
+
+def judges_by_stars(source: Source) -> bool:
+    """Otherwise verdicts are in points of sentiment."""
+    rated = source.query("SELECT count(rating) > 0 FROM kept").iloc[0, 0]
+    return bool(rated) or not source.has("review_sentiment")
+
+
+def verdicts(source: Source, venue_id: str) -> pd.DataFrame:
+    """How far each persona's verdict on the venue is from its verdict on all venues, the least happy first.
+
+    Columns: persona, name, reviews, mean, usual, and the gap's `estimate` with its 95% range `low` to `high`. A small
+    group's gap is pulled towards the venue's overall one.
+    """
+    judged = f"SELECT persona, venue_id, rating AS verdict FROM {MEMBERS}"
+    if not judges_by_stars(source):
+        judged = f"SELECT persona, venue_id, score AS verdict FROM {MEMBERS} JOIN review_sentiment USING (row)"
+    table = source.query(
+        f"""
+        SELECT * FROM (SELECT persona, name FROM personas) JOIN (
+            SELECT persona, avg(verdict) AS usual, count(verdict) FILTER (venue_id = $venue) AS reviews,
+                avg(verdict) FILTER (venue_id = $venue) AS mean,
+                var_samp(verdict) FILTER (venue_id = $venue) AS variance
+            FROM ({judged}) GROUP BY persona
+        ) USING (persona) ORDER BY persona
+        """,
+        venue=venue_id,
+    )
+    table = table.join(shrink(table["reviews"], table["mean"] - table["usual"], table.pop("variance")))
+    return table[table["reviews"] >= FEWEST_REVIEWS].sort_values("estimate", kind="stable", ignore_index=True)
+
+
+def catalogue(source: Source) -> pd.DataFrame:
+    """Every venue by its id, reviewed or not, the busiest first: a distinct label, cuisine, price, city, reviews."""
+    venues = source.query(
+        """
+        SELECT venue_id, name, cuisine, price, city, coalesce(reviews, 0) AS reviews
+        FROM (SELECT venue_id, name, cuisine, price, city FROM venues)
+        LEFT JOIN (SELECT venue_id, count(*) AS reviews FROM kept GROUP BY ALL) USING (venue_id)
+        ORDER BY reviews DESC, venue_id
+        """
+    ).set_index("venue_id")
+    labels = venue_labels(source).reindex(venues.index).fillna(venues.pop("name"))
+    return venues.assign(label=labels.mask(labels.duplicated(), labels + " (" + venues.index + ")"))
+
+
+def centre_of(source: Source, city: str | None) -> dict[str, float]:
+    """The latitude and longitude of the middle of a city's venues, NaN if unknown."""
+    sql = "SELECT median(latitude) AS latitude, median(longitude) AS longitude FROM venues WHERE city = $city"
+    return source.query(sql, city=city).iloc[0].astype(float).to_dict()

@@ -1,0 +1,38 @@
+"""The personas' stored model, and the diagnostics of how they were found."""
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import Damaged
+from engine.insights.personas.audiences import catalogue
+from engine.insights.topics.words import prepared_map
+from engine.recommenders.personas.atlas import Atlas
+from engine.source import Source
+
+
+def load_atlas(source: Source) -> Atlas:
+    folder = source.folder_of("personas") / "atlas"
+    try:
+        return Atlas.load(folder)
+    except (OSError, ValueError, EOFError) as error:
+        raise Damaged(f"The personas' model is missing or damaged: {folder}") from error
+
+
+def savings(source: Source) -> pd.DataFrame:
+    """rows, cells and seconds, for "guests" and for "personas"."""
+    return source.table("persona_savings").set_index("kind")
+
+
+def curve(source: Source, name: str) -> pd.DataFrame:
+    """count, value, best and in_use along the curve of "topics" (coherence) or of "personas" (the elbow)."""
+    return source.query("SELECT * FROM persona_search WHERE curve = $name ORDER BY count", name=name)
+
+
+def venue_map(source: Source) -> str:
+    """pyLDAvis's data as JSON, with taste topics for topics and venues for words."""
+    atlas = load_atlas(source)
+    reviewed = atlas.model.audiences.reviews > 0
+    counts = atlas.model.personas.topic_counts[:, reviewed].astype(float)
+    labels = catalogue(source)["label"][atlas.venues["venue_id"][reviewed]]
+    sizes = counts.sum(axis=1)
+    return prepared_map(counts / sizes[:, None], sizes, labels.tolist(), np.rint(counts.sum(axis=0)).tolist())

@@ -1,0 +1,1 @@
+"""How the recommenders compare, and the reasons for a pick."""

@@ -1,0 +1,1 @@
+"""Figures of restaurants: ratings, ranks, competitors and changes."""

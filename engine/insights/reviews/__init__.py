@@ -1,0 +1,1 @@
+"""Single reviews: finding them, the urgent ones, and the screened ones."""

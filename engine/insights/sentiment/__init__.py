@@ -1,0 +1,1 @@
+"""Figures of themes and of the lexicon."""

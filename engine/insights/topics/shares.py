@@ -1,0 +1,183 @@
+"""How much guests talk about each topic: overall, and by rating, time, venue, cuisine or price."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from engine.insights.restaurants.ratings import OF_VENUE, Grain, time_grain
+from engine.insights.restaurants.venues import venue_labels
+from engine.insights.shrinkage import Z_95, shrink
+from engine.source import Source
+from engine.topics.groups import TopicGroup, topic_groups
+
+Covariate = Literal["rating", "time", "venue", "cuisine", "price"]
+
+MIN_REVIEWS = 10  # for a level of a covariate to be shown
+POOLED_WEIGHT = 10  # in reviews: a small level's variance leans on that of all levels
+ABOUT = 2.5  # times a topic's usual share, from which a review counts as about it
+CORRELATED_REVIEWS = 50_000
+_LEVELS = {
+    "rating": "greatest(round(rating), 1)::INT",
+    "venue": "venue_id",
+    "cuisine": "cuisine",
+    "price": "price::INT",
+}
+_FACTS = """
+    JOIN (SELECT row, venue_id, rating, date, date_precision FROM kept) USING (row)
+    JOIN (SELECT venue_id, cuisine, price FROM venues) USING (venue_id)
+"""
+_REVIEWS = f"review_topics {_FACTS}"
+# A date known only to the year would fall into one arbitrary month, as a pile of unlike reviews.
+_EXACT_ENOUGH: dict[Grain, str] = {
+    "week": "('month', 'year')",
+    "month": "('year')",
+    "quarter": "('year')",
+    "year": "('')",
+}
+
+
+def share_sql(topics: Sequence[int], table: str = "review_topics") -> str:
+    return "(" + " + ".join(f"{table}.topic_{int(topic)}" for topic in topics) + ")"
+
+
+def about_sql(topics: Sequence[int]) -> str:
+    """The condition that a review's `row` is about the topics: its words give them well over their usual share."""
+    share = share_sql(topics, "review_topics_blind")
+    usual = f"(SELECT avg({share}) FROM review_topics_blind)"
+    return f"row IN (SELECT row FROM review_topics_blind WHERE {share} >= least({ABOUT} * {usual}, (1 + {usual}) / 2))"
+
+
+def prevalence(source: Source, venue_id: str | None = None) -> pd.DataFrame:
+    """A row per group, largest first; none if no review has topics.
+
+    Columns: `number`, `name`, its `share` of the talk, the `stars` of the reviews weighted by their share of it,
+    and, the same in every row, the number of `reviews` and their `usual_stars`.
+    """
+    groups = topic_groups(source)
+    shares = [share_sql(group.topics) for group in groups]
+    found = source.query(
+        f"""
+        SELECT unnest($numbers) AS number, unnest($names) AS name,
+            unnest([{", ".join(f"avg({share})" for share in shares)}]) AS share,
+            unnest([{", ".join(f"weighted_avg(rating, {share})" for share in shares)}]) AS stars,
+            count(*) AS reviews, avg(rating) AS usual_stars
+        FROM {_REVIEWS} WHERE {OF_VENUE} HAVING count(*) > 0
+        """,
+        numbers=[group.number for group in groups],
+        names=[group.name for group in groups],
+        venue=venue_id,
+    )
+    return found.sort_values("share", ascending=False, ignore_index=True)
+
+
+def covariates(source: Source, venue_id: str | None = None) -> list[Covariate]:
+    """Those that vary among the reviews."""
+    levels = {"rating": _LEVELS["rating"], "time": "date"} | _LEVELS
+    varies = ", ".join(f"coalesce(min({level}) < max({level}), false) AS {name}" for name, level in levels.items())
+    found = source.query(f"SELECT {varies} FROM {_REVIEWS} WHERE {OF_VENUE}", venue=venue_id).iloc[0]
+    return found.index[found].tolist()
+
+
+def effects(source: Source, topics: tuple[int, ...], by: Covariate, venue_id: str | None = None) -> pd.DataFrame:
+    """The mean `share` of some topics, with its `error` and 95% interval `low` to `high`, per `level` of a covariate.
+
+    The error is what the method of composition (draw every review's shares from their posterior, estimate, combine by
+    Rubin's rules) tends to with many draws: the spread of the shares plus twice their mean posterior variance.
+
+    Over time the shares are those from the words alone. The others lean on the fitted curve of time, which would show
+    its own noise as a trend, and lend every venue the trend of all.
+    """
+    table = "review_topics_blind" if by == "time" else "review_topics"
+    share, doubt = share_sql(topics, table), share_sql(topics, "review_topic_variances")
+    if by == "time":
+        grain = time_grain(source, venue_id)
+        level = f"if(date_precision IN {_EXACT_ENOUGH[grain]}, NULL, date_trunc('{grain}', date))"
+    else:
+        level = _LEVELS[by]
+    levels = source.query(
+        f"""
+        SELECT {level} AS level, count(*) AS reviews, max(date) AS last_day, avg({share}) AS share,
+            var_pop({share}) + 2 * avg({doubt}) AS variance
+        FROM {table} {_FACTS} JOIN review_topic_variances USING (row) WHERE {OF_VENUE}
+        GROUP BY ALL HAVING level IS NOT NULL AND count(*) >= $enough ORDER BY level
+        """,
+        venue=venue_id,
+        enough=MIN_REVIEWS,
+    )
+    n, variance = levels["reviews"], levels.pop("variance")
+    pooled = (n * variance).sum() / max(n.sum(), 1)
+    error = np.sqrt((n * variance + POOLED_WEIGHT * pooled) / (n + POOLED_WEIGHT) / n)
+    low, high = (levels["share"] - Z_95 * error).clip(lower=0), (levels["share"] + Z_95 * error).clip(upper=1)
+    return levels.assign(error=error, low=low, high=high)
+
+
+def differ(levels: pd.DataFrame) -> bool:
+    """Whether the levels of `effects` differ by more than chance, at 5%."""
+    weights = levels["error"] ** -2
+    gaps = levels["share"] - np.average(levels["share"], weights=weights)
+    return bool(len(levels) > 1 and chdtrc(len(levels) - 1, weights @ gaps**2) < 0.05)
+
+
+def trend(periods: pd.DataFrame) -> int:
+    """1 if the `effects` over time rise by more than chance, -1 if they fall, else 0."""
+    weights = periods["error"] ** -2
+    days = (periods["level"] - periods["level"].min()).dt.days
+    days = days - np.average(days, weights=weights)
+    rise = (weights * days) @ periods["share"]
+    return int(np.sign(rise)) if abs(rise) > Z_95 * np.sqrt(weights @ days**2) else 0
+
+
+def venue_shares(source: Source) -> pd.DataFrame:
+    """Per `venue` (with its `venue_id`) and group `name`: `reviews`, the `share` and its `ratio` to all reviews' share.
+
+    Shares of venues with few reviews are pulled towards the overall share. The most reviewed venues come first.
+    """
+    groups = topic_groups(source)
+    shares = {group.number: share_sql(group.topics) for group in groups}
+    moments = ", ".join(f"avg({sql}) AS mean_{n}, var_samp({sql}) AS var_{n}" for n, sql in shares.items())
+    venues = source.query(
+        f"SELECT venue_id, count(*) AS reviews, {moments} FROM {_REVIEWS} GROUP BY ALL ORDER BY reviews DESC, venue_id"
+    )
+    n, labels = venues["reviews"], venues["venue_id"].map(venue_labels(source))
+
+    def of(group: TopicGroup) -> pd.DataFrame:
+        means = venues[f"mean_{group.number}"]
+        share = shrink(n, means, venues[f"var_{group.number}"])["estimate"]
+        ratio = share / np.average(means, weights=n)
+        return pd.DataFrame(
+            {
+                "venue_id": venues["venue_id"],
+                "venue": labels,
+                "name": group.name,
+                "reviews": n,
+                "share": share,
+                "ratio": ratio,
+            }
+        )
+
+    return pd.concat(map(of, groups)).sort_index(kind="stable").reset_index(drop=True)
+
+
+def correlations(source: Source) -> pd.DataFrame:
+    """The correlation of every two groups' shares across reviews, labelled by name, with related groups adjacent."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    groups = topic_groups(source)
+    columns = ", ".join(f"{share_sql(group.topics)} AS share_{group.number}" for group in groups)
+    shares = source.query(
+        f"SELECT {columns} FROM review_topics SEMI JOIN kept USING (row) ORDER BY hash(row) LIMIT $most",
+        most=CORRELATED_REVIEWS,
+    )
+    table = shares.set_axis([group.name for group in groups], axis="columns").corr().fillna(0)
+    order = leaves_list(linkage(table, "average", optimal_ordering=True)) if len(table) > 2 else range(len(table))
+    return table.iloc[order, order]
+
+
+def closest_pair(table: pd.DataFrame) -> tuple[str, str, float]:
+    """The two groups of `correlations` that go together most, and their correlation."""
+    values = np.where(np.eye(len(table), dtype=bool), -np.inf, table)
+    first, second = np.unravel_index(values.argmax(), values.shape)
+    return table.index[first], table.columns[second], float(values[first, second])

@@ -1,0 +1,1 @@
+"""The network that reads each sentence once: points, sentiment, names and search vectors."""

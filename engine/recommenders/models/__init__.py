@@ -1,0 +1,1 @@
+"""A file per model, and the parts that several share."""

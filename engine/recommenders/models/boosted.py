@@ -1,0 +1,87 @@
+"""A linear model with XGBoost trees on top: the learner inside the hybrid and the ranker.
+
+Reviews are noisy and most features are weak. A line gathers many small effects better than trees do, and the trees
+add the bends and interactions.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from engine.recommenders.models.linear import LinearStart
+from engine.recommenders.settings import TreeSettings
+from engine.recommenders.stored import Stored
+
+if TYPE_CHECKING:
+    import xgboost
+
+BINS = 32
+ROWS_FOR_BINS = 25_000
+"""Finding the bins' edges on every row takes longer than growing the trees."""
+
+
+@dataclass(frozen=True)
+class Boosted(Stored):
+    """`columns` names the features, in the order that both parts expect."""
+
+    columns: np.ndarray
+    start: LinearStart
+    trees: bytes
+
+    @cached_property
+    def booster(self) -> "xgboost.Booster":
+        import xgboost
+
+        return xgboost.Booster(model_file=bytearray(self.trees))
+
+    def output(self, values: np.ndarray) -> np.ndarray:
+        """(n,) from `values` (n, n_columns)."""
+        if not len(values):
+            return np.zeros(0)
+        return self.start.predict(values) + self.booster.inplace_predict(values, predict_type="margin")
+
+
+def grow_trees(
+    values: np.ndarray,
+    targets: np.ndarray,
+    start: LinearStart,
+    options: TreeSettings,
+    *,
+    seed: int,
+    lists: np.ndarray | None = None,
+    chances: np.ndarray | None = None,
+) -> bytes:
+    """Trees that improve on `start`: by squared error, or by ranking within `lists` (n,), each row's list number.
+
+    `chances` (k,) weighs how often each column is offered to a split.
+    """
+    import xgboost
+
+    parameters: dict[str, Any] = {
+        "base_score": 0.0,
+        "max_depth": options.depth,
+        "eta": options.learning_rate,
+        "subsample": options.row_share,
+        "colsample_bynode": options.column_share,
+        "min_child_weight": options.min_leaf_weight,
+        "alpha": options.l1,
+        "lambda": options.l2,
+        "gamma": options.min_gain,
+        "max_bin": BINS,
+        "seed": seed,
+    }
+    if lists is not None:
+        parameters |= {
+            "objective": "rank:pairwise",
+            "lambdarank_pair_method": "mean",
+            "lambdarank_num_pair_per_sample": 2,
+            "lambdarank_score_normalization": False,
+        }
+    step = len(values) // ROWS_FOR_BINS
+    bins = xgboost.QuantileDMatrix(values[::step].copy(), max_bin=BINS) if step > 1 else None
+    table = xgboost.QuantileDMatrix(
+        values, targets, base_margin=start.predict(values), qid=lists, feature_weights=chances, max_bin=BINS, ref=bins
+    )
+    return bytes(xgboost.train(parameters, table, options.trees if len(values) else 0).save_raw("ubj"))

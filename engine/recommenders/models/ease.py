@@ -1,0 +1,28 @@
+"""EASE (Steck's linear autoencoder): each venue's visits regressed on the visits to all the others."""
+
+from typing import Self
+
+import numpy as np
+from scipy import linalg, sparse
+
+from engine.recommenders.models.item_knn import VenueWeights
+from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.visits import Visits
+
+
+class Ease(VenueWeights):
+    @classmethod
+    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+        options, visited = settings.ease, visits.visited()
+        linking = visited[np.diff(visited.indptr) > 1]
+        modelled = np.argsort(-linking.sum(axis=0), kind="stable")[: options.max_venues]
+        gram = (linking[:, modelled].T @ linking[:, modelled]).toarray(order="F")
+        gram[np.diag_indices_from(gram)] += options.penalty
+        weights = linalg.inv(gram, overwrite_a=True, check_finite=False)
+        weights /= -weights.diagonal().copy()
+        np.fill_diagonal(weights, 0)
+
+        strongest = np.array([np.argsort(-np.abs(row), kind="stable")[: options.neighbours] for row in weights])
+        values = np.take_along_axis(weights, strongest, axis=1).ravel()
+        places = modelled.repeat(strongest.shape[1]), modelled[strongest].ravel()
+        return cls(visited, sparse.csr_array((values, places), shape=(visits.n_venues, visits.n_venues)))

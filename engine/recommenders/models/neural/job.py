@@ -1,0 +1,68 @@
+"""What goes to the worker that trains a network, and what comes back."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.recommenders.settings import NetworkSettings
+from engine.recommenders.stored import Stored
+from engine.recommenders.visits import Visits
+
+
+class Facts(NamedTuple):
+    """One side's facts as each visit saw them, out of fold (n_visits, k), and as they stand now (count + 1, k)."""
+
+    of_visits: np.ndarray
+    of_all: np.ndarray
+
+
+@dataclass(frozen=True)
+class Job:
+    """Rated visits. With facts about both sides the network has two towers; without, it is NCF."""
+
+    users: np.ndarray
+    venues: np.ndarray
+    ratings: np.ndarray
+    n_users: int
+    n_venues: int
+    options: NetworkSettings
+    seed: int
+    guest_facts: Facts | None = None
+    venue_facts: Facts | None = None
+
+    @classmethod
+    def of(cls, visits: Visits, options: NetworkSettings, *, seed: int) -> Self:
+        return cls(visits.users, visits.venues, visits.ratings, visits.n_users, visits.n_venues, options, seed)
+
+
+@dataclass(frozen=True)
+class Weights(Stored):
+    """A trained network. `guests` (n_users + 1, width) and `venues` (n_venues + 1, width) are the towers' outputs.
+
+    stars = output . [relu([guest, venue] @ hidden + hidden_bias), guest * venue] + output_bias
+    """
+
+    guests: np.ndarray
+    venues: np.ndarray
+    hidden: np.ndarray
+    hidden_bias: np.ndarray
+    output: np.ndarray
+    output_bias: float
+
+    def of_pairs(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
+        """(n_pairs,) stars, not cut to the scale."""
+        guest, venue = self.guests[users], self.venues[venues]
+        hidden = np.maximum(np.hstack([guest, venue]) @ self.hidden + self.hidden_bias, 0)
+        return (np.hstack([hidden, guest * venue]) @ self.output).astype(float) + self.output_bias
+
+    def of_catalogue(self, users: np.ndarray) -> np.ndarray:
+        """(len(users), n_venues): `of_pairs` for every venue, with each side's share of the hidden layer done once."""
+        guests, venues = self.guests[users], self.venues[:-1]
+        from_guest, from_venue = np.split(self.hidden, 2)
+        from_hidden, from_product = np.split(self.output, [len(self.hidden_bias)])
+        stars = (guests * from_product) @ venues.T + self.output_bias
+        venue_share = (venues @ from_venue + self.hidden_bias).T.copy()
+        for row, guest_share in zip(stars, guests @ from_guest, strict=True):
+            row += from_hidden @ np.maximum(venue_share + guest_share[:, None], 0)
+        return stars

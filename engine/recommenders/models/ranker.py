@@ -1,0 +1,114 @@
+"""The ranker: venues that the guest would go to *and* like.
+
+It learns by rehearsal. Part of the visits is hidden, everything is fitted on the rest, and the hidden visits that the
+guest liked are the candidates to put first.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy import sparse, special
+
+from engine.recommenders.features.profiles import Profiles
+from engine.recommenders.lists import blocks
+from engine.recommenders.models.boosted import Boosted, grow_trees
+from engine.recommenders.models.from_history import FromHistory
+from engine.recommenders.models.hybrid import Hybrid
+from engine.recommenders.models.linear import fit_choices
+from engine.recommenders.models.ranking.candidates import FIRST_GUESS, Candidates, Scout
+from engine.recommenders.pairs import latest_matrix
+from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.settings import RankerSettings, RecommenderSettings
+from engine.recommenders.visits import LIKED, MIN_RATINGS, Visits
+
+LOTS = 6
+RIVALS = 12
+"""Of the candidates that a guest did not choose, about this many go to the trees."""
+
+
+@dataclass(frozen=True)
+class Ranker(FromHistory):
+    """`visited` holds stars. A score is the candidate's share of the chance of being the guest's next happy visit."""
+
+    scout: Scout
+    judge: Boosted
+    n_candidates: int
+
+    @classmethod
+    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+        hybrid = _hybrid(visits, settings, seed)
+        scout = Scout.fit(visits, hybrid.for_anyone if hybrid else np.zeros(visits.n_venues), settings, seed=seed)
+        histories, everywhere = _histories(visits), np.ones(visits.n_venues, bool)
+        example = scout.candidates(
+            visits.users[:1], histories[visits.users[:1]], everywhere, settings.ranker.candidates
+        )
+        lessons = [(example, np.zeros_like(example.offered)), *_rehearsals(visits, hybrid, settings, seed)]
+        return cls(histories, scout, _learn(lessons, settings.ranker, seed), settings.ranker.candidates)
+
+    def score_among(self, users: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+        return self.score_histories(users, self.visited[users], allowed)
+
+    def score_histories(
+        self, users: np.ndarray, histories: sparse.csr_array, allowed: np.ndarray | None = None
+    ) -> np.ndarray:
+        scores = np.full(histories.shape, NO_OPINION)
+        known = np.flatnonzero(np.diff(histories.indptr))
+        if len(known):
+            allowed = np.ones(histories.shape[1], bool) if allowed is None else allowed
+            found = self.scout.candidates(users[known], histories[known], allowed, self.n_candidates)
+            outputs = self.judge.output(found.values.reshape(-1, len(found.names))).reshape(found.venues.shape)
+            chances = special.softmax(np.where(found.offered, outputs, -1e9), axis=1)
+            scores[known[:, None], found.venues] = np.where(found.offered, chances, NO_OPINION)
+        return scores
+
+
+def _histories(visits: Visits) -> sparse.csr_array:
+    return latest_matrix(visits, np.nan_to_num(visits.ratings, nan=LIKED).astype(np.float32))[0]
+
+
+def _hybrid(visits: Visits, settings: RecommenderSettings, seed: int) -> Hybrid | None:
+    """Without embeddings, which would have seen the hidden visits."""
+    if len(visits.rated()) < MIN_RATINGS:
+        return None
+    groups = tuple(group for group in settings.hybrid.groups if group != "embeddings")
+    return Hybrid.fit(visits, settings.with_changes("hybrid", groups=groups), seed=seed)
+
+
+def _rehearsals(
+    visits: Visits, hybrid: Hybrid | None, settings: RecommenderSettings, seed: int
+) -> Iterator[tuple[Candidates, np.ndarray]]:
+    """Blocks of guests' candidates, each with a mask of those that the guest went on to like."""
+    rng, options = np.random.default_rng(seed), settings.ranker
+    lots, everywhere = rng.permutation(len(visits)) % LOTS, np.ones(visits.n_venues, bool)
+    wanted = options.max_guests
+    for lot in range(options.rehearsals):
+        if not wanted:
+            return
+        rest = visits.take(lots != lot)
+        histories, liked = _histories(rest), visits.take((lots == lot) & ~(visits.ratings < LIKED)).visited()
+        guests = np.flatnonzero((np.diff(histories.indptr) > 0) & (np.diff(liked.indptr) > 0))
+        guests = rng.permutation(guests)[:wanted]
+        wanted -= len(guests)
+        if not len(guests):
+            continue
+        forecasts = np.zeros(visits.n_venues)
+        if hybrid and len(rest.rated()):
+            forecasts = replace(hybrid, profiles=Profiles.fit(rest.rated(), settings)).of_venues()
+        scout = Scout.fit(rest, forecasts, settings, seed=seed)
+        for block in blocks(len(guests), visits.n_venues):
+            found = scout.candidates(guests[block], histories[guests[block]], everywhere, options.candidates)
+            yield found, found.offered & (np.take_along_axis(liked[guests[block]].toarray(), found.venues, axis=1) > 0)
+
+
+def _learn(lessons: list[tuple[Candidates, np.ndarray]], options: RankerSettings, seed: int) -> Boosted:
+    """With nothing to learn from, the order stays that in which the candidates were found."""
+    names = np.array(lessons[0][0].names)
+    values = np.concatenate([found.values[liked.any(axis=1)] for found, liked in lessons])
+    offered = np.concatenate([found.offered[liked.any(axis=1)] for found, liked in lessons])
+    chosen = np.concatenate([liked[liked.any(axis=1)] for _, liked in lessons])
+    start = fit_choices(values, chosen, offered, prior=names == FIRST_GUESS, penalty=options.linear_penalty)
+    shown = chosen | (offered & (np.random.default_rng(seed).random(chosen.shape) < RIVALS / chosen.shape[1]))
+    trees = grow_trees(values[shown], chosen[shown], start, options, seed=seed, lists=np.nonzero(shown)[0])
+    return Boosted(names, start, trees)

@@ -1,0 +1,64 @@
+"""Forecasting the sentiment of chosen pairs under many recipes, with the costly searches done once."""
+
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.recommenders.models.sentiment_hybrid.averages import Average, mix
+from engine.recommenders.models.sentiment_hybrid.content import Content, unit_tags
+from engine.recommenders.models.sentiment_hybrid.scores import Scores, sentiment_of
+from engine.recommenders.models.sentiment_hybrid.votes import Poll, Tally
+from engine.recommenders.settings import SentimentHybridSettings
+from engine.recommenders.visits import Visits
+
+NO_DECAY = float("inf")
+HALF_LIVES = (NO_DECAY, 16.0, 8.0, 4.0, 2.0, 1.0, 0.5, 0.25)
+"""In years: those that a fitted decay is chosen from."""
+ASKED_SHARE = 0.25
+
+
+class Recipe(NamedTuple):
+    """w, K and the half-life of f in years, which is None for the paper's decay."""
+
+    content_weight: float
+    neighbours: int
+    half_life: float | None = NO_DECAY
+
+
+class Rehearsal:
+    """The reviews of `asked`, forecast from those of `known`. `truth` (n_asked,) is their real sentiment."""
+
+    def __init__(self, known: Visits, asked: Visits, options: SentimentHybridSettings) -> None:
+        self.known, self.asked, self.truth = known, asked, sentiment_of(asked)
+        self._scores, self._options = Scores.of(known, now=options.now), options
+
+    @classmethod
+    def within(cls, visits: Visits, options: SentimentHybridSettings, *, most: int, seed: int) -> Self:
+        """Ask about a quarter of the reviews with text, as the paper does, or about `most` if that is fewer."""
+        with_text = np.flatnonzero(np.isfinite(sentiment_of(visits)))
+        asked = np.zeros(len(visits), bool)
+        asked[np.random.default_rng(seed).permutation(with_text)[: min(most, int(ASKED_SHARE * len(with_text)))]] = True
+        return cls(visits.take(~asked), visits.take(asked), options)
+
+    @cached_property
+    def _content(self) -> Average:
+        return Content(self._scores, unit_tags(self.known)).of_pairs(self.asked.users, self.asked.venues)
+
+    def _neighbours(self, recipe: Recipe) -> Average:
+        return self._tally.result(self._scores, self._scores.freshness(recipe.half_life), recipe.neighbours)
+
+    def forecast(self, recipe: Recipe) -> Average:
+        """(n_asked,) T, and the evidence behind it."""
+        return mix(recipe.content_weight, lambda: self._content, lambda: self._neighbours(recipe))
+
+    def error(self, recipe: Recipe) -> float:
+        return float(np.abs(self.forecast(recipe).means - self.truth).sum() / max(len(self.truth), 1))
+
+    def with_best_half_life(self, recipe: Recipe) -> Recipe:
+        return min((recipe._replace(half_life=years) for years in HALF_LIVES), key=self.error)
+
+    @cached_property
+    def _tally(self) -> Tally:
+        poll = Poll(self._scores, self._options.similarity, self._options.pool)
+        return poll.on_pairs(self.asked.users, self.asked.venues)

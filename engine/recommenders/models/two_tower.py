@@ -1,0 +1,53 @@
+"""The two-tower network: a guest's id and topics on one side; a venue's id, dishes, price and cuisine on the other."""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from engine.columns import CUISINE
+from engine.recommenders.features.out_of_fold import out_of_fold_features
+from engine.recommenders.features.profiles import Profiles
+from engine.recommenders.models.neural.forecaster import NeuralForecaster
+from engine.recommenders.models.neural.job import Facts, Job
+from engine.recommenders.models.neural.worker import train_apart
+from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.visits import Visits
+
+CUISINES = 20
+FACT_SPREAD = 0.1
+"""Facts are scaled to this, so that they do not drown the embeddings, which start small."""
+
+
+class TwoTower(NeuralForecaster):
+    @classmethod
+    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+        visits = visits.rated()
+        features, profiles = out_of_fold_features(visits, settings, seed=seed), Profiles.fit(visits, settings)
+        users, venues = visits.users[features.index], visits.venues[features.index]
+        guest_facts = _facts(features, profiles.guests.filter(regex="^guest:topic:"))
+        venue_facts = _facts(features, profiles.venues.filter(regex="^venue:(dish:|fact:price)"))
+        cuisines = _cuisines(visits)
+        job = Job(
+            *(users, venues, visits.ratings[features.index], visits.n_users, visits.n_venues),
+            options=settings.two_tower,
+            seed=seed,
+            guest_facts=guest_facts,
+            venue_facts=Facts(
+                np.hstack([venue_facts.of_visits, cuisines[venues]]), np.hstack([venue_facts.of_all, cuisines])
+            ),
+        )
+        return cls(train_apart([job])[0], visits.scale)
+
+
+def _facts(features: pd.DataFrame, profiles: pd.DataFrame) -> Facts:
+    seen = features[profiles.columns]
+    centres, scales = seen.mean(), FACT_SPREAD / seen.std().clip(lower=1e-3)
+    return Facts(*(((frame - centres) * scales).fillna(0).to_numpy(np.float32) for frame in (seen, profiles)))
+
+
+def _cuisines(visits: Visits) -> np.ndarray:
+    """(n_venues + 1, k): a column for each of the commonest cuisines."""
+    cuisines = pd.Series([*visits.venue_facts[CUISINE], None], dtype="str")
+    common = cuisines.where(cuisines.isin(cuisines.value_counts().index[:CUISINES]))
+    return FACT_SPREAD * pd.get_dummies(common).to_numpy(np.float32)

@@ -1,0 +1,1 @@
+"""The fitted models at work: lists, live guests and their feedback."""

@@ -1,0 +1,160 @@
+"""A guest followed live. Their feedback joins their document, and nothing is retrained."""
+
+import uuid
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+
+from engine.columns import CITY, CUISINE, PRICE, VENUE_ID
+from engine.errors import UserError
+from engine.recommenders.personas.atlas import Atlas
+from engine.recommenders.personas.cold_start import next_pair, profile_stars
+from engine.recommenders.personas.documents import as_documents
+from engine.recommenders.serving.feedback import Event, Feedback, stars_given
+from engine.recommenders.visits import UNKNOWN
+
+NEWCOMER = "newcomer-"
+
+
+class Host(Protocol):
+    """What a guest needs of an open analysis."""
+
+    feedback: Feedback
+
+    @property
+    def atlas(self) -> Atlas: ...
+
+
+@dataclass(frozen=True)
+class Placement:
+    """`persona` is its number in the table `personas`, or None while nothing is known. `topics` adds up to 1."""
+
+    persona: int | None
+    name: str | None
+    topics: pd.Series
+
+
+class Guest:
+    """It holds no state of its own: every answer is worked out from the stored reviews and feedback, so an undo, a
+    second tab or a refit can leave no stale persona behind.
+    """
+
+    def __init__(self, analysis: Host, user_id: str | None = None) -> None:
+        self.user_id = f"{NEWCOMER}{uuid.uuid4().hex[:10]}" if user_id is None else str(user_id)
+        self._analysis, self._feedback = analysis, analysis.feedback
+
+    def __repr__(self) -> str:
+        return f"Guest({self.user_id!r})"
+
+    def rate(self, venue_id: str, stars: float) -> Event:
+        """It replaces any earlier rating of that venue by this guest."""
+        if isinstance(stars, bool) or not isinstance(stars, Real) or not 1 <= float(stars) <= 5:
+            raise UserError(f"A rating is 1 to 5 stars, not {stars!r}.")
+        return self._feedback.add(self.user_id, "rating", self._known(venue_id), float(stars))
+
+    def choose(self, venue_id: str, *, over: str | None = None) -> Event:
+        """The guest fancies this venue, perhaps over another. It counts as liked but is never merged as a review."""
+        detail = {} if over is None else {"over": self._known(over)}
+        return self._feedback.add(self.user_id, "choice", self._known(venue_id), None, **detail)
+
+    def describe(self, *, cuisines: Iterable[str] = (), price: int | None = None, city: str | None = None) -> Event:
+        """A short profile, in the values of the venue table. It replaces any earlier one."""
+        cuisines = [cuisines] if isinstance(cuisines, str) else list(cuisines)
+        if not cuisines and price is None and city is None:
+            raise UserError("A profile needs a cuisine, a price level or a city.")
+        for column, value in [*((CUISINE, cuisine) for cuisine in cuisines), (PRICE, price), (CITY, city)]:
+            if value is not None and not (self._atlas.venues[column] == value).any():
+                raise UserError(f"No venue has the {column} “{value}”.")
+        level = None if price is None else int(price)
+        return self._feedback.add(self.user_id, "profile", None, None, cuisines=cuisines, price=level, city=city)
+
+    def undo(self) -> None:
+        """Take back the guest's latest feedback, if there is any."""
+        for event in self.events()[-1:]:
+            self._feedback.undo(event.id)
+
+    def events(self) -> list[Event]:
+        return self._feedback.events(self.user_id)
+
+    def placement(self) -> Placement:
+        shares, personas = self._place([self._document(self._reviewed(), self.events())])
+        topics = pd.Series(shares[0], self._atlas.topic_names, float)
+        return Placement(*self._named(personas[0]), topics)
+
+    def recommend(self, k: int = 10, *, unreviewed: bool = False) -> pd.DataFrame:
+        """The persona's list, less the venues that the guest knows: rank, venue_id, score, stars (a forecast).
+
+        A guest without a persona gets everyone's favourites. With `unreviewed`, only venues without reviews count.
+        """
+        if not isinstance(k, Integral) or k < 1:
+            raise UserError(f"The length of a list must be a whole number, 1 or more, not {k!r}.")
+        model, reviewed, events = self._atlas.model, self._reviewed(), self.events()
+        persona = self._place([self._document(reviewed, events)])[1]
+        scores = model.score_personas(persona)[0]
+        allowed = model.audiences.reviews == 0 if unreviewed else np.ones(len(scores), bool)
+        allowed[[*reviewed, *self._by_number(stars_given(events))]] = False
+        best = np.flatnonzero(allowed)[np.argsort(-scores[allowed], kind="stable")[:k]]
+        return pd.DataFrame(
+            {
+                "rank": np.arange(1, len(best) + 1),
+                VENUE_ID: self._atlas.venues[VENUE_ID].array[best],
+                "score": scores[best],
+                "stars": model.stars(persona.repeat(len(best)), best),
+            }
+        )
+
+    def next_pair(self, *, skipping: Collection[str] = ()) -> tuple[str, str] | None:
+        """The either-or that would say most about the guest; None when the venues have run out."""
+        events, number = self.events(), self._atlas.number_of
+        rounds = [(str(event.venue_id), event.detail["over"]) for event in events if "over" in event.detail]
+        answers = [(number[chosen], number[other]) for chosen, other in rounds if {chosen, other} <= number.keys()]
+        shown = {*stars_given(events), *(other for _, other in rounds), *skipping} & number.keys()
+        pair = next_pair(self._atlas.model, answers, {*self._reviewed(), *(number[venue] for venue in shown)})
+        ids = self._atlas.venues[VENUE_ID]
+        return pair and (ids.iloc[pair[0]], ids.iloc[pair[1]])
+
+    def timeline(self) -> pd.DataFrame:
+        """A row for the start (step 0) and for each event: step, event, persona, name, changed."""
+        events = self.events()
+        merged = self._feedback.merged() if events else set()
+        since = self._by_number(stars_given(event for event in events if event.id in merged))
+        start = {venue: stars for venue, stars in self._reviewed().items() if venue not in since}
+        personas = self._place([self._document(start, events[:step]) for step in range(len(events) + 1)])[1]
+        steps = pd.DataFrame({"step": range(len(personas)), "event": pd.Series([None, *events], dtype=object)})
+        named = pd.DataFrame(map(self._named, personas), columns=["persona", "name"]).astype({"persona": "Int64"})
+        return steps.join(named).assign(changed=np.diff(personas, prepend=personas[0]) != 0)
+
+    @property
+    def _atlas(self) -> Atlas:
+        return self._analysis.atlas
+
+    def _reviewed(self) -> dict[int, float]:
+        return self._atlas.stars_of(self.user_id)
+
+    def _document(self, reviewed: dict[int, float], events: list[Event]) -> dict[int, float]:
+        profiles = [event.detail for event in events if event.kind == "profile"]
+        venues, reviews = self._atlas.venues, self._atlas.model.audiences.reviews
+        wishes = profile_stars(venues, reviews, **profiles[-1]) if profiles else {}
+        chosen = self._by_number(stars_given(event for event in events if event.kind == "choice"))
+        rated = self._by_number(stars_given(event for event in events if event.kind == "rating"))
+        return wishes | chosen | reviewed | rated
+
+    def _place(self, histories: list[dict[int, float]]) -> tuple[np.ndarray, np.ndarray]:
+        return self._atlas.model.personas.place(as_documents(histories, len(self._atlas.venues)))
+
+    def _by_number(self, stars: dict[str, float]) -> dict[int, float]:
+        """Feedback on a venue that the analysis no longer has is kept, but counts for nothing."""
+        number = self._atlas.number_of
+        return {number[venue]: given for venue, given in stars.items() if venue in number}
+
+    def _named(self, persona: int) -> tuple[int | None, str | None]:
+        return (None, None) if persona == UNKNOWN else (int(persona) + 1, str(self._atlas.persona_names[persona]))
+
+    def _known(self, venue_id: str) -> str:
+        if str(venue_id) not in self._atlas.number_of:
+            raise UserError(f"This analysis has no venue with the id “{venue_id}”.")
+        return str(venue_id)

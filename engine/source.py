@@ -1,0 +1,27 @@
+"""What a statistic or a model may read. An open analysis and a running stage both provide it."""
+
+from pathlib import Path
+from typing import Any, Protocol
+
+import pandas as pd
+
+
+class EditReader(Protocol):
+    def get(self, kind: str) -> dict[str, Any]: ...
+
+
+class Source(Protocol):
+    @property
+    def edits(self) -> EditReader: ...
+
+    def query(self, sql: str, /, **parameters: object) -> pd.DataFrame: ...
+
+    def table(self, name: str) -> pd.DataFrame: ...
+
+    def has(self, table: str) -> bool: ...
+
+    def ran(self, stage: str) -> bool: ...
+
+    def model(self, stage: str) -> Path: ...
+
+    def folder_of(self, stage: str) -> Path: ...

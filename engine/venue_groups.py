@@ -1,0 +1,12 @@
+"""The groups of venues that the analyst has saved."""
+
+from engine.source import Source
+
+GROUP = "group"  # the kind of edit: a group's name -> its venue ids
+OWN_GROUP = "My restaurants"
+
+
+def groups(source: Source) -> dict[str, list[str]]:
+    """The analyst's saved groups of venues, their own first."""
+    saved = {name: ids for name, ids in source.edits.get(GROUP).items() if ids}
+    return dict(sorted(saved.items(), key=lambda group: group[0] != OWN_GROUP))
