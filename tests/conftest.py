@@ -37,8 +37,11 @@ def shared_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def demo(shared_folder):
-    """The demo city, analysed once. Read it only; to change it, use `demo_copy`."""
-    folder = shared_folder / "demo"
+    """The demo city, analysed once. Read it only; to change it, use `demo_copy`.
+
+    AFTERTASTE_TEST_DEMO names a folder that keeps it from one test run to the next. Delete that when a stage changes.
+    """
+    folder = Path(os.environ.get("AFTERTASTE_TEST_DEMO", shared_folder / "demo"))
     with FileLock(shared_folder / "demo.lock"):
         if not folder.exists():
             reviews, venues = city.write(shared_folder / "demo files")
