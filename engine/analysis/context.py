@@ -11,10 +11,11 @@ from engine.analysis import batches
 from engine.analysis.edits import EditSnapshot
 from engine.analysis.manifest import Manifest, Output
 from engine.analysis.results import Results
-from engine.analysis.stage_list import STAGES, Stage
+from engine.analysis.stage_list import STAGES, Stage, folders_read
 from engine.analysis.storage import appearing, digest, table_path, write_table
 from engine.columns import ROW
 from engine.errors import CannotRun
+from engine.resources import ENGINE, fingerprint
 
 SMALL_ADDITION = 0.02
 
@@ -45,12 +46,13 @@ class Context(Results):
         settings = self.settings.model_dump(include={"seed", *stage.settings})
         for group, name in (ignored.split(".") for ignored in stage.ignores):
             del settings[group][name]
-        self._method = (stage.version, settings)
+        shipped = [fingerprint(ENGINE / folder) for folder in sorted(folders_read(stage))]
+        self.method = digest(stage.version, settings, shipped)  # the hash of all that it depends on but the data
         own_edits = [edits.get(kind) for kind in stage.edits]
         sources = [output.folder for output in (manifest.dataset, *self._outputs().values())]
-        key = digest(self._method, manifest.fitted_through, sources, own_edits)
+        key = digest(self.method, manifest.fitted_through, sources, own_edits)
         upstream = [output.folder if STAGES[name].stands else output.basis for name, output in self._outputs().items()]
-        basis = digest(self._method, manifest.fitted_through, upstream, own_edits)
+        basis = digest(self.method, manifest.fitted_through, upstream, own_edits)
         self.output = Output(folder=f"stages/{stage.name}-{key}", basis=basis, learned_from=manifest.n_reviews)
         self.folder = root / self.output.folder  # while the stage runs, the runner points this at a draft
 
@@ -92,7 +94,7 @@ class Context(Results):
     def fit(self, function: Callable[[Path], object]) -> Path:
         """The folder that `function` fills with a model. Edits and added reviews do not fit it again."""
         upstream = [output.model for output in self._outputs().values()]
-        key = digest(self._method, upstream, self.query(_FIT_CONTENT).iloc[0, 0])
+        key = digest(self.method, upstream, self.query(_FIT_CONTENT).iloc[0, 0])
         self.output.model = f"models/{self._stage.name}-{key}"
         folder = self.root / self.output.model
         if not folder.exists():
@@ -106,7 +108,7 @@ class Context(Results):
         The arguments are model folders, settings and JSON-like values; a batch is redone only when one changes.
         """
         named = [argument.name if isinstance(argument, Path) else argument for argument in arguments]
-        key = digest(self._method, apply.__qualname__, named)
+        key = digest(self.method, apply.__qualname__, named)
         jobs = {digest(key, source.name): (source, apply, arguments) for source in self._token_batches()}
         folders = self.fill_batches(batches.apply_to_batch, jobs)
         for name in sorted({path.stem for folder in folders for path in folder.glob("*.parquet")}):

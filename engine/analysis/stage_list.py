@@ -9,7 +9,8 @@ class Stage:
 
     name: str
     title: str
-    version: int = 1  # raise it when the code or a shipped model changes the output
+    version: int = 1  # raise it when the code changes the output
+    reads: tuple[str, ...] = ()  # folders of engine/ whose word lists and weights it reads
     needs: tuple[str, ...] = ()  # stages without which it cannot run
     uses: tuple[str, ...] = ()  # stages that it reads if they ran
     settings: tuple[str, ...] = ()  # fields of Settings
@@ -32,10 +33,11 @@ STAGES = {
             settings=("screening", "split", "split_column", "test_share"),
             edits=("restored",),
         ),
-        Stage(name="tokens", title="Reading the text"),
+        Stage(name="tokens", title="Reading the text", reads=("text",)),
         Stage(
             name="sentiment",
             title="Sentiment and themes",
+            reads=("sentiment",),
             needs=_TEXT,
             settings=("sentiment",),
             edits=("lexicon", "theme"),
@@ -43,11 +45,12 @@ STAGES = {
         Stage(
             name="food",
             title="Dishes",
+            reads=("food",),
             needs=(*_TEXT, "sentiment"),
             settings=("food",),
             edits=("dish", "lexicon"),
         ),
-        Stage(name="topics", title="Topics", needs=_TEXT, uses=("food",), settings=("topics",)),
+        Stage(name="topics", title="Topics", reads=("topics",), needs=_TEXT, uses=("food",), settings=("topics",)),
         Stage(
             name="drivers",
             title="What moves the stars",
@@ -55,11 +58,12 @@ STAGES = {
             uses=("food", "topics"),
             edits=("topic_use",),
         ),
-        Stage(name="personality", title="Personality", needs=_TEXT, settings=("personality",)),
+        Stage(name="personality", title="Personality", reads=("personality",), needs=_TEXT, settings=("personality",)),
         Stage(name="personas", title="Personas", needs=("screening",), uses=_TASTES, settings=("recommenders",)),
         Stage(
             name="tuning",
             title="Tuning the recommenders",
+            reads=("evaluation",),
             needs=("screening",),
             uses=_PROFILES,
             settings=("recommenders", "tuning_trials", "tuning_search"),
@@ -109,6 +113,7 @@ STAGES = {
         Stage(
             name="topic_search",
             title="Comparing numbers of topics",
+            reads=("topics",),
             needs=_TEXT,
             uses=("food",),
             settings=("topics", "topic_search"),
@@ -135,3 +140,8 @@ STAGES = {
         ),
     )
 }
+
+
+def folders_read(stage: Stage) -> set[str]:
+    """Its own `reads` and those of the stages before it: a model fitted on their output is stale once they change."""
+    return set(stage.reads).union(*(folders_read(STAGES[name]) for name in (*stage.needs, *stage.uses)))

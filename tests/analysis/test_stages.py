@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,6 +10,7 @@ import pytest
 import engine
 from engine.analysis import job, library
 from engine.analysis.stages import sentiment
+from engine.resources import ENGINE
 
 
 def redone(action, *arguments, **options):
@@ -36,6 +38,22 @@ def test_a_rerun_redoes_only_what_changed(town, quick, small):
     assert redone(engine.update, small.root) == {"sentiment"}
     assert small.model("sentiment") == model
     assert small.table("review_sentiment")["score"].mean() < before
+
+
+def test_a_changed_word_list_redoes_the_stages_that_read_it(small, tmp_path, monkeypatch):
+    copy = tmp_path / "engine"
+    for folder in ("text", "sentiment", "reader"):
+        shutil.copytree(ENGINE / folder, copy / folder)
+    monkeypatch.setattr("engine.analysis.context.ENGINE", copy)
+    (copy / "sentiment" / "MODEL_CARD.md").write_text("Notes")
+    assert redone(engine.update, small.root) == set()
+    (copy / "sentiment" / "words.txt").write_text("moreish")
+    assert redone(engine.update, small.root) == {"sentiment"}
+    model, batches = small.model("sentiment"), small.manifest.stages["tokens"].output.batches
+    (copy / "text" / "words.txt").write_text("etc.")
+    assert redone(engine.update, small.root) >= {"tokens", "sentiment"}
+    assert small.model("sentiment") != model
+    assert small.manifest.stages["tokens"].output.batches != batches
 
 
 def test_added_reviews_go_through_the_fitted_model_until_a_refit(town, quick, tmp_path):

@@ -6,7 +6,6 @@ import pandas as pd
 
 from engine.analysis.batches import write_batch
 from engine.analysis.context import Context
-from engine.analysis.stage_list import STAGES
 from engine.analysis.storage import digest
 from engine.columns import ADDED, ANALYSED_LANGUAGES, TEXT
 from engine.errors import CannotRun
@@ -24,11 +23,11 @@ def run(context: Context) -> None:
         raise CannotRun("No review is in English or Chinese." if has_text else "The file has no review text.")
     # Added reviews start batches of their own, so the earlier batches stay as they are.
     number = reviews[TEXT].str.len().cumsum() // BATCH_CHARACTERS
-    jobs = {_key(batch): (batch,) for _, batch in reviews.groupby([reviews[ADDED], number])}
+    jobs = {_key(batch, context.method): (batch,) for _, batch in reviews.groupby([reviews[ADDED], number])}
     context.gather(context.fill_batches(write_batch, jobs), "text_lengths")
 
 
-def _key(batch: pd.DataFrame) -> str:
+def _key(batch: pd.DataFrame, method: str) -> str:
     known = batch.dropna(axis="columns", how="all")
     content = pd.util.hash_pandas_object(known, index=False, categorize=False).to_numpy()
-    return digest(STAGES["tokens"].version, list(known.columns), hashlib.sha256(content).hexdigest())
+    return digest(method, list(known.columns), hashlib.sha256(content).hexdigest())
