@@ -14,7 +14,7 @@ MOST_BYTES = 256 * 2**20
 LARGE = 100_000  # reviews, from which it pays to read ahead
 
 
-class Remembering(Analysis):
+class CachedAnalysis(Analysis):
     """Answers a repeated query from memory. Two people who ask at once wait for one answer."""
 
     _read_ahead_for = ""

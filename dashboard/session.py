@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
 
-from dashboard.cache import Remembering
+from dashboard.cache import CachedAnalysis
 from dashboard.wording import plain
 from engine.analysis import job, library
 from engine.analysis.analysis import Analysis, open_analysis
@@ -35,18 +35,18 @@ def current() -> Analysis:
     return _open(st.session_state.get(FILTER, EVERYTHING))
 
 
-def whole() -> Remembering:
+def whole() -> CachedAnalysis:
     """The open analysis, whatever the filters."""
     return _open(EVERYTHING)
 
 
-def _open(only: Filter) -> Remembering:
+def _open(only: Filter) -> CachedAnalysis:
     return _opened(str(st.session_state[OPEN]), only, read_only=not can_edit())
 
 
 @st.cache_resource(max_entries=16, show_spinner=False)
-def _opened(folder: str, only: Filter, *, read_only: bool) -> Remembering:
-    return Remembering(Path(folder).resolve(), only, read_only=read_only)
+def _opened(folder: str, only: Filter, *, read_only: bool) -> CachedAnalysis:
+    return CachedAnalysis(Path(folder).resolve(), only, read_only=read_only)
 
 
 def require(*stages: str) -> Analysis:
@@ -76,7 +76,7 @@ def ready(stage: str) -> bool:
 def ask(
     function: Callable[Concatenate[Any, Arguments], Answer], /, *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Answer:
-    """`function(analysis, ...)` for the open analysis, remembered until its tables or edits change."""
+    """`function(analysis, ...)` for the open analysis, cached until its tables or edits change."""
     return ask_of(current(), function, *args, **kwargs)
 
 
@@ -88,11 +88,11 @@ def ask_of(
     **kwargs: Arguments.kwargs,
 ) -> Answer:
     key = (str(analysis.root), analysis.revision, repr(analysis.only), function.__module__, function.__qualname__)
-    return _remembered(key, args, kwargs, function, analysis)
+    return _cached(key, args, kwargs, function, analysis)
 
 
 @st.cache_data(max_entries=512, show_spinner=False)
-def _remembered(
+def _cached(
     key: tuple[str, ...],
     args: tuple[Any, ...],
     kwargs: dict[str, Any],

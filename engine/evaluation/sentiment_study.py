@@ -6,7 +6,7 @@ import pandas as pd
 from engine.evaluation.bootstrap import Bootstrap, interval, verdict
 from engine.recommenders.models.cb import Cb
 from engine.recommenders.models.hr import Hr
-from engine.recommenders.models.sentiment_hybrid.rehearsal import Rehearsal
+from engine.recommenders.models.sentiment_hybrid.holdout import Holdout
 from engine.recommenders.models.sentiment_hybrid.scores import sentiment_of
 from engine.recommenders.models.time_hr import TimeHr
 from engine.recommenders.models.user_cf import UserCf
@@ -26,12 +26,12 @@ def study(visits: Visits, options: SentimentHybridSettings, *, seed: int) -> tup
 
     A setting read off the curves has therefore not seen the reviews that the table is scored on.
     """
-    test = Rehearsal.within(visits, options, most=MOST_ASKED, seed=seed)
-    inner = Rehearsal.within(test.known, options, most=MOST_ASKED, seed=seed)
+    test = Holdout.within(visits, options, most=MOST_ASKED, seed=seed)
+    inner = Holdout.within(test.known, options, most=MOST_ASKED, seed=seed)
     return table(test, inner, options, seed=seed), curves(inner, options)
 
 
-def table(test: Rehearsal, inner: Rehearsal, options: SentimentHybridSettings, *, seed: int) -> pd.DataFrame:
+def table(test: Holdout, inner: Holdout, options: SentimentHybridSettings, *, seed: int) -> pd.DataFrame:
     """A row per model, and one for CONSTANT, scored on `test`. A half-life is fitted on `inner` alone.
 
     Columns: model, mae with its 95% interval low to high, against_best (best, tie or worse), f1 (a score above 0 is
@@ -60,7 +60,7 @@ def table(test: Rehearsal, inner: Rehearsal, options: SentimentHybridSettings, *
     ).astype({"half_life": float})
 
 
-def curves(inner: Rehearsal, options: SentimentHybridSettings) -> pd.DataFrame:
+def curves(inner: Holdout, options: SentimentHybridSettings) -> pd.DataFrame:
     """setting (neighbours or content_weight), value, model and mae: one setting varies and the others stay."""
     sweeps: dict[str, tuple[tuple, tuple]] = {
         "neighbours": (NEIGHBOURS, ("time_hr", "hr", "user_cf")),

@@ -47,7 +47,7 @@ class RankingExplainer:
 
     @property
     def model(self) -> Boosted:
-        return self.ranker.judge
+        return self.ranker.reranker
 
     def explain(self, case: Case, changes: Changes) -> Explained:
         users, venue, history = self._asked(case)
@@ -117,7 +117,7 @@ class RankingExplainer:
 
     def _candidates(self, users: np.ndarray, histories: sparse.csr_array, *, count: int | None = None) -> Candidates:
         everywhere = np.ones(histories.shape[1], bool)
-        return self.ranker.scout.candidates(users, histories, everywhere, count or self.ranker.n_candidates)
+        return self.ranker.generator.candidates(users, histories, everywhere, count or self.ranker.n_candidates)
 
     def _likely_guests(self, segment: Segment, wanted: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Guests who have not been to all the `wanted` venues, the likelier the more they go where its guests go."""

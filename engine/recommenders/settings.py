@@ -112,9 +112,9 @@ class TreeSettings(Section, frozen=True):
 class RankerSettings(TreeSettings, frozen=True):
     candidates: PositiveInt = 60
     rehearsals: int = Field(3, ge=1, le=6)
-    """Times that a sixth of the visits is hidden, to learn from finding them again."""
+    """How many of the six folds are hidden in turn, to learn from finding their visits again."""
     max_guests: PositiveInt = 12_000
-    """Over all rehearsals, so one is enough on a large file."""
+    """Over all folds, so one is enough on a large file."""
     linear_penalty: PositiveFloat = 30.0
     trees: PositiveInt = 20
     depth: PositiveInt = 3

@@ -1,6 +1,6 @@
 """Saving a model's learned state in formats that hold no code."""
 
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, fields
 from pathlib import Path
 from types import UnionType
 from typing import Any, Self, get_args, get_type_hints
@@ -8,6 +8,9 @@ from typing import Any, Self, get_args, get_type_hints
 import numpy as np
 import pandas as pd
 from scipy import sparse
+
+FILE_NAME = "file_name"
+"""In a field's metadata: its name in the stored format, where that is not its own."""
 
 
 @dataclass(frozen=True)
@@ -17,12 +20,16 @@ class Stored:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for field in fields(self):
-            _write(getattr(self, field.name), folder / field.name)
+            _write(getattr(self, field.name), folder / _file_name(field))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         types = get_type_hints(cls)
-        return cls(**{field.name: _read(types[field.name], folder / field.name) for field in fields(cls)})
+        return cls(**{field.name: _read(types[field.name], folder / _file_name(field)) for field in fields(cls)})
+
+
+def _file_name(field: Field[Any]) -> str:
+    return str(field.metadata.get(FILE_NAME, field.name))
 
 
 def _write(value: Any, path: Path) -> None:

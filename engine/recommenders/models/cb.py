@@ -1,11 +1,11 @@
 """Content-based filtering (T1 alone): how the guest wrote of venues with the same tags."""
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
-from engine.recommenders.models.sentiment_hybrid.rehearsal import Recipe, Rehearsal
+from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
 from engine.recommenders.settings import SentimentHybridSettings
 
 
 class Cb(Blend):
     @staticmethod
-    def recipe(options: SentimentHybridSettings, rehearsal: Rehearsal) -> Recipe:
+    def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
         return Recipe(content_weight=1.0, neighbours=options.neighbours)

@@ -1,11 +1,11 @@
 """The ranker: venues that the guest would go to *and* like.
 
-It learns by rehearsal. Part of the visits is hidden, everything is fitted on the rest, and the hidden visits that the
+It learns on folds. One fold of the visits is hidden, everything is fitted on the rest, and the hidden visits that the
 guest liked are the candidates to put first.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -17,14 +17,15 @@ from engine.recommenders.models.boosted import Boosted, grow_trees
 from engine.recommenders.models.from_history import FromHistory
 from engine.recommenders.models.hybrid import Hybrid
 from engine.recommenders.models.linear import fit_choices
-from engine.recommenders.models.ranking.candidates import FIRST_GUESS, Candidates, Scout
+from engine.recommenders.models.ranking.candidates import FIRST_GUESS, CandidateGenerator, Candidates
 from engine.recommenders.pairs import latest_matrix
 from engine.recommenders.protocol import NO_OPINION
 from engine.recommenders.settings import RankerSettings, RecommenderSettings
+from engine.recommenders.stored import FILE_NAME
 from engine.recommenders.visits import LIKED, MIN_RATINGS, Visits
 
-LOTS = 6
-RIVALS = 12
+FOLDS = 6
+NEGATIVES = 12
 """Of the candidates that a guest did not choose, about this many go to the trees."""
 
 
@@ -32,20 +33,22 @@ RIVALS = 12
 class Ranker(FromHistory):
     """`visited` holds stars. A score is the candidate's share of the chance of being the guest's next happy visit."""
 
-    scout: Scout
-    judge: Boosted
+    generator: CandidateGenerator = field(metadata={FILE_NAME: "scout"})
+    reranker: Boosted = field(metadata={FILE_NAME: "judge"})
     n_candidates: int
 
     @classmethod
     def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
         hybrid = _hybrid(visits, settings, seed)
-        scout = Scout.fit(visits, hybrid.for_anyone if hybrid else np.zeros(visits.n_venues), settings, seed=seed)
+        generator = CandidateGenerator.fit(
+            visits, hybrid.for_anyone if hybrid else np.zeros(visits.n_venues), settings, seed=seed
+        )
         histories, everywhere = _histories(visits), np.ones(visits.n_venues, bool)
-        example = scout.candidates(
+        example = generator.candidates(
             visits.users[:1], histories[visits.users[:1]], everywhere, settings.ranker.candidates
         )
-        lessons = [(example, np.zeros_like(example.offered)), *_rehearsals(visits, hybrid, settings, seed)]
-        return cls(histories, scout, _learn(lessons, settings.ranker, seed), settings.ranker.candidates)
+        examples = [(example, np.zeros_like(example.offered)), *_training_lists(visits, hybrid, settings, seed)]
+        return cls(histories, generator, _learn(examples, settings.ranker, seed), settings.ranker.candidates)
 
     def score_among(self, users: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         return self.score_histories(users, self.visited[users], allowed)
@@ -57,8 +60,8 @@ class Ranker(FromHistory):
         known = np.flatnonzero(np.diff(histories.indptr))
         if len(known):
             allowed = np.ones(histories.shape[1], bool) if allowed is None else allowed
-            found = self.scout.candidates(users[known], histories[known], allowed, self.n_candidates)
-            outputs = self.judge.output(found.values.reshape(-1, len(found.names))).reshape(found.venues.shape)
+            found = self.generator.candidates(users[known], histories[known], allowed, self.n_candidates)
+            outputs = self.reranker.output(found.values.reshape(-1, len(found.names))).reshape(found.venues.shape)
             chances = special.softmax(np.where(found.offered, outputs, -1e9), axis=1)
             scores[known[:, None], found.venues] = np.where(found.offered, chances, NO_OPINION)
         return scores
@@ -76,18 +79,18 @@ def _hybrid(visits: Visits, settings: RecommenderSettings, seed: int) -> Hybrid 
     return Hybrid.fit(visits, settings.with_changes("hybrid", groups=groups), seed=seed)
 
 
-def _rehearsals(
+def _training_lists(
     visits: Visits, hybrid: Hybrid | None, settings: RecommenderSettings, seed: int
 ) -> Iterator[tuple[Candidates, np.ndarray]]:
     """Blocks of guests' candidates, each with a mask of those that the guest went on to like."""
     rng, options = np.random.default_rng(seed), settings.ranker
-    lots, everywhere = rng.permutation(len(visits)) % LOTS, np.ones(visits.n_venues, bool)
+    folds, everywhere = rng.permutation(len(visits)) % FOLDS, np.ones(visits.n_venues, bool)
     wanted = options.max_guests
-    for lot in range(options.rehearsals):
+    for fold in range(options.rehearsals):
         if not wanted:
             return
-        rest = visits.take(lots != lot)
-        histories, liked = _histories(rest), visits.take((lots == lot) & ~(visits.ratings < LIKED)).visited()
+        rest = visits.take(folds != fold)
+        histories, liked = _histories(rest), visits.take((folds == fold) & ~(visits.ratings < LIKED)).visited()
         guests = np.flatnonzero((np.diff(histories.indptr) > 0) & (np.diff(liked.indptr) > 0))
         guests = rng.permutation(guests)[:wanted]
         wanted -= len(guests)
@@ -96,19 +99,19 @@ def _rehearsals(
         forecasts = np.zeros(visits.n_venues)
         if hybrid and len(rest.rated()):
             forecasts = replace(hybrid, profiles=Profiles.fit(rest.rated(), settings)).of_venues()
-        scout = Scout.fit(rest, forecasts, settings, seed=seed)
+        generator = CandidateGenerator.fit(rest, forecasts, settings, seed=seed)
         for block in blocks(len(guests), visits.n_venues):
-            found = scout.candidates(guests[block], histories[guests[block]], everywhere, options.candidates)
+            found = generator.candidates(guests[block], histories[guests[block]], everywhere, options.candidates)
             yield found, found.offered & (np.take_along_axis(liked[guests[block]].toarray(), found.venues, axis=1) > 0)
 
 
-def _learn(lessons: list[tuple[Candidates, np.ndarray]], options: RankerSettings, seed: int) -> Boosted:
+def _learn(examples: list[tuple[Candidates, np.ndarray]], options: RankerSettings, seed: int) -> Boosted:
     """With nothing to learn from, the order stays that in which the candidates were found."""
-    names = np.array(lessons[0][0].names)
-    values = np.concatenate([found.values[liked.any(axis=1)] for found, liked in lessons])
-    offered = np.concatenate([found.offered[liked.any(axis=1)] for found, liked in lessons])
-    chosen = np.concatenate([liked[liked.any(axis=1)] for _, liked in lessons])
+    names = np.array(examples[0][0].names)
+    values = np.concatenate([found.values[liked.any(axis=1)] for found, liked in examples])
+    offered = np.concatenate([found.offered[liked.any(axis=1)] for found, liked in examples])
+    chosen = np.concatenate([liked[liked.any(axis=1)] for _, liked in examples])
     start = fit_choices(values, chosen, offered, prior=names == FIRST_GUESS, penalty=options.linear_penalty)
-    shown = chosen | (offered & (np.random.default_rng(seed).random(chosen.shape) < RIVALS / chosen.shape[1]))
+    shown = chosen | (offered & (np.random.default_rng(seed).random(chosen.shape) < NEGATIVES / chosen.shape[1]))
     trees = grow_trees(values[shown], chosen[shown], start, options, seed=seed, lists=np.nonzero(shown)[0])
     return Boosted(names, start, trees)

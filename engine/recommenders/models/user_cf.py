@@ -1,11 +1,11 @@
 """User-based collaborative filtering (T2 alone): how the guest's nearest reviewers wrote of the venue."""
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
-from engine.recommenders.models.sentiment_hybrid.rehearsal import Recipe, Rehearsal
+from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
 from engine.recommenders.settings import SentimentHybridSettings
 
 
 class UserCf(Blend):
     @staticmethod
-    def recipe(options: SentimentHybridSettings, rehearsal: Rehearsal) -> Recipe:
+    def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
         return Recipe(content_weight=0.0, neighbours=options.neighbours)

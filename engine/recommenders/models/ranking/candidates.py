@@ -37,7 +37,7 @@ class Candidates(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scout(Stored):
+class CandidateGenerator(Stored):
     als: Als
     item_knn: ItemKnn
     neighbourhood: Neighbourhood

@@ -10,14 +10,14 @@ from scipy import sparse
 from engine.errors import UserError
 from engine.recommenders.models.sentiment_hybrid.averages import mix
 from engine.recommenders.models.sentiment_hybrid.content import Content, unit_tags
-from engine.recommenders.models.sentiment_hybrid.rehearsal import Recipe, Rehearsal
+from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
 from engine.recommenders.models.sentiment_hybrid.scores import Scores
 from engine.recommenders.models.sentiment_hybrid.votes import Poll
 from engine.recommenders.settings import RecommenderSettings, SentimentHybridSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
 
-REHEARSED = 2_000
+MOST_HELD_OUT = 2_000
 """Training reviews set aside for a moment, to fit the half-life and the line from sentiment to stars."""
 FLATTEST_SLOPE = 1e-3
 """In stars per point of sentiment. A flat line would lose the order of a list."""
@@ -42,14 +42,14 @@ class Blend(Stored):
     scale: np.ndarray
 
     @staticmethod
-    def recipe(options: SentimentHybridSettings, rehearsal: Rehearsal) -> Recipe:
+    def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
         raise NotImplementedError
 
     @classmethod
     def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
         options = settings.sentiment_hybrid
-        rehearsal = Rehearsal.within(visits, options, most=REHEARSED, seed=seed)
-        recipe, scores = cls.recipe(options, rehearsal), Scores.of(visits, now=options.now)
+        holdout = Holdout.within(visits, options, most=MOST_HELD_OUT, seed=seed)
+        recipe, scores = cls.recipe(options, holdout), Scores.of(visits, now=options.now)
         has_ratings = np.isfinite(visits.ratings).any()
         return cls(
             scores=scores,
@@ -59,7 +59,7 @@ class Blend(Stored):
             neighbours=recipe.neighbours,
             similarity=options.similarity,
             pool=options.pool,
-            line=_line(rehearsal, recipe, np.nanmean(visits.ratings)) if has_ratings else np.array([0.0, 1.0]),
+            line=_line(holdout, recipe, np.nanmean(visits.ratings)) if has_ratings else np.array([0.0, 1.0]),
             scale=visits.scale if has_ratings else np.full(2, np.nan),
         )
 
@@ -93,10 +93,10 @@ class Blend(Stored):
         return Poll(self.scores, self.similarity, self.pool)
 
 
-def _line(rehearsal: Rehearsal, recipe: Recipe, mean_stars: float) -> np.ndarray:
+def _line(holdout: Holdout, recipe: Recipe, mean_stars: float) -> np.ndarray:
     """Intercept and slope, by least squares on reviews that the forecasts have not seen."""
-    rated = np.isfinite(rehearsal.asked.ratings)
-    sentiment, stars = rehearsal.forecast(recipe).means[rated], rehearsal.asked.ratings[rated]
+    rated = np.isfinite(holdout.asked.ratings)
+    sentiment, stars = holdout.forecast(recipe).means[rated], holdout.asked.ratings[rated]
     centre = sentiment.mean() if rated.any() else 0.0
     slope = (sentiment - centre) @ (stars - mean_stars) / (((sentiment - centre) ** 2).sum() + 1)
     slope = max(slope, FLATTEST_SLOPE)

@@ -26,7 +26,7 @@ class Recipe(NamedTuple):
     half_life: float | None = NO_DECAY
 
 
-class Rehearsal:
+class Holdout:
     """The reviews of `asked`, forecast from those of `known`. `truth` (n_asked,) is their real sentiment."""
 
     def __init__(self, known: Visits, asked: Visits, options: SentimentHybridSettings) -> None:

@@ -1,6 +1,6 @@
 import engine
 from dashboard import cache
-from dashboard.cache import Remembering
+from dashboard.cache import CachedAnalysis
 from engine.analysis.tables import Tables
 from engine.insights.personas.portraits import cards
 
@@ -8,7 +8,7 @@ COUNT = "SELECT count(*) AS n FROM kept WHERE rating >= $least"
 
 
 def test_an_answer_is_remembered_for_its_own_values_and_filter_only(demo):
-    whole, seafood = Remembering(demo.root), Remembering(demo.root, engine.Filter(cuisines=("Seafood",)))
+    whole, seafood = CachedAnalysis(demo.root), CachedAnalysis(demo.root, engine.Filter(cuisines=("Seafood",)))
     for _ in range(2):
         for analysis in (whole, seafood):
             plain = engine.open_analysis(demo.root, analysis.only)
@@ -21,7 +21,7 @@ def test_an_answer_is_remembered_for_its_own_values_and_filter_only(demo):
 def test_what_was_read_ahead_needs_no_query(demo_copy, monkeypatch):
     monkeypatch.setattr(cache, "LARGE", 1)
     monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
-    analysis, expected = Remembering(demo_copy.root), cards(demo_copy)
+    analysis, expected = CachedAnalysis(demo_copy.root), cards(demo_copy)
     analysis.read_ahead()
     monkeypatch.setattr(Tables, "query", None)
     assert [card[:3] for card in cards(analysis)] == [card[:3] for card in expected]
