@@ -95,7 +95,7 @@ async def _uploading(command: str, folder: Path) -> dict[str, str]:
         page = await visit()
         await page.wait_for_selector("[data-test-script-state=notRunning]")
         await asyncio.sleep(READING_SECONDS)
-        await page.get_by_test_id("stSidebarNav").get_by_role("link", name="Data").evaluate(_CLICK_AND_WAIT)
+        await page.locator(".st-key-navigation").get_by_role("link", name="Data").evaluate(_CLICK_AND_WAIT)
         await page.get_by_role("tab", name="Add reviews").wait_for()
         start = time.perf_counter()
         await page.locator("input[type=file]").set_input_files([folder / "reviews.csv", folder / "venues.csv"])
@@ -109,7 +109,7 @@ async def _uploading(command: str, folder: Path) -> dict[str, str]:
 
 
 async def _tour(page: Page) -> dict[str, float]:
-    links = page.get_by_test_id("stSidebarNav").get_by_role("link")
+    links = page.locator(".st-key-navigation").get_by_role("link")
     return {
         view.title: await links.filter(has_text=view.title).evaluate(_CLICK_AND_WAIT) for view in (*VIEWS[1:], VIEWS[0])
     }

@@ -6,6 +6,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
 
+from dashboard import state
 from dashboard.cache import CachedAnalysis
 from dashboard.wording import plain
 from engine.analysis import job, library
@@ -20,8 +21,6 @@ Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 OPEN = "open_folder"  # keys of the session state
-OPEN_NEXT = "open_folder_next"
-JUST_STARTED = "just_started"
 FILTER = "filter"
 CAN_EDIT = "can_edit"
 
@@ -113,18 +112,22 @@ def change_settings(*assignments: str) -> None:
     rerun_analysis(settings=current().settings.changed(assignments))
 
 
-def open_next(folder: Path) -> None:
-    """Open this analysis from the next script run on."""
-    st.session_state[OPEN_NEXT] = folder
+def id_of(folder: Path) -> str:
+    """What the URL calls an analysis. One from outside the data folder gives way to a namesake inside it."""
+    stored = library.analyses_folder() / folder.name
+    return f"{folder.name}-opened" if stored.exists() and stored.resolve() != folder.resolve() else folder.name
+
+
+def switch_to(folder: Path, **changes: object) -> None:
+    """Open this analysis, without the filters and choices of the last one."""
+    state.show(state.State(analysis=id_of(folder)).changed(**changes))
 
 
 def start_analysis(dataset: Dataset, *, name: str, settings: Settings | None = None) -> Analysis:
-    """Store a new analysis in the data folder, start it in the background, and open it next."""
+    """Store a new analysis in the data folder and start it in the background."""
     folder = library.new_folder(name)
     save_dataset(dataset, folder, name=name, settings=settings)
     job.start(folder)
-    open_next(folder)
-    st.session_state[JUST_STARTED] = True
     return open_analysis(folder)
 
 
@@ -134,5 +137,4 @@ def add_to_analysis(dataset: Dataset) -> int:
     before = analysis.manifest.n_reviews
     after = save_dataset(dataset, analysis.root, add=True).n_reviews
     job.start(analysis.root)
-    st.session_state[JUST_STARTED] = True
     return after - before

@@ -28,6 +28,16 @@ def main_module(monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
+@pytest.fixture(autouse=True)
+def faults_are_raised(monkeypatch):
+    """The dashboard turns a fault of its own into a sentence. A test wants the traceback."""
+
+    def raise_it(error):
+        raise error
+
+    monkeypatch.setattr("dashboard.guard._fault", raise_it)
+
+
 @pytest.fixture(scope="session")
 def shared_folder(tmp_path_factory):
     """A scratch folder that all of pytest-xdist's workers see."""

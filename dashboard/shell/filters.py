@@ -1,4 +1,4 @@
-"""The sidebar's filters, which hold across pages and live in the URL."""
+"""The sidebar's filters, which hold across pages."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
@@ -6,70 +6,90 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
+from dashboard.guard import NothingToShow, action
+from dashboard.widgets import controls
 from dashboard.wording import counted
 from engine.analysis.filters import Filter
 from engine.insights.choices import choices
 from engine.insights.restaurants.ratings import totals
 from engine.venue_groups import groups
 
-_PERIODS = {"Last 3 months": 91, "Last 12 months": 365, "Last 2 years": 730}
-_CUSTOM = "Between two dates"
-_KEYS = ("period", "group", "cuisine", "price", "place", "source")
+_DAYS = {"3m": 91, "12m": 365, "2y": 730}
+_PERIODS = {"3m": "Last 3 months", "12m": "Last 12 months", "2y": "Last 2 years", "dates": "Between two dates"}
 
 
 def render() -> Filter:
-    analysis = session.whole()
+    """The filter that the state asks for. A value that the data lacks stays chosen, and matches nothing."""
+    analysis, now = session.whole(), state.current()
     offered, saved = session.ask_of(analysis, choices), groups(analysis)
-    n_set = sum(bool(st.session_state.get(key) or st.query_params.get(key)) for key in _KEYS)
+    n_set = sum(
+        map(bool, (now.period or now.since or now.until, now.group, now.cuisine, now.price, now.place, now.source))
+    )
     with st.popover(
         f"Filters: {n_set} set" if n_set else "Filters", icon=":material/filter_list:", width="stretch", key="filters"
     ):
         first_day, last_day = _period(*offered.days) if offered.days else (None, None)
-        group = _one("Group", list(saved), "group", "All restaurants") if saved else None
-        return Filter(
-            first_day=first_day,
-            last_day=last_day,
-            venue_ids=tuple(saved[group]) if group else (),
-            cuisines=_several("Cuisine", offered.cuisines, "cuisine"),
-            prices=_several("Price", offered.prices, "price", lambda level: "$" * level),
-            cities=_several("Place", offered.cities, "place"),
-            sources=_several("Source", offered.sources, "source"),
-        )
+        if saved or now.group:
+            controls.choose_any("Group", "group", list(saved), missing=None, placeholder="All restaurants")
+        _several("Cuisine", "cuisine", offered.cuisines)
+        _several("Price", "price", offered.prices, lambda level: "$" * level if 0 < level < 10 else str(level))
+        _several("Place", "place", offered.cities)
+        _several("Source", "source", offered.sources)
+    return Filter(
+        first_day=first_day,
+        last_day=last_day,
+        venue_ids=tuple(saved.get(now.group, ())) if now.group else (),
+        cuisines=now.cuisine,
+        prices=now.price,
+        cities=now.place,
+        sources=now.source,
+    )
 
 
 def notice() -> None:
     """Above a filtered page: how much it covers. With nothing left, the page ends here."""
     found, everything = session.ask(totals).reviews, session.whole().manifest.n_reviews
-    if session.current().only:
+    unknown = _unknown()
+    if session.current().only or unknown:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.badge(
-                f"Filtered: {found:,} of {counted(everything, 'review')}", icon=":material/filter_list:", color="violet"
-            )
-            st.button("Clear the filters", type="tertiary", on_click=_clear)
-    if not found:
-        st.info("No review is left by the filters and the screening.", icon=":material/search_off:")
-        st.stop()
+            covered = f"Filtered: {0 if unknown else found:,} of {counted(everything, 'review')}"
+            st.badge(covered, icon=":material/filter_list:", color="violet")
+            st.button("Clear the filters", type="tertiary", on_click=action(state.change), kwargs=state.NO_FILTERS)
+    if unknown or not found:
+        raise NothingToShow(unknown or "No review is left by the filters and the screening.")
 
 
-def _clear() -> None:
-    for key in _KEYS:
-        st.session_state[key] = None if key in ("period", "group") else []
+def _unknown() -> str:
+    """Why a filter in the URL cannot be applied, if one cannot."""
+    analysis, now = session.whole(), state.current()
+    if now.group and now.group not in groups(analysis):
+        return f"There is no group “{now.group}”. It may have been deleted."
+    if now.period and now.period not in (*_PERIODS, *_PERIODS.values()):
+        return f"There is no period “{now.period}”."
+    if (now.period or now.since or now.until) and not session.ask_of(analysis, choices).days:
+        return "These reviews have no dates, so no period can be chosen."
+    return ""
 
 
 def _period(first: date, last: date) -> tuple[date | None, date | None]:
-    period = _one("Period", [*_PERIODS, _CUSTOM], "period", "All time", help="Counted back from the latest review.")
-    if period == _CUSTOM:
-        days = st.date_input("From and to", (first, last), first, last, key="dates", bind="query-params")
-        return (days[0] if days else None), (days[1] if len(days) == 2 else None)
-    return (last - timedelta(_PERIODS[period] - 1) if period else None), None
+    period = controls.choose_any(
+        "Period",
+        "period",
+        _PERIODS,
+        missing=None,
+        also={"since": None, "until": None},
+        placeholder="All time",
+        help="Counted back from the latest review.",
+    )
+    if period in _DAYS:
+        return last - timedelta(_DAYS[period] - 1), None
+    if period or state.current().since or state.current().until:
+        return controls.day("From", "since", first, last), controls.day("To", "until", first, last)
+    return None, None
 
 
-def _one(label: str, options: list[str], key: str, placeholder: str, help: str | None = None) -> str | None:
-    return st.selectbox(label, options, index=None, placeholder=placeholder, help=help, key=key, bind="query-params")
-
-
-def _several(label: str, options: list[Any], key: str, name: Callable[[Any], str] = str) -> tuple[Any, ...]:
-    if len(options) < 2:
-        return ()
-    return tuple(st.multiselect(label, options, format_func=name, placeholder="Any", key=key, bind="query-params"))
+def _several(label: str, name: str, options: list[Any], naming: Callable[[Any], str] = str) -> None:
+    chosen = getattr(state.current(), name)
+    if len(options) > 1 or chosen:
+        controls.choose_several(label, name, {each: naming(each) for each in (*options, *chosen)}, placeholder="Any")

@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+import streamlit as st
+
+from dashboard import session, state
+from dashboard.widgets import controls
+
 
 class View(NamedTuple):
     name: str  # of its folder in views/, and its path in the URL
@@ -38,3 +43,25 @@ GROUPS = {
     ),
 }
 VIEWS = tuple(view for group in GROUPS.values() for view in group)
+
+
+def chosen() -> tuple[View, st.Page]:
+    """The page that the URL's path names. Streamlit's own menu is hidden, because its links drop the state."""
+    pages = {
+        view: st.Page(view.script, title=view.title, url_path=view.name, default=view.name == state.HOME)
+        for view in _allowed(VIEWS)
+    }
+    page = st.navigation(list(pages.values()), position="hidden")
+    return next(view for view in pages if view.title == page.title), page
+
+
+def menu() -> None:
+    with st.container(key="navigation", gap=None):
+        for group, views in GROUPS.items():
+            st.caption(group)
+            for view in _allowed(views):
+                controls.link(view.name, view.title, icon=f":material/{view.icon}:")
+
+
+def _allowed(views: tuple[View, ...]) -> list[View]:
+    return [view for view in views if session.can_edit() or not view.analysts_only]

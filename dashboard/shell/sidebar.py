@@ -5,22 +5,33 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import session
-from dashboard.shell import filters
+from dashboard import session, state
+from dashboard.guard import action, guarded
+from dashboard.shell import filters, navigation
 from dashboard.shell.demo import demo_folder
 from dashboard.shell.server import EXTRA_FOLDER
+from dashboard.widgets import controls
 from dashboard.wording import counted
 from engine.analysis import library
 from engine.analysis.filters import EVERYTHING
 from engine.analysis.manifest import Manifest, read_manifest
 from engine.analysis.stage_list import STAGES
 
-_CHOICE = "analysis"
+_NO_ANALYSIS = "The analysis “{}” is not here. It may have been deleted. Choose another in the sidebar."
 
 
 def render(*, filtered: bool) -> None:
+    folders = _folders()
+    if not folders:
+        with st.spinner("Inventing a city to show you around"):
+            demo_folder()
+        folders = _folders()
+    if state.current().analysis is None:
+        state.pin(analysis=session.id_of(next(iter(folders))))
     with st.sidebar:
-        _choose()
+        navigation.menu()
+        st.divider()
+        st.session_state[session.OPEN] = _choose(folders)
         st.session_state[session.FILTER] = filters.render() if filtered else EVERYTHING
         analysis = session.current()
         manifest = analysis.manifest
@@ -30,36 +41,25 @@ def render(*, filtered: bool) -> None:
         if analysis.running:
             _follow(analysis.revision)
         elif "stopped" in analysis.stages.values() and session.can_edit():
-            st.button("Resume the analysis", icon=":material/play_arrow:", on_click=session.rerun_analysis)
+            st.button("Resume the analysis", icon=":material/play_arrow:", on_click=action(session.rerun_analysis))
 
 
-def _choose() -> None:
-    folders = _folders()
-    if not folders:
-        with st.spinner("Inventing a city to show you around"):
-            demo_folder()
-        folders = _folders()
-    labels = {folder: label for label, folder in folders.items()}
-    wanted = st.session_state.pop(session.OPEN_NEXT, None)
-    if wanted in labels:
-        st.session_state[_CHOICE] = labels[wanted]
-    elif (st.session_state.get(_CHOICE) or st.query_params.get(_CHOICE)) not in folders:
-        st.session_state[_CHOICE] = next(iter(folders))
-    # With no default, the choice is always in the URL, so a tab keeps its analysis when another tab starts a new one.
-    chosen = st.selectbox(
+def _choose(folders: dict[Path, str]) -> Path:
+    """Filters and choices belong to one analysis, so another starts without them."""
+    by_id = {session.id_of(folder): folder for folder in folders}
+    chosen = controls.choose_subject(
         "Analysis",
-        list(folders),
-        index=None,
-        required=True,
-        key=_CHOICE,
-        bind="query-params",
+        "analysis",
+        {name: folders[folder] for name, folder in by_id.items()},
+        missing=_NO_ANALYSIS.format,
+        also={name: None for name in state.current().query() if name not in ("tab", "upload")},
         label_visibility="collapsed",
     )
-    st.session_state[session.OPEN] = folders.get(chosen or "", next(iter(labels)))
+    return by_id[chosen]
 
 
-def _folders() -> dict[str, Path]:
-    """The analyses that can be opened, by a label that is theirs alone; the default comes first."""
+def _folders() -> dict[Path, str]:
+    """The analyses that can be opened, each with a label that is its alone; the default comes first."""
     found = {folder: entry for folder, entry in library.list_analyses().items() if isinstance(entry, Manifest)}
     if extra := os.environ.get(EXTRA_FOLDER):
         # A viewer sees the analysis that was shared, and not the analyst's others.
@@ -70,10 +70,11 @@ def _folders() -> dict[str, Path]:
     for folder in sorted(found, key=lambda folder: found[folder].created):
         name = found[folder].name
         labels[folder] = f"{name} ({folder.name[-6:]})" if name in labels.values() else name
-    return {labels[folder]: folder for folder in found}
+    return {folder: labels[folder] for folder in found}
 
 
 @st.fragment(run_every=1)
+@guarded
 def _follow(shown_revision: str) -> None:
     """Shows the run's progress, and redraws the page whenever there is more to show."""
     analysis = session.current()

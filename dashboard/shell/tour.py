@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
+from dashboard.guard import action
 from dashboard.views.overview.findings import link_of
+from dashboard.widgets import controls
 from dashboard.wording import plain
 from engine.insights.findings import findings
 
-_STOP = "tour_stop"
 _ABOUT = {
     "drop": "This page says what changed, what to fix first and where rivals win. Click any dot for its reviews.",
     "illness": "Reviews that need a person today are gathered here, whatever the average says.",
@@ -15,28 +16,26 @@ _ABOUT = {
     "fakes": "Suspect reviewers are left out with the evidence shown, and one click restores them.",
     "personas": "Guests are sorted by where they eat. You can also play a guest and watch the suggestions change.",
 }
-_LAST = ("Now your own reviews. Drop any export here: it is analysed on this computer.", "data", {"tab": "Add reviews"})
+_LAST = ("Now your own reviews. Drop any export here: it is analysed on this computer.", "data", {"tab": "add"})
 
 
 def start_button() -> None:
     if not session.current().running:
-        st.button("Take the tour", icon=":material/tour:", type="primary", on_click=_go, args=(0,))
+        st.button("Take the tour", icon=":material/tour:", type="primary", on_click=action(_go), args=(1,))
 
 
-def render(view: str) -> None:
-    """The banner of the current stop. Going to another page ends the tour."""
-    index = st.session_state.get(_STOP)
-    if index is None:
+def render() -> None:
+    """The banner of the stop that the state names. Going to another page ends the tour."""
+    if not (asked := controls.asked("tour")):
         return
     stops = _stops()
-    if index >= len(stops) or stops[index][1] != view:
-        _end()
-        return
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f":violet-badge[Tour: {index + 1} of {len(stops)}] {stops[index][0]}", width="stretch")
-        if index + 1 < len(stops):
-            st.button("Next", type="primary", on_click=_go, args=(index + 1,))
-        st.button("End the tour", type="tertiary", on_click=_end)
+    for number, (about, _, _) in enumerate(stops, 1):
+        if asked == [str(number)]:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.markdown(f":violet-badge[Tour: {number} of {len(stops)}] {about}", width="stretch")
+                if number < len(stops):
+                    st.button("Next", type="primary", on_click=action(_go), args=(number + 1,))
+                st.button("End the tour", type="tertiary", on_click=action(state.change), kwargs={"tour": None})
 
 
 def _stops() -> list[tuple[str, str, dict[str, str]]]:
@@ -46,11 +45,7 @@ def _stops() -> list[tuple[str, str, dict[str, str]]]:
     return [stop for stop in stops if stop[1] != "data" or session.can_edit()]
 
 
-def _go(index: int) -> None:
-    _, view, query = _stops()[index]
-    st.session_state[_STOP] = index
-    st.switch_page(f"views/{view}/page.py", query_params=query)
-
-
-def _end() -> None:
-    st.session_state.pop(_STOP, None)
+def _go(number: int) -> None:
+    """The findings are of all reviews, so the filters are cleared."""
+    _, view, changes = _stops()[number - 1]
+    state.go(view, **state.NO_FILTERS, **changes, tour=number)

@@ -8,9 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import session
+from dashboard.guard import action
 from dashboard.report import spreadsheets
-from engine.insights.restaurants.venues import venue_choices, venue_labels
 
 _CHART_CONFIG = {"displaylogo": False, "toImageButtonOptions": {"scale": 2}}
 _MAP_TOOLS = ["pan2d", "lasso2d", "zoomInMap", "zoomOutMap", "resetViewMap"]
@@ -32,18 +31,6 @@ def panel(title: str, caption: str = "", *, help: str | None = None) -> Iterator
             if caption:
                 st.caption(caption)
         yield
-
-
-def tabs(sections: Mapping[str, Callable[[], object]], *, key: str = "tab") -> None:
-    """Tabs of which only the open one is drawn. The choice lives in the URL, under `key`.
-
-    A link cannot choose a tab if the page that it is on has tabs under the same key: their choice would win.
-    """
-    shown = st.tabs(list(sections), key=key, on_change="rerun", bind="query-params")
-    for tab, render in zip(shown, sections.values(), strict=True):
-        if tab.open:
-            with tab:
-                render()
 
 
 def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
@@ -77,26 +64,14 @@ def download(frame: pd.DataFrame, name: str, *, label: str = "Download") -> None
     )
 
 
-def pick_venue(label: str = "Restaurant", *, key: str = "venue", optional: bool = False, **options: Any) -> str | None:
-    """The id of the chosen restaurant, kept in the URL. The first is the default; with `optional`, none is."""
-    labels = session.ask(venue_choices)
-    chosen = st.selectbox(
-        label,
-        labels.tolist(),
-        index=None if optional else 0,
-        key=key,
-        bind="query-params",
-        placeholder="All restaurants",
-        **options,
-    )
-    return None if chosen is None else str(labels.index[labels == chosen][0])
+def confirm(label: str, question: str, deed: Callable[[], object], *, key: str, answer: str = "Yes, delete it") -> None:
+    """A button that asks first, for deleting what people typed. `question` is Markdown; `key` names what would go."""
+    box = st.popover(label, type="tertiary", key=f"confirm {key}", on_change="rerun")
 
+    def agree() -> None:
+        st.session_state[f"confirm {key}"] = False
+        deed()
 
-def venue_link(venue_id: str, label: str) -> None:
-    """A link, labelled in Markdown, to a restaurant's page."""
-    st.page_link("views/venue/page.py", label=label, query_params={"venue": label_of(venue_id)})
-
-
-def label_of(venue_id: str) -> str:
-    """The name that tells a restaurant from its namesakes, as plain text."""
-    return session.ask_of(session.whole(), venue_labels)[venue_id]
+    if box.open:
+        box.markdown(question)
+        box.button(answer, type="primary", key=f"agree {key}", on_click=action(agree))

@@ -9,6 +9,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard import session
+from dashboard.guard import action, guarded
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
@@ -33,7 +35,7 @@ def clickable(figure: go.Figure, alt: str, behind: Sequence[Evidence]) -> None:
             st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
             _ask(behind[point["point_index"]])
 
-    chart(figure, alt, key=key, on_select=open_clicked, selection_mode="points")
+    chart(figure, alt, key=key, on_select=action(open_clicked), selection_mode="points")
 
 
 def button(label: str, evidence: Evidence, *, icon: str | None = ":material/format_quote:") -> None:
@@ -42,7 +44,7 @@ def button(label: str, evidence: Evidence, *, icon: str | None = ":material/form
         key=f"{label} {evidence}",
         type="tertiary",
         icon=icon,
-        on_click=_ask,
+        on_click=action(_ask),
         args=(evidence,),
     )
 
@@ -50,7 +52,7 @@ def button(label: str, evidence: Evidence, *, icon: str | None = ":material/form
 def show_asked() -> None:
     """Open the drawer, if a click asked for it. The entry script calls this after the page."""
     if asked := st.session_state.pop(_ASKED, None):
-        st.dialog(plain(asked.title), width="medium", position="right")(_drawer)(asked.search)
+        st.dialog(plain(asked.title), width="medium", position="right")(guarded(_drawer))(asked.search)
 
 
 def found_summary(search: Search) -> str:
@@ -58,13 +60,16 @@ def found_summary(search: Search) -> str:
     return f"**{counted(found, 'review')}**" + (f", averaging {rating:.2f} stars" if pd.notna(rating) else "")
 
 
-def pages_of(search: Search, *, order: str = "Newest", size: int = 10) -> None:
+def pages_of(search: Search, *, order: str = "Newest", size: int = 10, in_url: bool = False) -> None:
     """The matching reviews, whole, a page at a time."""
     found, _ = session.ask(reviews.count_found, search)
     listing = st.container()
-    page = st.pagination(math.ceil(found / size), key=f"page {search} {order}") if found > size else 1
+    if in_url or found <= size:
+        skip = controls.page_start(found, size)
+    else:
+        skip = (st.pagination(math.ceil(found / size), key=f"page {search} {order}") - 1) * size
     with listing:
-        quotes(session.ask(reviews.find, search, order=order, limit=size, skip=(page - 1) * size), whole=True)
+        quotes(session.ask(reviews.find, search, order=order, limit=size, skip=skip), whole=True)
 
 
 def _ask(evidence: Evidence) -> None:

@@ -9,7 +9,6 @@ from dashboard.wording import plain
 from engine.explain.drivers.features import OTHER_GROUPS
 from engine.explain.registry import ModelName
 
-WHY_TAB = "Why this one"
 NOTICEABLE = 0.005  # the smallest effect worth a mention
 MINOR = 0.1  # nor is one below this share of the largest
 CLEAR_DIRECTION = 0.5  # a rank correlation

@@ -58,7 +58,7 @@ class Staged:
     @property
     def paths(self) -> list[Path]:
         """The files and folders, in the order in which they came."""
-        return sorted(self._files.iterdir(), key=lambda path: (path.stat().st_mtime_ns, path.name))
+        return sorted(self._files.glob("*"), key=lambda path: (path.stat().st_mtime_ns, path.name))
 
     @property
     def fingerprint(self) -> tuple[tuple[str, int], ...]:

@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Page, expect, sync_playwright
 
+from dashboard.guard import FAULT
+
 PATIENCE = 60_000  # milliseconds
 STREET_TILES = "https://tile.openstreetmap.org/"
 
@@ -35,10 +37,11 @@ class Dashboard:
         self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
         assert self.page.get_by_test_id("stException").count() == 0
+        assert self.page.get_by_text(FAULT).count() == 0, self.page.url
 
     def go(self, title):
         """Click a page in the navigation."""
-        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        self.page.locator(".st-key-navigation").get_by_role("link", name=title).click()
         self.settle()
 
 

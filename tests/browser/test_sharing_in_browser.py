@@ -32,7 +32,7 @@ def test_only_listed_people_get_in_and_viewers_change_nothing(dashboard, demo, t
         def sign_in(address):
             page.context.clear_cookies()
             site.open()
-            expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
+            expect(page.locator(".st-key-navigation")).to_have_count(0)
             page.get_by_role("button", name="Sign in").click()
             page.get_by_placeholder("sub").fill(address)
             page.get_by_role("button", name="Authorize").click()
@@ -45,7 +45,7 @@ def test_only_listed_people_get_in_and_viewers_change_nothing(dashboard, demo, t
         for address, data_links in (("manager@example.com", 0), ("analyst@example.com", 1)):
             sign_in(address)
             expect(page.get_by_test_id("stMetric").first).to_be_visible()
-            expect(page.get_by_test_id("stSidebarNav").get_by_role("link", name="Data")).to_have_count(data_links)
+            expect(page.locator(".st-key-navigation").get_by_role("link", name="Data")).to_have_count(data_links)
 
 
 def test_another_host_name_is_refused(dashboard, demo, free_port):

@@ -1,6 +1,6 @@
 import engine
-from dashboard import cache
 from dashboard.cache import CachedAnalysis
+from dashboard.shell import read_ahead
 from engine.analysis.tables import Tables
 from engine.insights.personas.portraits import cards
 
@@ -19,9 +19,9 @@ def test_an_answer_is_remembered_for_its_own_values_and_filter_only(demo):
 
 
 def test_what_was_read_ahead_needs_no_query(demo_copy, monkeypatch):
-    monkeypatch.setattr(cache, "LARGE", 1)
+    monkeypatch.setattr(read_ahead, "LARGE", 1)
     monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
     analysis, expected = CachedAnalysis(demo_copy.root), cards(demo_copy)
-    analysis.read_ahead()
+    read_ahead.start(analysis)
     monkeypatch.setattr(Tables, "query", None)
     assert [card[:3] for card in cards(analysis)] == [card[:3] for card in expected]

@@ -56,7 +56,7 @@ def test_every_page_of_the_demo(demo, show):
 
 @pytest.mark.parametrize(
     "query",
-    [{"period": "Last 3 months", "cuisine": "French"}, {"cuisine": "French", "price": "$"}],
+    [{"period": "Last 3 months", "cuisine": "French"}, {"cuisine": "French", "price": "1"}],
     ids=["few", "none"],
 )
 def test_filters_that_leave_little(demo, show, query):

@@ -23,7 +23,7 @@ def titles(app):
 @pytest.mark.parametrize("model", TITLES)
 @pytest.mark.parametrize("tab", TABS)
 def test_each_view_draws_each_model(demo, show, model, tab):
-    app = show(demo, "explanations", explain=model, question=tab)
+    app = show(demo, "explanations", explain=model, tab=tab)
     assert not app.error
     assert traces(app)
 
@@ -44,16 +44,14 @@ def test_the_drivers_open_first_with_their_error_and_as_associations(demo, show)
 
 
 def test_a_review_is_found_by_its_words_and_shown(demo, show):
-    app = show(demo, "explanations", question="Why this one", words="waiter")
+    app = show(demo, "explanations", tab="Why this one", words="waiter")
     assert any("waiter" in each.proto.body.lower() and "<mark" in each.proto.body for each in app.get("html"))
-    assert "Too few reviews" in show(demo, "explanations", question="Why this one", words="zzzz").info[0].value
+    assert "Too few reviews" in show(demo, "explanations", tab="Why this one", words="zzzz").info[0].value
 
 
 def test_the_waterfall_is_titled_with_the_forecast_also_for_a_newcomer(demo, show):
     venues = catalogue(demo)
-    app = show(
-        demo, "explanations", explain=FORECAST, question="Why this one", guest="A newcomer", venue=venues.iloc[5]
-    )
+    app = show(demo, "explanations", explain=FORECAST, tab="Why this one", guest="A newcomer", venue=venues.iloc[5])
     stars = demo.predict(pd.DataFrame({"user_id": [None], "venue_id": venues.index[5]}))[0]
     assert f"A newcomer would give {venues.iloc[5]} about {stars:.1f} stars" in titles(app)
 
@@ -62,16 +60,14 @@ def test_any_guest_can_be_named(demo, show):
     guest = demo.query("SELECT user_id FROM kept GROUP BY ALL HAVING count(*) = 2 ORDER BY 1")["user_id"][0]
     second = catalogue(demo)[demo.recommend([guest], model="ranker")["venue_id"][1]]
     for name in (guest, pseudonym(guest)):
-        app = show(demo, "explanations", explain=RANKER, question="Why this one", guest=name, venue=second)
+        app = show(demo, "explanations", explain=RANKER, tab="Why this one", guest=name, venue=second)
         assert f"{second} is number 2 for {pseudonym(guest)}" in titles(app)
-    assert (
-        "No guest" in show(demo, "explanations", explain=RANKER, question="Why this one", guest="nobody").info[0].value
-    )
+    assert "No guest" in show(demo, "explanations", explain=RANKER, tab="Why this one", guest="nobody").info[0].value
 
 
 @pytest.mark.parametrize("model", TITLES)
 def test_a_slider_changes_the_outcome_until_it_is_put_back(demo, show, model):
-    app = show(demo, "explanations", explain=model, question="What if")
+    app = show(demo, "explanations", explain=model, tab="What if")
     before, slider = titles(app), app.select_slider[0]
     slider.set_value(next(option for option in slider.options if option != slider.value)).run()
     assert "From " in titles(app) or "Still number" in titles(app)
@@ -89,6 +85,6 @@ def test_a_thin_file_shows_what_it_can(analyse, show, ratings):
     )
     assert analysis.stages["explain"] == "done"
     for model, tab in [(DRIVERS, TABS[0]), *((model, tab) for model in (FORECAST, RANKER) for tab in TABS)]:
-        app = show(analysis, "explanations", explain=model, question=tab)
+        app = show(analysis, "explanations", explain=model, tab=tab)
         assert not app.error
         assert traces(app) or app.info

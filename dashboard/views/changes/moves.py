@@ -7,8 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import session
-from dashboard.widgets import evidence
-from dashboard.widgets.elements import download, label_of, venue_link
+from dashboard.widgets import controls, evidence
+from dashboard.widgets.elements import download
+from dashboard.widgets.pickers import label_of, venue_link
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.findings import describe_move, reviews_behind
@@ -18,7 +19,7 @@ from engine.insights.restaurants.ratings import totals
 from engine.insights.reviews import search as reviews
 
 SHOWN = 8
-_LENGTHS = {"3 months": 3, "6 months": 6, "12 months": 12}
+_LENGTHS = {3: "3 months", 6: "6 months", 12: "12 months"}
 _METHOD = (
     "A move counts only if chance would rarely give one so large, allowing for the number of restaurants and themes "
     "tested. Reviews whose dates are too vague for the period (“2 years ago”) are left out."
@@ -68,17 +69,13 @@ def card(move: dict[Any, Any], periods: Periods, *, link: bool = True) -> None:
 
 def _choose(first: date, last: date) -> Periods:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        length = st.segmented_control(
-            "Compare periods of", list(_LENGTHS), default="12 months", required=True, key="length", bind="query-params"
-        )
-        day = st.date_input(
+        length = controls.segments("Compare periods of", "months", _LENGTHS, default=12)
+        day = controls.day(
             "Before and after a date",
-            None,
+            "around",
             first,
             last + timedelta(1),
             help="Such as the day of a new menu. Left empty, the latest period is set against the one before.",
             width=220,
-            key="around",
-            bind="query-params",
         )
-    return Periods(_LENGTHS[length], day)
+    return Periods(length, day)

@@ -1,5 +1,6 @@
 from dashboard.views.changes import moves, urgent
-from dashboard.widgets.elements import heading, tabs
+from dashboard.widgets.controls import tabs
+from dashboard.widgets.elements import heading
 
 heading("Needs attention")
-tabs({"What changed": moves.render, "Urgent reviews": urgent.render})
+tabs({"moves": ("What changed", moves.render), "urgent": ("Urgent reviews", urgent.render)})

@@ -1,51 +1,42 @@
 """Reviews that need a person today."""
 
-import math
-
 import pandas as pd
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
 from dashboard.charts.basic import bars
 from dashboard.charts.style import BAD
-from dashboard.widgets.elements import chart, label_of, panel, pick_venue
+from dashboard.guard import action
+from dashboard.widgets import controls
+from dashboard.widgets.elements import chart, panel
+from dashboard.widgets.pickers import label_of, pick_any_venue
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.restaurants.ratings import totals
 from engine.insights.reviews import urgent
 
 PAGE_SIZE = 8
-_KINDS: dict[str, urgent.Kind] = {
-    "Illness or allergy": "illness",
-    "Hygiene": "cleanliness",
-    "Unhappy, no reply": "unanswered",
+_KINDS: dict[urgent.Kind, str] = {
+    "illness": "Illness or allergy",
+    "cleanliness": "Hygiene",
+    "unanswered": "Unhappy, no reply",
 }
-_ALL = "All time"
-_SPANS = {f"Last {urgent.RECENT_DAYS} days": urgent.RECENT_DAYS, "Last 12 months": 365, _ALL: None}
+_SPANS = {"recent": f"Last {urgent.RECENT_DAYS} days", "year": "Last 12 months", "all": "All time"}
+_DAYS = {"recent": urgent.RECENT_DAYS, "year": 365, "all": None}
 
 
 def render() -> None:
     available = session.ask(urgent.available)
-    kinds = [name for name, kind in _KINDS.items() if kind in available]
+    kinds = {kind: name for kind, name in _KINDS.items() if kind in available}
     if not kinds:
         session.ready("sentiment")
         return
-    spans = list(_SPANS) if pd.notna(session.ask(totals).last_date) else [_ALL]
+    spans = _SPANS if pd.notna(session.ask(totals).last_date) else {"all": _SPANS["all"]}
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        name, span = (
-            st.segmented_control(
-                key,
-                options,
-                default=options[0],
-                required=True,
-                label_visibility="collapsed",
-                key=key,
-                bind="query-params",
-            )
-            for key, options in (("kind", kinds), ("span", spans))
-        )
-        venue_id = pick_venue(key="at", optional=True, label_visibility="collapsed", width=260)
-    kind, days = _KINDS[name], _SPANS[span]
+        kind = controls.segments("Kind", "kind", kinds, label_visibility="collapsed")
+        span = controls.segments("Span", "span", spans, label_visibility="collapsed")
+        venue_id = pick_any_venue(label_visibility="collapsed", width=260)
+    name, days = _KINDS[kind], _DAYS[span]
     venues = session.ask(urgent.by_venue, kind, days=days)
     found = _count(venues, venue_id)
 
@@ -55,13 +46,13 @@ def render() -> None:
         panel(f"{name}: {counted(found, 'review')}", "The newest first. Days count back from the latest review."),
     ):
         listing = st.container()
-        page = st.pagination(math.ceil(found / PAGE_SIZE), key=f"{kind} {days} {venue_id}") if found > PAGE_SIZE else 1
+        skip = controls.page_start(found, PAGE_SIZE)
         with listing:
-            marks = session.ask(urgent.marks, kind, venue_id, days=days, limit=PAGE_SIZE, skip=(page - 1) * PAGE_SIZE)
+            marks = session.ask(urgent.marks, kind, venue_id, days=days, limit=PAGE_SIZE, skip=skip)
             quotes(marks, length=500, empty="None in this period.")
         if days and not found and (earlier := _count(session.ask(urgent.by_venue, kind, days=None), venue_id)):
             st.button(
-                f"Show {counted(earlier, 'earlier review')}", on_click=st.session_state.update, args=({"span": _ALL},)
+                f"Show {counted(earlier, 'earlier review')}", on_click=action(state.change), kwargs={"span": "all"}
             )
     if len(venues) > 1:
         most = venues.head(12)
@@ -75,12 +66,12 @@ def render() -> None:
 
             def choose() -> None:
                 for index in st.session_state["most urgent"].selection.point_indices[:1]:
-                    st.session_state["at"] = labels[index]
+                    state.change(venue=most["venue_id"].iloc[index])
 
             chart(
                 bars(labels, most["reviews"], colours=BAD),
                 "Where they are",
-                on_select=choose,
+                on_select=action(choose),
                 selection_mode="points",
                 key="most urgent",
             )

@@ -7,9 +7,10 @@ from dashboard import session
 from dashboard.charts.ratings import ratings_together
 from dashboard.charts.venues import theme_grid, themes_together
 from dashboard.views.venue.themes import IN_STARS, behind
-from dashboard.widgets import evidence
-from dashboard.widgets.elements import chart, download, panel, venue_link
+from dashboard.widgets import controls, evidence
+from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.league import FAIR_RATING
+from dashboard.widgets.pickers import label_of, venue_link
 from dashboard.wording import counted, plain
 from engine.insights.dishes import mentions
 from engine.insights.restaurants import ratings
@@ -23,18 +24,18 @@ MOST_TOGETHER, MOST_IN_GRID = 5, 30
 def side_by_side() -> None:
     labels = session.ask(venue_choices)
     default = [labels.index[0], *session.ask(competitors, labels.index[0], limit=2)["venue_id"]]
-    chosen = st.multiselect(
+    chosen = controls.choose_several(
         "Two to five restaurants",
-        labels.tolist(),
-        default=labels[default].tolist(),
+        "venues",
+        labels.to_dict(),
+        default=default,
+        naming=label_of,
         max_selections=MOST_TOGETHER,
-        key="with",
-        bind="query-params",
     )
     if len(chosen) < 2:
         st.info("Choose at least two restaurants.")
         return
-    venues = session.ask(league).set_index("label").loc[chosen].reset_index()
+    venues = session.ask(league).set_index("venue_id").loc[chosen].reset_index()
     gaps = session.ask(priorities.theme_gaps) if session.current().has("driver_effects") else None
     for column, (_, venue) in zip(st.columns(len(venues)), venues.iterrows(), strict=True):
         with column:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
+from dashboard.guard import action, guarded
 from dashboard.shell.demo import demo_folder
 from dashboard.wording import counted, day, plain
 from engine.analysis import archive, job, library
@@ -24,7 +25,7 @@ def render() -> None:
             if is_open:
                 st.badge("Open now", color="violet")
             elif isinstance(entry, Manifest):
-                st.button("Open", key=f"open {folder}", on_click=session.open_next, args=(folder,))
+                st.button("Open", key=f"open {folder}", on_click=action(_open), args=(folder,))
             if isinstance(entry, Manifest):
                 st.download_button(
                     "Pack",
@@ -40,13 +41,17 @@ def render() -> None:
             if st.button("Delete", key=f"delete {folder}", icon=":material/delete:", type="tertiary"):
                 _confirm(folder, name)
     if not any(isinstance(entry, Manifest) and entry.invented for entry in stored.values()):
-        st.button("Open the demo city", on_click=lambda: session.open_next(demo_folder()))
+        st.button("Open the demo city", on_click=action(lambda: _open(demo_folder())))
     if file := st.file_uploader(
         "Open an analysis that a colleague packed", archive.SUFFIX, key=f"packed {len(stored)}"
     ):
-        session.open_next(archive.unpack(file))
+        _open(archive.unpack(file))
         st.rerun()
     st.caption(f"Analyses are kept in {plain(library.analyses_folder())}")
+
+
+def _open(folder: Path) -> None:
+    session.switch_to(folder, tab="analyses")
 
 
 def _packed(folder: Path) -> bytes:
@@ -63,12 +68,12 @@ def _summary(entry: Manifest | UserError) -> str:
 
 
 @st.dialog("Delete this analysis?")
+@guarded
 def _confirm(folder: Path, name: str) -> None:
     st.markdown(f"**{plain(name)}** goes for good, with every name and correction typed into it. Your own files stay.")
     if st.button("Delete for good", type="primary"):
-        try:
+        if folder.exists():
             library.delete(folder)
-        except (UserError, OSError) as error:
-            st.error(plain(error))
-        else:
-            st.rerun()
+        if folder == st.session_state[session.OPEN]:
+            state.show(state.State(tab="analyses"))
+        st.rerun()

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from dashboard import session
+from dashboard.guard import action, guarded
+from dashboard.widgets import controls
 from dashboard.widgets.elements import panel
 from dashboard.wording import counted, plain
 from engine.analysis import job
@@ -26,20 +28,22 @@ def render(analysis: Analysis) -> None:
     title = f"Analysing {name}" if running else f"{name} is not finished" if unfinished else f"{name} is ready"
     caption = "Pages unlock as their steps finish. You can refresh or close this tab." if running else ""
     with panel(title, caption):
-        st.fragment(_stages, run_every=1 if running else None)(analysis)
+        st.fragment(guarded(_stages), run_every=1 if running else None)(analysis)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.page_link("views/overview/page.py", label="Go to the overview", icon=":material/arrow_forward:")
+            controls.link("overview", "Go to the overview", icon=":material/arrow_forward:")
             if running:
-                st.button("Cancel", icon=":material/stop_circle:", on_click=job.cancel, args=(analysis.root,))
+                st.button("Cancel", icon=":material/stop_circle:", on_click=action(job.cancel), args=(analysis.root,))
             elif unfinished:
-                st.button("Resume", icon=":material/play_arrow:", type="primary", on_click=session.rerun_analysis)
+                st.button(
+                    "Resume", icon=":material/play_arrow:", type="primary", on_click=action(session.rerun_analysis)
+                )
             elif analysis.manifest.fitted_through < analysis.manifest.additions:
                 st.button(
                     "Learn from the added reviews too",
                     help="Added reviews go through the topics, dishes and words as first learned, and a small addition "
                     "through the recommenders too. This learns them again from all reviews, so topics may change.",
                     icon=":material/model_training:",
-                    on_click=session.rerun_analysis,
+                    on_click=action(session.rerun_analysis),
                     kwargs={"refit": True},
                 )
 

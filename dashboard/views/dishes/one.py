@@ -10,25 +10,28 @@ from dashboard.charts.basic import bars
 from dashboard.charts.dishes import liked_ranges
 from dashboard.views.dishes.overall import NO_DISHES, SHOWN
 from dashboard.views.dishes.parts import LIKED, behind, over_time, pick_rolled_up, what_guests_say
-from dashboard.widgets import evidence
-from dashboard.widgets.elements import panel, pick_venue
+from dashboard.widgets import controls, evidence
+from dashboard.widgets.elements import panel
+from dashboard.widgets.pickers import pick_any_venue
 from dashboard.wording import counted, plain
 from engine.insights.dishes import mentions
 from engine.insights.dishes.mentions import Scope
 
 OFFERED = 5000  # names in the picker
+_NOT_NAMED = "“{}” is not among the dishes named in these reviews."
 
 
 def render() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         picker = st.container(width=300)
-        venue_id = pick_venue(key="at", optional=True, label_visibility="collapsed", width=300)
+        venue_id = pick_any_venue(label_visibility="collapsed", width=300)
         everything = Scope(group=None, rolled_up=pick_rolled_up())
     names = session.ask(mentions.offered, everything, limit=OFFERED)
     if not names:
         st.info(NO_DISHES, title="No dishes found", icon=":material/no_meals:")
         return
-    dish = picker.selectbox("Dish", names, key="dish", bind="query-params", label_visibility="collapsed")
+    with picker:
+        dish = controls.choose_subject("Dish", "dish", names, missing=_NOT_NAMED.format, label_visibility="collapsed")
     scope = replace(everything, dish=dish, venue_id=venue_id)
     if not session.ask(mentions.totals, scope)["reviews"]:
         st.info(f"No review of this restaurant names {plain(dish)}.", icon=":material/no_meals:")

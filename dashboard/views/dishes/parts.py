@@ -9,9 +9,10 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.charts.dishes import dish_over_time
-from dashboard.widgets import evidence
-from dashboard.widgets.elements import chart, label_of, panel, pick_venue
+from dashboard.widgets import controls, evidence
+from dashboard.widgets.elements import chart, panel
 from dashboard.widgets.evidence import Evidence
+from dashboard.widgets.pickers import label_of, pick_any_venue
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.dishes import mentions, trends
@@ -25,28 +26,20 @@ LIKED = (
 )
 QUOTES = 3
 _TONES = {1: "Praise for", 0: "Reviews that name", -1: "Complaints about"}
-_GROUPS: dict[str, Group] = {"Food": "food", "Drinks": "drinks", "Sauces, garnishes and courses": "other"}
+_GROUPS: dict[Group, str] = {"food": "Food", "drinks": "Drinks", "other": "Sauces, garnishes and courses"}
 
 
 def pick_scope(*, venue: bool = True) -> Scope:
-    """The controls above a section, kept in the URL."""
+    """The controls above a section."""
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        venue_id = pick_venue(key="at", optional=True, label_visibility="collapsed", width=300) if venue else None
-        group = st.segmented_control(
-            "Show",
-            list(_GROUPS),
-            default="Food",
-            required=True,
-            key="show",
-            bind="query-params",
-            label_visibility="collapsed",
-        )
+        venue_id = pick_any_venue(label_visibility="collapsed", width=300) if venue else None
+        group = controls.segments("Show", "show", _GROUPS, label_visibility="collapsed")
         rolled_up = pick_rolled_up()
-    return Scope(group=_GROUPS[group], rolled_up=rolled_up, venue_id=venue_id)
+    return Scope(group=group, rolled_up=rolled_up, venue_id=venue_id)
 
 
 def pick_rolled_up() -> bool:
-    return st.toggle("Group variants", key="grouped", bind="query-params", help="Count pepperoni pizza as pizza.")
+    return controls.toggle("Group variants", "grouped", help="Count pepperoni pizza as pizza.")
 
 
 def pick_point(figure: go.Figure, alt: str, rows: pd.DataFrame, *, key: str) -> pd.Series | None:
@@ -101,5 +94,5 @@ def one_side(scope: Scope, *, praise: bool) -> None:
 def about(scope: Scope, row: pd.Series) -> None:
     """Quotes for a row of a ranking, and the way to that dish's own tab."""
     what_guests_say(replace(scope, dish=row["dish"]))
-    query = {"tab": "One dish", "dish": row["dish"]} | ({"grouped": "true"} if scope.rolled_up else {})
-    st.page_link("views/dishes/page.py", label=f"Where to eat {plain(row['dish'])} →", query_params=query)
+    label = f"Where to eat {plain(row['dish'])} →"
+    controls.link("dishes", label, tab="one", dish=row["dish"], grouped=scope.rolled_up or None)

@@ -6,9 +6,9 @@ from dashboard import session
 from dashboard.charts.basic import bars
 from dashboard.charts.dishes import cuisine_grid, liked_ranges, taste_bars
 from dashboard.views.dishes.parts import LIKED, about, behind, pick_point, share_column
-from dashboard.views.recommenders.guest import pick_guest
-from dashboard.widgets import evidence
+from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import panel, table
+from dashboard.widgets.pickers import pick_guest
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.choices import choices
@@ -34,7 +34,7 @@ def cuisines() -> None:
             st.caption(f"In reviews of this cuisine: {plain(cell['cuisine'])}")
             about(Scope(group=None, cuisine=cell["cuisine"], rolled_up=True), cell)
     if known := session.ask(choices).cuisines:
-        _one_cuisine(st.selectbox("Cuisine", known, key="kitchen", bind="query-params", width=300))
+        _one_cuisine(controls.choose("Cuisine", "kitchen", known, width=300))
     by_forests = telling["method"][0] == "forests"
     method = (
         "Chosen by one random forest per cuisine, which tells its restaurants from the rest."

@@ -6,8 +6,8 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts.explanations import waterfall
 from dashboard.views.explanations.pickers import pick_cases, pick_level
-from dashboard.views.recommenders.guest import NEWCOMER
 from dashboard.widgets.elements import chart, download, panel
+from dashboard.widgets.pickers import NEWCOMER
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from dashboard.wording.explanations import NOTICEABLE, Voice, against_typical, pushes, times

@@ -12,8 +12,10 @@ from dashboard import session
 from dashboard.charts import explanations as figures
 from dashboard.charts.basic import bars
 from dashboard.charts.style import ACCENT, MUTED, tone
+from dashboard.guard import guarded
 from dashboard.views.explanations.case import in_drawer
 from dashboard.views.explanations.pickers import pick_any, pick_segment
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, download, panel
 from dashboard.wording import counted, plain
 from dashboard.wording.explanations import Voice, direction
@@ -72,7 +74,7 @@ def beeswarm(voice: Voice) -> None:
     features = effects.importance(chosen.sample, "name")
     groups = features["group"].unique().tolist()
     with pickers:
-        group = pick_any(voice.groups.capitalize(), groups, f"All {voice.groups}s", key=f"{voice.model}_group")
+        group = pick_any(voice.groups.capitalize(), groups, f"All {voice.groups}s", name=f"{voice.model}_group")
     top = features[features["group"].isin([group] if group else groups)].head(SHOWN)
     dots, first = _dots(chosen, top["name"].tolist(), limit=SWARM_CASES), voice.named_first(top).iloc[0]
     caption = (
@@ -90,7 +92,8 @@ def dependence(voice: Voice) -> None:
         return
     features = voice.named_first(effects.importance(chosen.sample, "name")).set_index("name")
     names = [name for name in features.index if name in chosen.sample.keys]
-    name = pickers.selectbox("Feature", names, key=f"{voice.model}_feature", bind="query-params")
+    with pickers:
+        name = controls.choose("Feature", f"{voice.model}_feature", names)
     partner, dots = session.ask(strongest_partner, voice.model, chosen.segment, name), _dots(chosen, [name])
     colour = "It interacts with no other feature here."
     if partner:
@@ -143,4 +146,4 @@ def _clickable(voice: Voice, figure: go.Figure, alt: str, sample: Named, positio
     for point in event.selection.points[:1]:
         clicks[alt] = clicks.get(alt, 0) + 1
         drawer = st.dialog(f"One {voice.case}", width="medium", position="right", on_dismiss="rerun")
-        drawer(in_drawer)(voice, sample.case(positions[point["point_index"]]))
+        drawer(guarded(in_drawer))(voice, sample.case(positions[point["point_index"]]))

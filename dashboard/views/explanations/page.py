@@ -1,19 +1,19 @@
 from functools import partial
 
 from dashboard.views.explanations import case, overall, summary
-from dashboard.widgets.elements import heading, tabs
-from dashboard.wording.explanations import WHY_TAB
+from dashboard.widgets.controls import tabs
+from dashboard.widgets.elements import heading
 
-VIEWS = {
-    "What counts": overall.importance,
-    "Which way": overall.beeswarm,
-    "One feature": overall.dependence,
-    WHY_TAB: case.why,
-    "A against B": case.versus,
-    "What if": case.what_if,
+TABS = {
+    "importance": ("What counts", overall.importance),
+    "direction": ("Which way", overall.beeswarm),
+    "feature": ("One feature", overall.dependence),
+    "why": ("Why this one", case.why),
+    "versus": ("A against B", case.versus),
+    "what-if": ("What if", case.what_if),
 }
 
 heading("Explanations")
 if voice := summary.pick_model():
     summary.answer(voice)
-    tabs({name: partial(render, voice) for name, render in VIEWS.items()}, key="question")
+    tabs({name: (label, partial(render, voice)) for name, (label, render) in TABS.items()})

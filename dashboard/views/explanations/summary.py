@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard import session
+from dashboard.widgets import controls
 from dashboard.wording import counted, plain
 from dashboard.wording.explanations import VOICES, Voice
 from engine.insights.explanations.cases import explain_many, explained_models
@@ -20,14 +21,11 @@ _LEADS = {
 def pick_model() -> Voice | None:
     """The chosen model, if it has explanations; if not, says why."""
     able = explained_models(session.current())
-    model = st.segmented_control(
+    model = controls.segments(
         "What to explain",
-        list(VOICES),
+        "explain",
+        {model: voice.title for model, voice in VOICES.items()},
         default=able[0] if able else "drivers",
-        required=True,
-        format_func=lambda model: VOICES[model].title,
-        key="explain",
-        bind="query-params",
         label_visibility="collapsed",
     )
     if not session.ready(VOICES[model].stage):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from dashboard import session
-from dashboard.widgets.elements import label_of
+from dashboard.widgets import controls
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import plain
 from engine.insights.findings import Finding, findings
@@ -18,20 +18,20 @@ class Link(NamedTuple):
     icon: str
     label: str
     view: str
-    query: dict[str, str]
+    changes: dict[str, str]
 
 
 def link_of(finding: Finding) -> Link:
-    venue = {"venue": label_of(finding.venue_id)} if finding.venue_id else {}
-    dish = {"tab": "One dish", "dish": finding.dish or ""}
+    venue = {"venue": finding.venue_id} if finding.venue_id else {}
+    dish = {"tab": "one", "dish": finding.dish or ""}
     return {
-        "illness": Link("emergency", "Read the reports", "changes", {"tab": "Urgent reviews"}),
+        "illness": Link("emergency", "Read the reports", "changes", {"tab": "urgent"}),
         "drop": Link("trending_down", "See why", "venue", venue),
         "dish": Link("no_meals", "See the dish", "dishes", dish),
         "favourite": Link("ramen_dining", "See the dish", "dishes", dish),
         "praise": Link("thumb_up", "See all the themes", "sentiment", {}),
         "rise": Link("trending_up", "See what worked", "venue", venue),
-        "fakes": Link("gpp_maybe", "See the evidence", "data", {"tab": "Screening"}),
+        "fakes": Link("gpp_maybe", "See the evidence", "data", {"tab": "screening"}),
         "laggard": Link("build", "See what to fix", "venue", venue),
         "cost": Link("thumb_down", "See all the themes", "sentiment", {}),
         "personas": Link("groups", "Meet the groups", "personas", {}),
@@ -67,7 +67,7 @@ def _card(finding: Finding) -> None:
             )
             st.markdown(plain(finding.evidence))
             if link.view != "data" or session.can_edit():
-                st.page_link(f"views/{link.view}/page.py", label=f":violet[{link.label} →]", query_params=link.query)
+                controls.link(link.view, f":violet[{link.label} →]", **link.changes)
         if len(finding.quotes):
             with quoted:
                 quotes(finding.quotes, length=170)

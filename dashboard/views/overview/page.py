@@ -5,7 +5,8 @@ from dashboard import session
 from dashboard.shell import tour
 from dashboard.views.overview import findings, report
 from dashboard.widgets import league, ratings
-from dashboard.widgets.elements import heading, panel, venue_link
+from dashboard.widgets.elements import heading, panel
+from dashboard.widgets.pickers import venue_link
 from dashboard.wording import counted, day, plain
 from engine.insights.restaurants import venues
 from engine.insights.restaurants.ratings import totals

@@ -2,17 +2,18 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.views.personality import match, phrases, spread, trust, venue
+from dashboard.widgets.controls import tabs
 from dashboard.widgets.elements import heading
 from dashboard.wording import counted
 from engine.insights.personality.profiles import coverage
 
 TABS = {
-    "Restaurants": spread.restaurants,
-    "One restaurant": venue.render,
-    "Reviewers": spread.reviewers,
-    "Words behind a trait": phrases.render,
-    "Does a match matter?": match.render,
-    "How far to trust this": trust.render,
+    "restaurants": ("Restaurants", spread.restaurants),
+    "one": ("One restaurant", venue.render),
+    "reviewers": ("Reviewers", spread.reviewers),
+    "words": ("Words behind a trait", phrases.render),
+    "match": ("Does a match matter?", match.render),
+    "trust": ("How far to trust this", trust.render),
 }
 
 heading("Personality")
@@ -25,8 +26,4 @@ st.markdown(
     + (f"There is enough text to profile **{whose}**. " if whose else "")
     + "Treat it as a hint about a crowd, never as a verdict on a person."
 )
-tabs = st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params")
-for tab, render in zip(tabs, TABS.values(), strict=True):
-    if tab.open:
-        with tab:
-            render()
+tabs(TABS)

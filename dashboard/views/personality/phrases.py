@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.charts.basic import bars
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
@@ -17,8 +18,7 @@ _PUSH = (
 
 
 def render() -> None:
-    named = {POLES[trait].name: trait for trait in TRAITS}
-    trait = named[st.selectbox("Trait", named, key="trait", bind="query-params", width=280)]
+    trait = controls.choose("Trait", "trait", {trait: POLES[trait].name for trait in TRAITS}, width=280)
     words, pairs = (session.ask(profiles.pushing_phrases, trait, paired=paired) for paired in (False, True))
     for column, high in zip(st.columns(2), (False, True), strict=True):
         end = POLES[trait].high if high else POLES[trait].low

@@ -6,6 +6,7 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts import personality as charts
 from dashboard.views.personality.venue import FANS, why_no_venues
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel, table
 from dashboard.wording import counted
 from engine.insights.personality import profiles
@@ -67,7 +68,9 @@ def _finding(clear: pd.Series, noun: str) -> tuple[str, str]:
 def _one_reviewer() -> None:
     named = session.ask(profiles.frequent_reviewers)
     with panel("One reviewer's profile is a rough guess", "Those who wrote most, under pseudonyms", help=_SCORE):
-        name = st.selectbox("Reviewer", named.index, key="reviewer", bind="query-params", width=280)
+        name = controls.choose_subject(
+            "Reviewer", "guest", named.index, missing="“{}” is not among those who wrote most.".format, width=280
+        )
         traits, reviews, words = session.ask(profiles.reviewer_profile, named[name])
         clear = traits.index[(traits["low"] > 0.5) | (traits["high"] < 0.5)]
         chart(charts.profile(traits, clear=clear), f"The traits of {name}, with 95% ranges")

@@ -4,7 +4,8 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.charts import personality as charts
-from dashboard.widgets.elements import chart, panel, pick_venue, venue_link
+from dashboard.widgets.elements import chart, panel
+from dashboard.widgets.pickers import pick_venue, venue_link
 from dashboard.wording import counted, plain
 from engine.insights.personality import profiles
 from engine.personality.profiles import FAN_STARS, MIN_FANS
@@ -33,7 +34,7 @@ def render() -> None:
     if not covered.scored_venues:
         st.info(why_no_venues(covered), icon=":material/info:")
         return
-    venue_id = str(pick_venue(width=420))
+    venue_id = pick_venue(width=420)
     left, right = st.columns(2)
     with left:
         scored = _standing(venue_id, [*BRAND, *TRAITS])

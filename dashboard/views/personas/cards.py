@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import session
-from dashboard.widgets import evidence
+from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import download, panel
 from dashboard.wording import counted, plain, stars
 from engine.insights.personas.portraits import Card, Trait, cards, one_visit_share
@@ -29,7 +29,7 @@ def render() -> None:
         + (f" {once:.0%} of the guests reviewed one place only, and are placed by that alone." if once > 0.2 else "")
     )
     grid = st.container()
-    everyone = len(found) <= AT_FIRST or st.toggle(f"Show all {len(found)} personas", key="all", bind="query-params")
+    everyone = len(found) <= AT_FIRST or controls.toggle(f"Show all {len(found)} personas", "all")
     shown = found if everyone else found[:AT_FIRST]
     for first in range(0, len(shown), ACROSS):
         for column, card in zip(grid.columns(ACROSS), shown[first : first + ACROSS], strict=False):

@@ -1,32 +1,20 @@
 """All the feedback given so far: to look through, export, undo, or merge into the reviews."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from dashboard import session
+from dashboard.guard import action
 from dashboard.widgets.elements import download, panel
-from dashboard.wording import counted, plain
-from engine.errors import UserError
+from dashboard.wording import counted
 from engine.insights.personas.audiences import catalogue
 from engine.personality.pseudonyms import pseudonym
 from engine.recommenders.serving.feedback import Event
 
 GONE = "a place that is no longer listed"
-
-
-def saving(action: Callable[..., object]) -> Callable[..., None]:
-    """A callback that says why, if `action` is refused. Callbacks run before the page's own handler is in place."""
-
-    def callback(*args: Any, **kwargs: Any) -> None:
-        try:
-            action(*args, **kwargs)
-        except UserError as error:
-            st.toast(plain(error), icon=":material/error:", duration="long")
-
-    return callback
 
 
 def told(event: Event, labels: Mapping[Any, str]) -> str:
@@ -68,7 +56,7 @@ def render() -> None:
             st.button(
                 "Undo the selected",
                 icon=":material/undo:",
-                on_click=saving(_undo),
+                on_click=action(_undo),
                 args=(undoable,),
                 disabled=not undoable,
             )
@@ -87,4 +75,4 @@ def _merge_button() -> None:
     ratings = counted(len(waiting.reviews), "rating")
     with st.popover(f"Merge {ratings} into the reviews", disabled=waiting.reviews.empty or analysis.running):
         st.markdown(f"This adds {ratings} as reviews without text and updates the analysis. It cannot be undone.")
-        st.button("Merge", type="primary", on_click=saving(session.add_to_analysis), args=(waiting,))
+        st.button("Merge", type="primary", on_click=action(session.add_to_analysis), args=(waiting,))

@@ -6,6 +6,8 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts import personas as figures
 from dashboard.charts.word_map import word_map_address
+from dashboard.guard import action
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel
 from dashboard.wording import counted, plain
 from engine.insights.personas import model as insights
@@ -17,7 +19,7 @@ def render() -> None:
     _counts(len(analysis.atlas.topic_names), len(analysis.atlas.persona_names))
     caption = "Each circle is a taste topic. Choose one to see its restaurants, which this map calls terms."
     with panel("Taste topics that share restaurants lie close together", caption):
-        if st.toggle("Draw the map", key="map", bind="query-params"):
+        if controls.toggle("Draw the map", "map"):
             with st.spinner("Drawing the map"):
                 address = word_map_address(session.ask(insights.venue_map))
             st.caption(" &emsp;".join(f"**{n}** {plain(name)}" for n, name in enumerate(analysis.atlas.topic_names, 1)))
@@ -53,7 +55,7 @@ def _counts(n_topics: int, n_personas: int) -> None:
         if not analysis.settings.persona_search:
             st.button(
                 "Compare other numbers",
-                on_click=session.change_settings,
+                on_click=action(session.change_settings),
                 args=("persona_search=true",),
                 disabled=not session.can_edit(),
             )

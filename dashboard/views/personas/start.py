@@ -3,8 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from dashboard.views.personas.feedback import saving
+from dashboard.guard import action
 from dashboard.views.personas.venue import facts_form
+from dashboard.widgets import controls
 from dashboard.widgets.elements import panel
 from dashboard.wording import plain
 from engine.recommenders.serving.feedback import Event
@@ -25,9 +26,7 @@ def render(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
     if (venues[["cuisine", "price", "city"]].nunique() < 2).all():
         del ways["Short profile"]
     with st.container(), panel("What do you like?"):  # the container keeps it from stretching
-        way = st.segmented_control(
-            "Way in", list(ways), default="Either-or", required=True, label_visibility="collapsed", key="way"
-        )
+        way = controls.segments("Way in", "way", list(ways), label_visibility="collapsed")
         ways[way](guest, events, venues)
 
 
@@ -43,7 +42,7 @@ def _either_or(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
         column.button(
             f"**{plain(venues.loc[chosen, 'label'])}**  \n{facts(venues.loc[chosen])}",
             key=f"either {side} {chosen}",
-            on_click=saving(guest.choose),
+            on_click=action(guest.choose),
             args=(chosen,),
             kwargs={"over": other},
             width="stretch",
@@ -53,7 +52,7 @@ def _either_or(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
         "Neither: show me two others",
         icon=":material/skip_next:",
         type="tertiary",
-        on_click=skipped.extend,
+        on_click=action(skipped.extend),
         args=(pair,),
     )
 
@@ -66,7 +65,7 @@ def _profile(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
         st.button(
             "Use this profile",
             type="primary",
-            on_click=saving(guest.describe),
+            on_click=action(guest.describe),
             kwargs={"cuisines": cuisines, "price": price, "city": place},
             disabled=not (cuisines or price or place),
         )
@@ -83,6 +82,6 @@ def _popular(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
                 help=facts(venue) or None,
                 icon=":material/check:" if venue_id in picked else None,
                 disabled=venue_id in picked,
-                on_click=saving(guest.choose),
+                on_click=action(guest.choose),
                 args=(venue_id,),
             )

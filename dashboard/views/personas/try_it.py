@@ -5,11 +5,13 @@ import time
 import pandas as pd
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
 from dashboard.charts import personas as figures
 from dashboard.charts.basic import bars
+from dashboard.guard import action
 from dashboard.views.personas import start as personas_start
-from dashboard.views.personas.feedback import saving, told
+from dashboard.views.personas.feedback import told
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel
 from dashboard.wording import counted, plain
 from engine.insights.personas.audiences import catalogue
@@ -18,8 +20,7 @@ from engine.personality.pseudonyms import pseudonym
 from engine.recommenders.serving.feedback import Event
 from engine.recommenders.serving.guests import Guest, Placement
 
-NEWCOMER, EXISTING = "A newcomer", "An existing guest"
-NEWCOMER_ID = "newcomer"  # a key of the URL's query and of the session state
+_STARTS = {"newcomer": "A newcomer", "guest": "An existing guest"}
 UNPLACED = "No persona yet"
 LENGTH, TOPICS, UNREVIEWED, CHANGES = 8, 6, 3, 5
 
@@ -54,18 +55,21 @@ def render() -> None:
 def _pick_guest() -> tuple[Guest, bool]:
     analysis = session.current()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        who = st.segmented_control(
-            "Start as", [NEWCOMER, EXISTING], default=NEWCOMER, required=True, key="as", bind="query-params"
-        )
-        if who == EXISTING:
+        if controls.segments("Start as", "as", _STARTS) == "guest":
             known = [*session.ask(frequent_guests)["user_id"], *(event.user_id for event in analysis.feedback.events())]
             ids = {pseudonym(user_id): user_id for user_id in known}
             hint = "The guests with most reviews, then earlier newcomers, under made-up names."
-            name = st.selectbox("Guest", list(ids), key="guest", bind="query-params", help=hint, width=260)
+            missing = "“{}” is not among the guests to choose from.".format
+            name = controls.choose_subject("Guest", "guest", list(ids), missing=missing, help=hint, width=260)
             return analysis.guest(ids[name]), False
-        user_id = st.query_params.get(NEWCOMER_ID) or st.session_state.get(NEWCOMER_ID)
-        guest = analysis.guest(None if st.button("Start again", icon=":material/restart_alt:") else user_id)
-    st.query_params[NEWCOMER_ID] = st.session_state[NEWCOMER_ID] = guest.user_id
+        st.button(
+            "Start again",
+            icon=":material/restart_alt:",
+            on_click=action(state.change),
+            kwargs={"newcomer": analysis.guest().user_id},
+        )
+    guest = analysis.guest(state.current().newcomer)
+    state.pin(newcomer=guest.user_id)
     return guest, True
 
 
@@ -110,7 +114,7 @@ def _stars(guest: Guest, venue_id: str | None, group: str) -> None:
         if venue_id is not None and st.session_state[key] is not None:
             guest.rate(venue_id, st.session_state[key] + 1)
 
-    st.feedback("stars", key=key, on_change=saving(rate), disabled=venue_id is None)
+    st.feedback("stars", key=key, on_change=action(rate), disabled=venue_id is None)
 
 
 def _persona(placement: Placement, steps: pd.DataFrame) -> None:
@@ -138,9 +142,9 @@ def _timeline(guest: Guest, events: list[Event], steps: pd.DataFrame, venues: pd
         chart(figures.timeline(names, notes), "The guest's persona after each answer or rating")
         if len(changes):
             st.markdown("\n".join(f"- {plain(notes[step])} → **{plain(names[step])}**" for step in changes[-CHANGES:]))
-        undo = saving(session.current().feedback.undo)
+        undo = session.current().feedback.undo
         label = f"Undo: {plain(told(events[-1], labels))}"
-        st.button(label, icon=":material/undo:", type="tertiary", on_click=undo, args=(events[-1].id,))
+        st.button(label, icon=":material/undo:", type="tertiary", on_click=action(undo), args=(events[-1].id,))
 
 
 def _default_list(guest: Guest, venues: pd.DataFrame) -> None:

@@ -7,8 +7,9 @@ from dashboard import session
 from dashboard.charts import personas as figures
 from dashboard.charts.basic import intervals
 from dashboard.charts.style import BAD, GOOD, MUTED
-from dashboard.widgets import evidence
+from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import chart, download, panel
+from dashboard.widgets.pickers import why_no_venue
 from dashboard.wording import counted, plain
 from engine.insights.personas import audiences as insights
 from engine.insights.reviews.search import Search
@@ -20,8 +21,9 @@ COLUMNS = {"name": "Persona", "share": "Share of guests", "usual": "Share at all
 
 def render() -> None:
     venues = session.ask(insights.catalogue)
-    label = st.selectbox("Restaurant", venues["label"].tolist(), key="venue", bind="query-params", width=480)
-    venue_id = venues.index[venues["label"] == label][0]
+    labels = venues["label"].to_dict()
+    venue_id = controls.choose_subject("Restaurant", "venue", labels, missing=why_no_venue, width=480)
+    label = labels[venue_id]
     reviews = venues.loc[venue_id, "reviews"]
     left, right = st.columns(2)
     with left:

@@ -6,6 +6,7 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts.basic import intervals
 from dashboard.charts.style import BAD, GOOD, MUTED
+from dashboard.guard import action
 from dashboard.widgets.elements import chart, panel, table
 from dashboard.wording.verdicts import text_sentence
 from engine.analysis.analysis import Analysis
@@ -49,7 +50,7 @@ def render() -> None:
     if not analysis.settings.full_ablation:
         st.button(
             "Try every combination",
-            on_click=session.change_settings,
+            on_click=action(session.change_settings),
             args=("full_ablation=true",),
             disabled=not session.can_edit(),
         )

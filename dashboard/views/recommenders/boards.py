@@ -6,6 +6,7 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts.basic import intervals
 from dashboard.charts.recommenders import standing_colours
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel, table
 from dashboard.wording import counted
 from engine.insights.recommenders.comparison import SUMMARIES, TITLES, fitted_models, standings
@@ -47,7 +48,7 @@ def in_handful(rows: pd.DataFrame, board: str) -> pd.Series:
 
 def charts() -> None:
     columns = st.columns(2)
-    every = st.toggle(f"Show all {counted(len(session.ask(fitted_models)), 'model')}", key="all", bind="query-params")
+    every = controls.toggle(f"Show all {counted(len(session.ask(fitted_models)), 'model')}", "all")
     for column, (board, question) in zip(columns, QUESTIONS.items(), strict=True):
         rows = session.ask(standings, board)
         if rows.empty:

@@ -5,26 +5,25 @@ from typing import Any
 import streamlit as st
 
 from dashboard import session
-from dashboard.views.recommenders.guest import guest_names, pick_guest
 from dashboard.views.recommenders.picks import live_list, show_picks, venue_name
-from dashboard.widgets.elements import panel, pick_venue
-from dashboard.widgets.league import price_signs
+from dashboard.widgets import controls
+from dashboard.widgets.elements import panel
+from dashboard.widgets.pickers import guest_names, pick_guest, pick_venue
 from engine.analysis.analysis import Analysis
 from engine.insights.recommenders.comparison import TITLES, default_list_model
 from engine.insights.restaurants.venues import venue_labels
 from engine.recommenders.serving.wishes import wish_choices
 
+KINDS = {"guest": "A guest", "group": "A group", "restaurant": "Like a restaurant"}
 STRATEGIES = {"average": "Happiest on average", "least_misery": "Nobody unhappy"}
 NONE_LEFT = "No venue passes these filters."
 
 
 def render() -> None:
-    controls, results = st.columns([2, 3])
-    finders = {"A guest": _for_guest, "A group": _for_group, "Like a restaurant": _like_venue}
-    with controls.container(border=True):
-        kind = st.segmented_control(
-            "For", list(finders), default="A guest", required=True, key="for", bind="query-params"
-        )
+    asking, results = st.columns([2, 3])
+    finders = {"guest": _for_guest, "group": _for_group, "restaurant": _like_venue}
+    with asking.container(border=True):
+        kind = controls.segments("For", "for", KINDS)
         subject = st.container()
         wishes = _wishes()
     with subject:
@@ -34,28 +33,27 @@ def render() -> None:
 def _wishes() -> dict[str, Any]:
     """Only the filters that the data can answer are offered."""
     choices, wishes = session.ask(wish_choices), dict[str, Any]()
-    bound: dict[str, Any] = {"bind": "query-params", "placeholder": "Any"}
     if choices["cuisine"]:
-        wishes["cuisine"] = st.multiselect("Cuisine", choices["cuisine"], key="wish_cuisine", **bound)
+        wishes["cuisine"] = controls.choose_several("Cuisine", "wish_cuisine", choices["cuisine"], placeholder="Any")
     if choices["price"]:
-        levels = {price_signs(level): level for level in choices["price"]}
-        wishes["price"] = [levels[signs] for signs in st.multiselect("Price", list(levels), key="wish_price", **bound)]
+        levels = {level: "$" * level for level in choices["price"]}
+        wishes["price"] = controls.choose_several("Price", "wish_price", levels, placeholder="Any")
     if choices["dish"]:
         hint = "Named in its reviews, and not faulted on balance."
-        wishes["dish"] = st.selectbox("Dish", choices["dish"], index=None, key="wish_dish", help=hint, **bound)
+        wishes["dish"] = controls.choose_any("Dish", "wish_dish", choices["dish"], placeholder="Any", help=hint)
     labels = session.ask(venue_labels)
-    if placed := {label: venue for venue, label in labels[labels.index.isin(choices["near"])].items()}:
-        near = st.selectbox("Near", list(placed), index=None, key="wish_near", **bound)
+    if placed := labels[labels.index.isin(choices["near"])].to_dict():
+        near = controls.choose_any("Near", "wish_near", placed, placeholder="Any")
         if near:
-            km = st.slider("Within", 0.5, 20.0, 3.0, 0.5, format="%.1f km", key="wish_km", bind="query-params")
-            wishes |= {"near": placed[near], "within_km": km}
+            km = controls.slider("Within", "wish_km", 0.5, 20.0, default=3.0, step=0.5, format="%.1f km")
+            wishes |= {"near": near, "within_km": km}
     return {name: wish for name, wish in wishes.items() if wish}
 
 
 def _for_guest(results: Any, wishes: dict[str, Any]) -> None:
     user_id, name = pick_guest()
     hint = "Higher gives up some fit for venues that are less like each other."
-    variety = st.slider("Variety", 0.0, 1.0, 0.0, 0.1, key="variety", bind="query-params", help=hint)
+    variety = controls.slider("Variety", "variety", 0.0, 1.0, default=0.0, step=0.1, help=hint)
     model = session.ask(default_list_model)
     caption = f"By {TITLES[model]}. Stars are the forecast for this guest."
     with results, panel(f"{name} might try these", caption):
@@ -64,12 +62,8 @@ def _for_guest(results: Any, wishes: dict[str, Any]) -> None:
 
 def _for_group(results: Any, wishes: dict[str, Any]) -> None:
     names = guest_names()
-    members = st.multiselect(
-        "Guests", list(names), list(names)[:3], key="party", bind="query-params", max_selections=20
-    )
-    strategy = st.radio(
-        "Aim", list(STRATEGIES), format_func=STRATEGIES.__getitem__, horizontal=True, key="aim", bind="query-params"
-    )
+    members = controls.choose_several("Guests", "party", list(names), default=list(names)[:3], max_selections=20)
+    strategy = controls.choose("Aim", "aim", STRATEGIES, widget=st.radio, horizontal=True)
     picks = session.current().recommend_group([names[name] for name in members], strategy=strategy, **wishes)
     has_stars = session.current().serving.forecaster is not None
     notes = [
@@ -81,7 +75,7 @@ def _for_group(results: Any, wishes: dict[str, Any]) -> None:
 
 
 def _like_venue(results: Any, wishes: dict[str, Any]) -> None:
-    venue_id = str(pick_venue())
+    venue_id = pick_venue()
     picks = session.ask(Analysis.similar_venues, venue_id, **wishes)
     basis = (
         "its facts alone, as it has no reviews" if (picks["basis"] != "reviews").any() else "kind, dishes and guests"

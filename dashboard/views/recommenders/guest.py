@@ -1,49 +1,27 @@
 """One guest: their history, and their lists from several models."""
 
-from collections.abc import Callable
-
-import pandas as pd
 import streamlit as st
 
 from dashboard import session
 from dashboard.views.recommenders.picks import live_list, show_picks
+from dashboard.widgets import controls
 from dashboard.widgets.elements import panel, table
+from dashboard.widgets.pickers import pick_guest
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted
 from engine.insights.recommenders import comparison as insights
 from engine.insights.restaurants.venues import venue_labels
-from engine.personality.pseudonyms import pseudonym
 from engine.recommenders.registry import FALLBACK
-from engine.source import Source
 
-NEWCOMER = "A newcomer"
-TESTED, LIVE = "As tested", "From all reviews"
+LISTS = {"tested": "As tested", "live": "From all reviews"}
 MAX_MODELS = 4
 QUOTES = 3
-
-
-def guest_names(guests: Callable[[Source], pd.DataFrame] = insights.frequent_guests) -> dict[str, str]:
-    """The id behind each pseudonym."""
-    return {pseudonym(user_id): user_id for user_id in session.ask(guests)["user_id"]}
-
-
-def pick_guest(*, tested: bool = False) -> tuple[str | None, str]:
-    """The id and the pseudonym of the chosen guest, kept in the URL. A newcomer has no id, and was never tested."""
-    names = guest_names(insights.tested_guests) if tested else guest_names()
-    name = st.selectbox(
-        "Guest",
-        list(names) if tested else [*names, NEWCOMER],
-        key="guest",
-        bind="query-params",
-        help=f"The {counted(len(names), 'guest')} with most reviews, under made-up names.",
-    )
-    return names.get(name), name
 
 
 def render() -> None:
     left, middle, right = st.columns([1, 2, 1.2])
     with right:
-        tested = session.current().has("tested_lists") and _pick_lists() == TESTED
+        tested = session.current().has("tested_lists") and _pick_lists() == "tested"
     with left:
         user_id, name = pick_guest(tested=tested)
     with middle:
@@ -65,24 +43,20 @@ def render() -> None:
         _history(user_id, name, tested=tested)
 
 
-def _pick_lists() -> str | None:
+def _pick_lists() -> str:
     hint = "Tested lists were made without some of the guest's visits, so you can see which of those they found."
-    return st.segmented_control(
-        "Lists", [TESTED, LIVE], default=TESTED, required=True, key="lists", bind="query-params", help=hint
-    )
+    return controls.segments("Lists", "lists", LISTS, help=hint)
 
 
 def _pick_models() -> list[str]:
     fitted = session.ask(insights.fitted_models)
     usual = (session.ask(insights.default_list_model), "hybrid", FALLBACK)
-    return st.multiselect(
+    return controls.choose_several(
         "Models",
-        fitted,
-        default=list(dict.fromkeys(name for name in usual if name in fitted)),
-        format_func=insights.TITLES.__getitem__,
+        "models",
+        {name: insights.TITLES[name] for name in fitted},
+        default=dict.fromkeys(name for name in usual if name in fitted),
         max_selections=MAX_MODELS,
-        key="models",
-        bind="query-params",
         placeholder="Choose up to four",
     )
 

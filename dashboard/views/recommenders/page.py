@@ -1,7 +1,8 @@
-import streamlit as st
+from collections.abc import Callable
 
 from dashboard import session
 from dashboard.views.recommenders import ablation, boards, finder, guest, jobs, sentiment, tradeoffs
+from dashboard.widgets.controls import tabs
 from dashboard.widgets.elements import heading
 from dashboard.wording.verdicts import lists_sentence, stars_sentence
 from engine.insights.recommenders.comparison import verdict
@@ -12,20 +13,24 @@ verdicts = [in_words(found) for board, in_words in SENTENCES.items() if (found :
 heading("Recommenders", " ".join(verdicts))
 session.require("recommenders")
 
-# Each tab: the stage that it needs, and its sections.
-TABS = {
-    "Which is best": ("evaluation", [boards.charts, ablation.steps]),
-    "One guest": ("recommenders", [guest.render]),
-    "Make a list": ("recommenders", [finder.render]),
-    "Trade-offs": ("evaluation", [tradeoffs.render]),
-    "What helps": ("evaluation", [ablation.render]),
-    "All scores": ("evaluation", [boards.tables]),
-    "Sentiment hybrid": ("recommenders", [sentiment.render]),
-    "Longer tests": ("recommenders", [jobs.render]),
-}
-for tab, name in zip(st.tabs(list(TABS), key="tab", on_change="rerun", bind="query-params"), TABS, strict=True):
-    stage, sections = TABS[name]
-    with tab:
-        if tab.open and session.ready(stage):
-            for section in sections:
-                section()
+
+def needing(stage: str, *sections: Callable[[], None]) -> Callable[[], None]:
+    def render() -> None:
+        for section in sections if session.ready(stage) else ():
+            section()
+
+    return render
+
+
+tabs(
+    {
+        "best": ("Which is best", needing("evaluation", boards.charts, ablation.steps)),
+        "guest": ("One guest", guest.render),
+        "list": ("Make a list", finder.render),
+        "trade-offs": ("Trade-offs", needing("evaluation", tradeoffs.render)),
+        "ablation": ("What helps", needing("evaluation", ablation.render)),
+        "scores": ("All scores", needing("evaluation", boards.tables)),
+        "sentiment": ("Sentiment hybrid", sentiment.render),
+        "tests": ("Longer tests", jobs.render),
+    }
+)

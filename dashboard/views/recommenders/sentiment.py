@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.charts.personas import error_curves
+from dashboard.guard import action
 from dashboard.widgets.elements import chart, panel, table
 from dashboard.wording import counted
 from engine.analysis.analysis import Analysis
@@ -27,7 +28,7 @@ def render() -> None:
     if not settings.sentiment_study:
         st.button(
             "Score them on sentiment",
-            on_click=session.change_settings,
+            on_click=action(session.change_settings),
             args=("sentiment_study=true",),
             disabled=not session.can_edit(),
         )

@@ -1,8 +1,13 @@
 """Saving groups of restaurants, which the sidebar can then filter by."""
 
+from functools import partial
+
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
+from dashboard.guard import action
+from dashboard.widgets.elements import confirm
+from dashboard.wording import plain
 from engine.insights.restaurants.venues import venue_labels
 from engine.venue_groups import GROUP, OWN_GROUP, groups
 
@@ -30,9 +35,20 @@ def editor(listed: list[str]) -> None:
         )
         with st.container(horizontal=True):
             st.button(
-                "Save", type="primary", disabled=not members, on_click=analysis.edits.set, args=(GROUP, name, members)
+                "Save",
+                type="primary",
+                disabled=not members,
+                on_click=action(analysis.edits.set),
+                args=(GROUP, name, members),
             )
             if name in saved:
-                st.button("Delete the group", type="tertiary", on_click=analysis.edits.remove, args=(GROUP, name))
+                question = f"Delete the group **{plain(name)}**? Its restaurants and their reviews stay."
+                confirm("Delete the group", question, partial(_delete, name), key=f"group {name}")
         if saved.get(name) == members:
             st.caption("Saved. Choose it under Filters, in the sidebar.")
+
+
+def _delete(name: str) -> None:
+    session.whole().edits.remove(GROUP, name)
+    if state.current().group == name:
+        state.change(group=None)

@@ -1,8 +1,10 @@
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
 from dashboard.charts.venues import venue_map
+from dashboard.guard import action
 from dashboard.views.restaurants import groups
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, heading, table
 from dashboard.widgets.league import FAIR_RATING, price_signs
 from dashboard.wording import counted
@@ -14,14 +16,10 @@ analysis, venues = session.current(), session.ask(league)
 heading("All restaurants", f"{counted(len(venues), 'restaurant')}, the best loved first. Click a row to see why.")
 
 search, saving = st.columns([4, 1], vertical_alignment="bottom")
-words = search.text_input(
-    "Search",
-    placeholder="Name, cuisine or place",
-    type="search",
-    label_visibility="collapsed",
-    key="find",
-    bind="query-params",
-)
+with search:
+    words = controls.text(
+        "Search", "find", placeholder="Name, cuisine or place", type="search", label_visibility="collapsed"
+    )
 described = venues["name"].str.cat([venues["cuisine"], venues["city"]], sep=" ", na_rep="")
 for word in words.split():
     venues = venues[described[venues.index].str.contains(word, case=False, regex=False)]
@@ -69,13 +67,19 @@ columns = {
     "price": "Price",
     "city": "Place",
 }
-clicked = table(
+
+
+def open_clicked() -> None:
+    for position, _ in st.session_state["league"].selection.cells:
+        state.go("venue", venue=venues["venue_id"].iloc[position])
+
+
+table(
     venues,
     {name: column for name, column in columns.items() if venues[name].notna().any()},
     name="Restaurants",
     height=min(33 * len(venues) + 38, 560 if len(placed) else 860),
-    on_select="rerun",
+    key="league",
+    on_select=action(open_clicked),
     selection_mode="single-cell",
 )
-for position, _ in clicked.selection.cells:
-    st.switch_page("views/venue/page.py", query_params={"venue": venues["label"].iloc[position]})

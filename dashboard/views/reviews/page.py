@@ -1,41 +1,47 @@
+from datetime import date
+
 import streamlit as st
 
 from dashboard import session
 from dashboard.report import spreadsheets
-from dashboard.widgets import evidence
-from dashboard.widgets.elements import heading, pick_venue
+from dashboard.widgets import controls, evidence
+from dashboard.widgets.elements import heading
+from dashboard.widgets.pickers import pick_any_venue
 from engine.insights.dishes import mentions
 from engine.insights.reviews import search as reviews
 
-TONES = {"Praise": 1, "Complaints": -1}
+TONES = {1: "Praise", -1: "Complaints"}
+DAYS = (date(1990, 1, 1), date.today())
 
 analysis = session.current()
 heading("Reviews")
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    words = st.text_input("Words", placeholder="cold soup", type="search", key="words", bind="query-params")
-    venue_id = pick_venue(key="of", optional=True)
-    stars = st.pills("Stars", [1, 2, 3, 4, 5], selection_mode="multi", key="stars", bind="query-params")
+    words = controls.text("Words", "words", placeholder="cold soup", type="search")
+    venue_id = pick_any_venue()
+    stars = controls.choose_several("Stars", "stars", [1, 2, 3, 4, 5], widget=st.pills)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    themes = analysis.table("themes").set_index("label")["theme"] if analysis.has("themes") else {}
-    theme = st.selectbox("Theme", list(themes.keys()), index=None, placeholder="Any", key="about", bind="query-params")
+    themes = analysis.table("themes").set_index("theme")["label"].to_dict() if analysis.has("themes") else {}
+    theme = controls.choose_any("Theme", "about", themes, placeholder="Any")
     offered = session.ask(mentions.offered, mentions.Scope(group=None), limit=1000) if analysis.ran("food") else []
-    dish = st.selectbox("Dish", offered, index=None, placeholder="Any", key="naming", bind="query-params")
-    tone = st.segmented_control("Only", list(TONES), disabled=not (theme or dish), key="only", bind="query-params")
+    dish = controls.choose_any("Dish", "naming", offered, placeholder="Any")
+    tone = controls.choose_any("Only", "only", TONES, widget=st.segmented_control, disabled=not (theme or dish))
     with st.popover("Dates and more", icon=":material/tune:"):
-        first_day = st.date_input("From", None, min_value="1990-01-01", key="from", bind="query-params")
-        last_day = st.date_input("To", None, min_value="1990-01-01", key="to", bind="query-params")
+        first_day = controls.day("From", "from", *DAYS)
+        last_day = controls.day("To", "to", *DAYS)
         columns = session.ask(reviews.filter_columns)
-        column = st.selectbox("Another column", columns, index=None, key="column", bind="query-params")
+        column = controls.choose_any("Another column", "column", columns, also={"values": None})
         choices = session.ask(reviews.column_values, column) if column else []
-        values = st.multiselect("Is one of", choices, accept_new_options=True, key="values", bind="query-params")
+        values = controls.choose_several(
+            "Is one of", "values", [*choices, *controls.asked("values")], accept_new_options=True
+        )
 
 search = reviews.Search(
     words=words,
     venue_id=venue_id,
     stars=tuple(stars),
-    theme=themes[theme] if theme else None,
+    theme=theme,
     dish=dish,
-    tone=TONES[tone] if tone else 0,
+    tone=tone or 0,
     first_day=first_day,
     last_day=last_day,
     column=column,
@@ -44,15 +50,7 @@ search = reviews.Search(
 with st.container(horizontal=True, vertical_alignment="center"):
     narrowed = ", narrowed under “Dates and more”" if first_day or last_day or (column and values) else ""
     st.markdown(evidence.found_summary(search) + narrowed, width="stretch")
-    order = st.segmented_control(
-        "Order",
-        list(reviews.ORDERS),
-        default="Newest",
-        required=True,
-        label_visibility="collapsed",
-        key="order",
-        bind="query-params",
-    )
+    order = controls.segments("Order", "order", list(reviews.ORDERS), label_visibility="collapsed")
     st.download_button(
         "Download",
         lambda: spreadsheets.to_csv(reviews.found_table(analysis, search)),
@@ -62,4 +60,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
         icon=":material/download:",
     )
 with st.container(width=900):
-    evidence.pages_of(search, order=order, size=20)
+    evidence.pages_of(search, order=order, size=20, in_url=True)

@@ -4,7 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
+from dashboard.guard import action
+from dashboard.widgets import controls
 from dashboard.widgets.elements import panel
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
@@ -12,8 +14,7 @@ from engine.errors import UserError
 from engine.insights.sentiment.themes import theme_quotes, theme_summary
 from engine.sentiment.themes import Theme, shipped_themes, theme_edit, themes_with
 
-NEW = ""  # stands for the key of a theme that is not saved yet
-_EDITING = "editing"
+NEW = "+"  # in the list of themes, one that is not saved yet
 _LISTS = {
     "words": ("Words that always count", "parking, car park, valet"),
     "subjects": ("Words that count only with an opinion", "garage, lot"),
@@ -27,15 +28,9 @@ _HELP = (
 
 def render() -> None:
     themes = themes_with(session.current().edits.get("theme"))
-    if (saved := st.session_state.pop("saved theme", None)) is not None:
-        st.session_state[_EDITING] = saved
-    key = st.selectbox(
-        "Theme",
-        [*themes, NEW],
-        format_func=lambda key: themes[key].label if key in themes else "Add a new theme…",
-        key=_EDITING,
-        width=420,
-    )
+    labels = {key: theme.label for key, theme in themes.items()} | {NEW: "Add a new theme…"}
+    key = controls.choose("Theme", "editing", labels, width=420)
+    key = "" if key == NEW else key
     form, found = st.columns([3, 2])
     with form:
         _form(key, themes.get(key, Theme(label="")))
@@ -64,17 +59,17 @@ def _form(key: str, theme: Theme) -> None:
                     st.error(plain(error))
                 else:
                     edits.set("theme", key, change)
-                    st.session_state["saved theme"] = key
+                    state.change(editing=key)
                     session.rerun_analysis()
                     st.rerun()
         if edits.get("theme").get(key):
             with st.popover("Undo my changes" if key in shipped_themes() else "Delete this theme", type="tertiary"):
-                st.button("Yes, discard what I typed", on_click=_discard, args=(key,))
+                st.button("Yes, discard what I typed", on_click=action(_discard), args=(key,))
 
 
 def _discard(key: str) -> None:
     session.current().edits.remove("theme", key)
-    st.session_state["saved theme"] = key if key in shipped_themes() else NEW
+    state.change(editing=key if key in shipped_themes() else NEW)
     session.rerun_analysis()
 
 

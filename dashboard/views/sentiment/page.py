@@ -1,13 +1,14 @@
 from dashboard import session
 from dashboard.views.sentiment import editor, score, stars, themes, words
-from dashboard.widgets.elements import heading, tabs
+from dashboard.widgets.controls import tabs
+from dashboard.widgets.elements import heading
 
 TABS = {
-    "Praise and complaints": themes.render,
-    "How a score adds up": score.render,
-    "Learned words": words.render,
-    "Against the stars": stars.render,
-} | ({"Edit the themes": editor.render} if session.can_edit() else {})
+    "themes": ("Praise and complaints", themes.render),
+    "score": ("How a score adds up", score.render),
+    "words": ("Learned words", words.render),
+    "stars": ("Against the stars", stars.render),
+} | ({"edit": ("Edit the themes", editor.render)} if session.can_edit() else {})
 
 heading("Themes and sentiment")
 session.require("sentiment")

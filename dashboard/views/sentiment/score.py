@@ -2,15 +2,18 @@
 
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
 from dashboard.charts.sentiment import score_steps
+from dashboard.guard import action
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel, table
 from dashboard.widgets.quotes import marked_text
 from dashboard.wording import counted, plain, stars
 from engine.insights.sentiment import lexicon
 from engine.sentiment.opinions import SCORE_LIMIT
 
-ANY, AT_ODDS, OWN = "A review", "One at odds with its stars", "My own text"
+ANY, AT_ODDS, OWN = "any", "odd", "own"
+_TEXTS = {ANY: "A review", AT_ODDS: "One at odds with its stars", OWN: "My own text"}
 MOST_STEPS = 40
 _ORIGINS = {"listed": "Built in", "learned": "Learned", "corrected": "Your correction"}
 _FACTORS = {
@@ -25,24 +28,19 @@ _FACTORS = {
 
 def render() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        kind = st.segmented_control(
-            "Score",
-            [ANY, AT_ODDS, OWN],
-            default=ANY,
-            required=True,
-            label_visibility="collapsed",
-            key="text",
-            bind="query-params",
-        )
-        if kind != OWN and st.button("Show another", icon=":material/refresh:"):
-            st.session_state["example"] = st.session_state.get("example", 0) + 1
+        kind = controls.segments("Score", "text", _TEXTS, label_visibility="collapsed")
+        number = controls.parsed("example", int) or 0
+        if kind != OWN:
+            st.button(
+                "Show another", icon=":material/refresh:", on_click=action(state.change), kwargs={"example": number + 1}
+            )
     if kind == OWN:
         example = "The ribs were really tender, but the fries weren't crisp and the service was a bit slow."
         _show(st.text_area("Any text, in English or Chinese", example, max_chars=5000), "")
     elif (reviews := session.ask(lexicon.example_reviews, at_odds=kind == AT_ODDS)).empty:
         st.info("No review's score contradicts its stars." if kind == AT_ODDS else "No review has text to score.")
     else:
-        review = reviews.iloc[st.session_state.get("example", 0) % len(reviews)]
+        review = reviews.iloc[number % len(reviews)]
         _show(review["text"], stars(review["rating"]))
 
 

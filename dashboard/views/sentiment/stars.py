@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.charts.sentiment import score_by_stars
+from dashboard.guard import action
 from dashboard.widgets.elements import chart, panel, table
 from dashboard.wording import counted
 from engine.insights.sentiment import lexicon
@@ -55,10 +56,10 @@ def _verdict() -> None:
         }
         table(recall, columns, name="Score against the stars")
         if agreement.verdict == "worse" and session.can_edit():
-            st.button("Score without the learned words", on_click=_set_learned_weight, args=(0.0,))
+            st.button("Score without the learned words", on_click=action(_set_learned_weight), args=(0.0,))
     if session.can_edit() and not session.current().settings.sentiment.learned_weight:
         default = SentimentSettings().learned_weight
-        st.button("Turn the learned words back on", on_click=_set_learned_weight, args=(default,))
+        st.button("Turn the learned words back on", on_click=action(_set_learned_weight), args=(default,))
 
 
 def _set_learned_weight(weight: float) -> None:

@@ -1,6 +1,5 @@
 """Which themes guests praise and fault, with their words."""
 
-import math
 from typing import Any
 
 import pandas as pd
@@ -10,7 +9,9 @@ from dashboard import session
 from dashboard.charts.basic import bars, intervals
 from dashboard.charts.sentiment import praise_and_complaints
 from dashboard.charts.style import BAD, GOOD
-from dashboard.widgets.elements import chart, download, panel, pick_venue, venue_link
+from dashboard.widgets import controls
+from dashboard.widgets.elements import chart, download, panel
+from dashboard.widgets.pickers import pick_any_venue, venue_link
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.restaurants.venues import venue_labels
@@ -35,7 +36,7 @@ _DOWNLOAD = {
 
 
 def render() -> None:
-    venue_id = pick_venue(optional=True, width=420) if len(session.ask(venue_labels)) > 1 else None
+    venue_id = pick_any_venue(width=420) if len(session.ask(venue_labels)) > 1 else None
     summary = session.ask(themes.theme_summary, venue_id)
     if summary.empty:
         st.info("None of these reviews mentions a theme. You can add your own under “Edit the themes”.")
@@ -49,18 +50,10 @@ def render() -> None:
         with columns[1]:
             _stars_when_faulted(faulted)
 
-    labels = summary["label"].tolist()
-    most_faulted = labels[int(summary["faulted"].argmax())]
-    chosen = st.pills(
-        "Read what guests say about",
-        labels,
-        default=most_faulted,
-        required=True,
-        format_func=plain,
-        key="theme",
-        bind="query-params",
-    )
-    theme = summary[summary["label"] == (chosen or most_faulted)].to_dict("records")[0]
+    labels = summary.set_index("theme")["label"].to_dict()
+    most_faulted = summary["theme"].iloc[int(summary["faulted"].argmax())]
+    chosen = controls.choose("Read what guests say about", "theme", labels, default=most_faulted, widget=st.pills)
+    theme = summary[summary["theme"] == chosen].to_dict("records")[0]
     _quotes(theme, venue_id)
     if venue_id is None:
         _venues(theme)
@@ -101,11 +94,8 @@ def _quotes(theme: dict[Any, Any], venue_id: str | None) -> None:
         stars = f", averaging {rating:.1f} stars" if pd.notna(rating) else ""
         with column, panel(title, f"{n / theme['reviews']:.0%} of the {theme['reviews']:,} that mention it{stars}"):
             listing = st.container()
-            key = f"page {theme['theme']} {venue_id} {tone}"
-            page = st.pagination(math.ceil(n / QUOTES), key=key) if n > QUOTES else 1
-            found = session.ask(
-                themes.theme_quotes, theme["theme"], venue_id, tone=tone, limit=QUOTES, skip=(page - 1) * QUOTES
-            )
+            skip = controls.page_start(n, QUOTES, tone)
+            found = session.ask(themes.theme_quotes, theme["theme"], venue_id, tone=tone, limit=QUOTES, skip=skip)
             with listing:
                 quotes(found, empty="None.")
 

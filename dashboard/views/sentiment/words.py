@@ -6,6 +6,7 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts.basic import bars
 from dashboard.charts.style import BAD, GOOD
+from dashboard.guard import action
 from dashboard.widgets.elements import chart, panel, table
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
@@ -90,7 +91,9 @@ def _correct(word: str | None) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{plain(corrected)}**: {_name(given).lower()}", width="stretch")
                 if session.can_edit():
-                    st.button("Undo", key=f"undo {corrected}", type="tertiary", on_click=_undo, args=(corrected,))
+                    st.button(
+                        "Undo", key=f"undo {corrected}", type="tertiary", on_click=action(_undo), args=(corrected,)
+                    )
 
 
 def _undo(phrase: str) -> None:

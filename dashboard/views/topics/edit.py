@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from dashboard import session
-from dashboard.widgets.elements import panel
+from dashboard.guard import action
+from dashboard.widgets.elements import confirm, panel
 from dashboard.wording import counted, plain
 from engine.insights.topics.words import group_words
 from engine.topics.edits import MAX_NAME_LENGTH, USE, TopicEditor
@@ -35,7 +36,7 @@ def render() -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             chosen = st.multiselect("Topics to merge", list(by_name), key=f"merge {hash(tuple(groups))}")
             members = tuple(topic for name in chosen for topic in by_name[name].topics)
-            st.button("Merge", on_click=_and_rerun, args=(editor.merge, members), disabled=len(chosen) < 2)
+            st.button("Merge", on_click=action(_and_rerun), args=(editor.merge, members), disabled=len(chosen) < 2)
     caption = "A name shows on every page; clear it for the automatic one. Other changes retrain the recommenders."
     with panel("Names, and what the recommender may use", caption):
         words = session.ask(group_words).groupby("number")["word"]
@@ -54,18 +55,20 @@ def _row(group: TopicGroup, words: list[str], editor: TopicEditor) -> None:
         placeholder=group.name,
         max_chars=max(MAX_NAME_LENGTH, len(group.name)),
         label_visibility="collapsed",
-        on_change=lambda: editor.rename(group.topics, st.session_state[name_key][:MAX_NAME_LENGTH]),
+        on_change=action(lambda: editor.rename(group.topics, st.session_state[name_key][:MAX_NAME_LENGTH])),
     )
     description.caption(f"**{' + '.join(map(str, group.topics))}** · {plain(', '.join(words))}")
     use.toggle(
         "In recommender",
         group.in_recommender,
         key=use_key,
-        on_change=_and_rerun,
+        on_change=action(_and_rerun),
         args=(editor.use_in_recommender, group.topics, not group.in_recommender),
     )
     if len(group.topics) > 1:
-        split.button("Split", key=f"split {group.number}", on_click=_and_rerun, args=(editor.split, group.topics))
+        split.button(
+            "Split", key=f"split {group.number}", on_click=action(_and_rerun), args=(editor.split, group.topics)
+        )
 
 
 def _stray(stray: StrayEdit, groups: list[TopicGroup], editor: TopicEditor) -> None:
@@ -83,8 +86,8 @@ def _stray(stray: StrayEdit, groups: list[TopicGroup], editor: TopicEditor) -> N
             "Give it to", sorted(names), stray.closest - 1, names.__getitem__, key=f"target {key}",
             label_visibility="collapsed", width=300,
         )  # fmt: skip
-        st.button("Apply to this topic", key=f"apply {key}", on_click=settle, args=(topic,))
-        st.button("Discard", key=f"discard {key}", on_click=settle, args=(None,), type="tertiary")
+        st.button("Apply to this topic", key=f"apply {key}", on_click=action(settle), args=(topic,))
+        confirm("Discard", "Discard this edit for good?", lambda: settle(None), key=key, answer="Yes, discard it")
 
 
 def _and_rerun(change: Callable[..., None], *arguments: object) -> None:

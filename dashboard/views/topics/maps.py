@@ -5,9 +5,10 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts import topics as figures
 from dashboard.charts.word_map import word_map_address
-from dashboard.widgets import evidence
+from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.evidence import Evidence
+from dashboard.widgets.pickers import label_of
 from dashboard.wording import counted, plain
 from engine.insights.reviews.search import Search
 from engine.insights.topics.shares import closest_pair, correlations, venue_shares
@@ -19,13 +20,13 @@ SHOWN_VENUES = 25
 
 def venues() -> None:
     cells = session.ask(venue_shares)
-    names = cells["venue"].unique().tolist()
+    names = dict(zip(cells["venue_id"], cells["venue"], strict=True))
     if len(names) < 2:
         st.info("Comparing restaurants takes reviews of two or more.", icon=":material/info:")
         return
     placeholder = f"The {SHOWN_VENUES} most reviewed" if len(names) > SHOWN_VENUES else "All restaurants"
-    chosen = st.multiselect("Restaurants", names, key="venues", bind="query-params", placeholder=placeholder)
-    shown = cells[cells["venue"].isin(chosen or names[:SHOWN_VENUES])]
+    chosen = controls.choose_several("Restaurants", "venues", names, naming=label_of, placeholder=placeholder)
+    shown = cells[cells["venue_id"].isin(chosen or list(names)[:SHOWN_VENUES])]
     members = {group.name: group.topics for group in session.ask(topic_groups)}
     behind = [
         Evidence(f"{cell.name} at {cell.venue}", Search(topics=members[cell.name], venue_id=cell.venue_id))

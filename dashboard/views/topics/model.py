@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.charts import topics as figures
+from dashboard.guard import action
 from dashboard.widgets.elements import chart, download, panel
 from engine.topics.groups import size_search
 from engine.topics.settings import MAX_TOPICS, TopicSettings, sizes_around
@@ -28,7 +29,7 @@ def render() -> None:
         proposed = analysis.settings.topic_search or sizes_around(current)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             sizes = st.multiselect("Numbers to try", range(2, MAX_TOPICS + 1), proposed, max_selections=10)
-            st.button("Start the search", on_click=_search, args=(sizes,), disabled=len(sizes) < 2)
+            st.button("Start the search", on_click=action(_search), args=(sizes,), disabled=len(sizes) < 2)
     with st.expander("Settings of the topic model"):
         _settings(analysis.settings.topics)
 
@@ -47,7 +48,7 @@ def _results(current: int) -> None:
             st.button(
                 f"Use {size} topics",
                 type="primary",
-                on_click=_refit,
+                on_click=action(_refit),
                 kwargs={"n_topics": size},
                 disabled=size == current,
             )

@@ -10,9 +10,10 @@ from dashboard import session
 from dashboard.charts import topics as figures
 from dashboard.charts.basic import bars, intervals
 from dashboard.views.topics.overview import SHARE, chosen_venue
-from dashboard.widgets import evidence
-from dashboard.widgets.elements import chart, download, label_of, panel
+from dashboard.widgets import controls, evidence
+from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.evidence import Evidence
+from dashboard.widgets.pickers import label_of
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, day, plain, stars
 from engine.insights.restaurants.ratings import time_grain
@@ -21,6 +22,7 @@ from engine.insights.topics import shares
 from engine.insights.topics.words import group_words, typical_quotes
 from engine.topics.groups import TopicGroup, topic_groups
 
+NO_TOPIC = "There is no topic “{}” now. It may have been merged, or the topics found again."
 SHOWN_WORDS = 14
 SHOWN_LEVELS = 16
 RANKINGS = {
@@ -36,9 +38,10 @@ RANGE = (
 
 
 def render() -> None:
-    groups = {group.name: group for group in session.ask(topic_groups)}
+    groups = {group.number: group for group in session.ask(topic_groups)}
+    names = {number: group.name for number, group in groups.items()}
     with st.container(horizontal=True):
-        group = groups[st.selectbox("Topic", list(groups), key="topic", bind="query-params", width=380)]
+        group = groups[controls.choose_subject("Topic", "topic", names, missing=NO_TOPIC.format, width=380)]
         venue_id = chosen_venue()
     topics = session.ask(shares.prevalence, venue_id).set_index("number")
     if topics.empty:
@@ -58,10 +61,7 @@ def render() -> None:
 
 def _words(group: TopicGroup) -> None:
     with panel("Its words"):
-        ranking = st.segmented_control(
-            "Words", list(RANKINGS), default="Most used", required=True, key="words", bind="query-params",
-            label_visibility="collapsed",
-        )  # fmt: skip
+        ranking = controls.segments("Words", "words", list(RANKINGS), label_visibility="collapsed")
         column, number, meaning = RANKINGS[ranking]
         words = session.ask(group_words)
         words = words[words["number"] == group.number].nlargest(SHOWN_WORDS, column)
@@ -71,14 +71,10 @@ def _words(group: TopicGroup) -> None:
 
 def _effects(about: Evidence, usual: float) -> None:
     venue_id = about.search.venue_id
-    available = {COVARIATES[name]: name for name in session.ask(shares.covariates, venue_id)}
+    available = {name: COVARIATES[name] for name in session.ask(shares.covariates, venue_id)}
     if not available:
         return
-    options = list(available)
-    chosen = st.segmented_control(
-        "Compare by", options, default=options[0], required=True, key="by", bind="query-params"
-    )
-    by = available[chosen]
+    by = controls.segments("Compare by", "by", available)
     levels = session.ask(shares.effects, about.search.topics, by, venue_id)
     if len(levels) < 2:
         st.caption(f"Too few reviews to compare: it takes two groups of {shares.MIN_REVIEWS} or more.")

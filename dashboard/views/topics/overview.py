@@ -6,8 +6,9 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts import topics as figures
 from dashboard.widgets import evidence
-from dashboard.widgets.elements import download, panel, pick_venue
+from dashboard.widgets.elements import download, panel
 from dashboard.widgets.evidence import Evidence
+from dashboard.widgets.pickers import pick_any_venue
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain, stars
 from engine.insights.restaurants.venues import venue_labels
@@ -64,7 +65,7 @@ def render() -> None:
 
 
 def chosen_venue() -> str | None:
-    return pick_venue(optional=True, width=380) if len(session.ask(venue_labels)) > 1 else None
+    return pick_any_venue(width=380) if len(session.ask(venue_labels)) > 1 else None
 
 
 def _finding(topics: pd.DataFrame) -> str:

@@ -7,8 +7,9 @@ from dashboard.views.dishes import overall as dishes_overall
 from dashboard.views.personality import venue as personality_venue
 from dashboard.views.venue import guests, themes
 from dashboard.widgets import evidence, ratings
-from dashboard.widgets.elements import heading, panel, pick_venue
+from dashboard.widgets.elements import heading, panel
 from dashboard.widgets.league import price_signs
+from dashboard.widgets.pickers import pick_venue
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.dishes.mentions import Scope
@@ -20,7 +21,7 @@ from engine.insights.reviews import search
 analysis = session.current()
 title, picker = st.columns([2, 1], vertical_alignment="bottom")
 with picker:
-    venue_id = str(pick_venue())
+    venue_id = pick_venue()
 venues = session.ask(league).set_index("venue_id")
 venue = venues.loc[venue_id]
 facts = [plain(fact) for fact in (venue["cuisine"], price_signs(venue["price"]), venue["city"]) if pd.notna(fact)]

@@ -9,9 +9,10 @@ from dashboard.charts.sentiment import praise_and_complaints
 from dashboard.charts.style import BAD
 from dashboard.charts.venues import star_gaps
 from dashboard.views.sentiment.themes import COUNTING, headline
-from dashboard.widgets import evidence
-from dashboard.widgets.elements import label_of, panel
+from dashboard.widgets import controls, evidence
+from dashboard.widgets.elements import panel
 from dashboard.widgets.evidence import Evidence
+from dashboard.widgets.pickers import label_of
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.findings import describe_priority
@@ -84,11 +85,7 @@ def rivals(venue_id: str) -> None:
     with panel(title, f"Against {plain(', '.join(labels))}", help=alike + IN_STARS):
         figure = star_gaps(leads, "lead", "Stars against its rivals, with 95% ranges")
         evidence.clickable(figure, "Each theme against its rivals", _each(venue_id, leads, leads["lead"]))
-        st.page_link(
-            "views/compare/page.py",
-            label="See them side by side →",
-            query_params={"with": [label_of(venue_id), *labels]},
-        )
+        controls.link("compare", "See them side by side →", venues=[venue_id, *nearest["venue_id"]])
 
 
 def _against_peers(venue_id: str, own: pd.DataFrame) -> None:

@@ -9,8 +9,10 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts.basic import bars
 from dashboard.charts.style import ACCENT
+from dashboard.guard import action
 from dashboard.views.data.screening import settings
 from dashboard.views.data.screening.wording import RULE_NAMES, describe
+from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, download, panel, table
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, day, plain
@@ -61,13 +63,13 @@ def _summary(totals: screening.Totals, cases: pd.DataFrame) -> None:
 
 def _cases(analysis: Analysis, cases: pd.DataFrame) -> None:
     if len(cases) > CASES_A_PAGE:
-        names = cases["rule"].map(RULE_NAMES)
-        kind = st.pills("Kind of case", names.unique().tolist(), key="kind", bind="query-params")
-        cases = cases[names == kind] if kind else cases
-    cards, pages = st.container(), -(-len(cases) // CASES_A_PAGE)
-    page = st.pagination(pages, key=f"page of {len(cases)} cases") if pages > 1 else 1
+        rules = {rule: RULE_NAMES[rule] for rule in cases["rule"]}
+        rule = controls.choose_any("Kind of case", "kind", rules, widget=st.pills)
+        cases = cases[cases["rule"] == rule] if rule else cases
+    cards = st.container()
+    skip = controls.page_start(len(cases), CASES_A_PAGE)
     with cards:
-        for case in cases.iloc[(page - 1) * CASES_A_PAGE : page * CASES_A_PAGE].itertuples():
+        for case in cases.iloc[skip : skip + CASES_A_PAGE].itertuples():
             _case(analysis, case)
 
 
@@ -77,13 +79,13 @@ def _case(analysis: Analysis, case: Any) -> None:
     certainty = ":orange-badge[Clear case]" if case.clear else ":gray-badge[Doubtful]"
     state = "Left out" if all_out else "Partly left out" if case.n_left_out else "Still counted"
     with st.container(border=True):
-        heading, action = st.columns([4, 1], vertical_alignment="center")
+        heading, button = st.columns([4, 1], vertical_alignment="center")
         heading.markdown(f"**{title}**  \n{certainty} :{'violet' if case.n_left_out else 'gray'}-badge[{state}]")
-        action.button(
+        button.button(
             "Restore" if all_out else "Leave out",
             key=f"decide {case.case}",
             help=f"Applies to every review by {counted(len(case.suspects), 'account')}.",
-            on_click=_decide,
+            on_click=action(_decide),
             args=(analysis, list(case.suspects), all_out),
             width="stretch",
         )
@@ -132,7 +134,7 @@ def _earlier_decisions(analysis: Analysis) -> None:
             st.markdown(
                 f"You left out {counted(len(left_out), 'reviewer')} whom no rule suspects now.", width="stretch"
             )
-            st.button("Restore", key="restore the rest", on_click=_decide, args=(analysis, left_out, True))
+            st.button("Restore", key="restore the rest", on_click=action(_decide), args=(analysis, left_out, True))
 
 
 def _decide(analysis: Analysis, reviewers: Iterable[str], keep: bool) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard import session
+from dashboard.guard import action
 from dashboard.wording import counted
 from engine.analysis.analysis import Analysis
 from engine.ingest.screening.settings import PAPER_PRESET, ScreeningSettings
@@ -47,6 +48,6 @@ def _choose(analysis: Analysis) -> None:
         "Apply and analyse again",
         type="primary",
         disabled=chosen == applied or not reviews,
-        on_click=session.rerun_analysis,
+        on_click=action(session.rerun_analysis),
         kwargs={"settings": analysis.settings.model_copy(update={"screening": chosen})},
     )

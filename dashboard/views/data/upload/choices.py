@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from dashboard.guard import action
 from engine.ingest.staging import Staged
 
 # Whatever changes which venues there are also clears the choices that name them.
@@ -17,7 +18,7 @@ def stored(staged: Staged, field: str, *, about: object = None, **also: Any) -> 
     When what the widget is `about` changes, it starts again from the stored value.
     """
     key = f"import {field} {staged.token} {about} {st.session_state.get(_RESETS, 0)}"
-    return {"key": key, "on_change": lambda: staged.choose(**also, **{field: st.session_state[key]})}
+    return {"key": key, "on_change": action(lambda: staged.choose(**also, **{field: st.session_state[key]}))}
 
 
 def overrule(staged: Staged, **changes: Any) -> None:

@@ -1,28 +1,27 @@
 """The drop zone. Files go to disk at once, and the URL holds their token."""
 
+from functools import partial
+
 import streamlit as st
 
+from dashboard import state
+from dashboard.guard import action
 from dashboard.views.data.upload.choices import NO_VENUE_CHOICES
+from dashboard.widgets.elements import confirm
 from dashboard.wording import plain
 from engine.ingest import limits
 from engine.ingest.files.load import FORMATS
 from engine.ingest.staging import Staged
 
-TOKEN = "upload"  # in the URL and in the session state
 _DROPS = "import drops"
 _FILES_LISTED = 12
 
 
 def render() -> Staged | None:
     """The import under way, if it has any files."""
-    # Leaving the page clears the URL, so the session remembers the token too.
-    staged = Staged.find(st.query_params.get(TOKEN)) or Staged.find(st.session_state.get(TOKEN))
+    staged = Staged.find(state.current().upload)
     if staged and not staged.paths:
         staged = None
-    if staged:
-        st.session_state[TOKEN] = st.query_params[TOKEN] = staged.token
-    else:
-        st.query_params.pop(TOKEN, None)
 
     key = f"import files {st.session_state.get(_DROPS, 0)}"  # a new key empties the drop zone
     st.file_uploader(
@@ -30,7 +29,7 @@ def render() -> Staged | None:
         accept_multiple_files="directory" if st.session_state.get("import folder") else True,
         max_upload_size=limits.FILE_BYTES // 1_000_000,
         key=key,
-        on_change=_stage,
+        on_change=action(_stage),
         args=(staged, key),
     )
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -49,7 +48,7 @@ def _stage(staged: Staged | None, key: str) -> None:
     staged = staged or Staged.create()
     for file in st.session_state[key] or []:
         staged.add(file.name, file.getvalue())
-    st.session_state[TOKEN] = st.query_params[TOKEN] = staged.token
+    state.change(upload=staged.token)
     st.session_state[_DROPS] = st.session_state.get(_DROPS, 0) + 1
 
 
@@ -61,13 +60,14 @@ def _list_files(staged: Staged) -> None:
             icon=":material/close:",
             help="Remove this file",
             key=f"remove {path.name}",
-            on_click=_remove,
+            on_click=action(_remove),
             args=(staged, path.name),
         )
     if len(paths) > _FILES_LISTED:
         st.caption(f"and {len(paths) - _FILES_LISTED:,} more", width="content")
     if len(paths) > 1:
-        st.button("Remove all", type="tertiary", on_click=staged.discard)
+        question = "Remove all these files from the import, with your choices about them?"
+        confirm("Remove all", question, partial(_discard, staged), key="import", answer="Yes, remove them")
 
 
 def _remove(staged: Staged, name: str) -> None:
@@ -75,4 +75,9 @@ def _remove(staged: Staged, name: str) -> None:
     if staged.paths:
         staged.choose(**NO_VENUE_CHOICES)
     else:
-        staged.discard()
+        _discard(staged)
+
+
+def _discard(staged: Staged) -> None:
+    staged.discard()
+    state.change(upload=None)

@@ -1,9 +1,12 @@
 """Each role with its column and samples. A correction is remembered for every file with the same header."""
 
+from functools import partial
+
 import streamlit as st
 
+from dashboard.guard import action
 from dashboard.views.data.upload.choices import NO_VENUE_CHOICES
-from dashboard.widgets.elements import panel
+from dashboard.widgets.elements import confirm, panel
 from dashboard.wording import plain
 from dashboard.wording.reading import layout_title
 from engine.ingest.report import LayoutReport
@@ -36,17 +39,17 @@ def render(staged: Staged, plans: list[Plan]) -> None:
                     format_func=_KINDS.__getitem__,
                     label_visibility="collapsed",
                     key=key,
-                    on_change=_correct_kind,
+                    on_change=action(_correct_kind),
                     args=(staged, layout, key),
                 )
                 everything = layout.kind != "ignored" and st.toggle("Show every role", key=f"every role {number}")
                 if layout.signature in corrected:
-                    st.button(
+                    confirm(
                         "Forget my corrections",
-                        key=f"forget {number}",
-                        type="tertiary",
-                        on_click=_forget,
-                        args=(staged, layout),
+                        "Forget how you said that files with these columns are read?",
+                        partial(_forget, staged, layout),
+                        key=f"corrections {number}",
+                        answer="Yes, forget them",
                     )
             if layout.kind != "ignored":
                 _show_roles(staged, layout, number, everything=everything)
@@ -70,7 +73,7 @@ def _show_roles(staged: Staged, layout: LayoutReport, number: int, *, everything
                 format_func=lambda option: option or "(no column)",
                 label_visibility="collapsed",
                 key=key,
-                on_change=_correct_role,
+                on_change=action(_correct_role),
                 args=(staged, layout, role, key),
             )
             if name:

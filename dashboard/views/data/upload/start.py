@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import session
+from dashboard.guard import action
 from dashboard.views.data.upload import venues as data_import_venues
 from dashboard.views.data.upload.choices import NO_VENUE_CHOICES, overrule, stored
 from dashboard.widgets.elements import panel
@@ -47,10 +48,11 @@ def render(staged: Staged, dataset: Dataset, plans: list[Plan]) -> bool:
         started = _add(staged, dataset, analysis) if can_add and staged.choices.add else _start(staged, dataset)
     if started:
         staged.discard()
-    return started
+        session.switch_to(started.root, tab="progress")
+    return started is not None
 
 
-def _start(staged: Staged, dataset: Dataset) -> bool:
+def _start(staged: Staged, dataset: Dataset) -> Analysis | None:
     choices, venues = staged.choices, reviewed_venues(dataset)
     labels = data_import_venues.labels_of(venues.assign(site=venues["city"].fillna("")))
     chosen = [*labels] if choices.own_venues is None and len(labels) == 1 else choices.own_venues or []
@@ -72,14 +74,14 @@ def _start(staged: Staged, dataset: Dataset) -> bool:
     screening = _ask_minimums(staged, dataset)
     asked = st.button("Start the analysis", type="primary", icon=":material/play_arrow:", disabled=not screening)
     if not asked or not screening:
-        return False
+        return None
     with st.spinner("Storing the reviews…"):
         analysis = session.start_analysis(
             dataset, name=name.strip() or suggested, settings=Settings(screening=screening)
         )
     if own:
         analysis.edits.set(GROUP, OWN_GROUP, own)
-    return True
+    return analysis
 
 
 def _suggested_name(dataset: Dataset, venues: pd.DataFrame) -> str:
@@ -98,7 +100,9 @@ def _ask_minimums(staged: Staged, dataset: Dataset) -> ScreeningSettings | None:
             for field, label in _MINIMUMS.items():
                 st.number_input(label, min_value=1, value=getattr(settings, field), **stored(staged, field))
             for label, preset in (("Everyone", ScreeningSettings()), ("The paper's 6 and 50", PAPER_PRESET)):
-                st.button(label, on_click=overrule, args=(staged,), kwargs=preset.model_dump(include={*_MINIMUMS}))
+                st.button(
+                    label, on_click=action(overrule), args=(staged,), kwargs=preset.model_dump(include={*_MINIMUMS})
+                )
         kept = len(dataset.reviews) if everyone else below_minimums(dataset.reviews, settings).isna().sum()
         if not kept:
             st.warning("These minimums would leave no review at all.")
@@ -109,7 +113,7 @@ def _ask_minimums(staged: Staged, dataset: Dataset) -> ScreeningSettings | None:
     return settings
 
 
-def _add(staged: Staged, dataset: Dataset, analysis: Analysis) -> bool:
+def _add(staged: Staged, dataset: Dataset, analysis: Analysis) -> Analysis | None:
     key = (analysis.manifest.dataset.folder, staged.fingerprint, staged.choices.reading.model_dump_json())
     existing, known, unseen = _compare((*key, dataset.report.model_dump_json()), analysis, dataset)
     venues = reviewed_venues(dataset)
@@ -120,10 +124,10 @@ def _add(staged: Staged, dataset: Dataset, analysis: Analysis) -> bool:
         f"Already there: {counted(len(dataset.reviews) - unseen, 'review')}. Your names and edits stay."
     )
     if not st.button(f"Add {counted(unseen, 'review')}", type="primary", icon=":material/add:", disabled=not unseen):
-        return False
+        return None
     with st.spinner("Storing the reviews…"):
         session.add_to_analysis(dataset)
-    return True
+    return analysis
 
 
 @st.cache_data(max_entries=4, show_spinner="Looking for overlaps…")

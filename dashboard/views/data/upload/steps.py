@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from dashboard.guard import action
 from dashboard.views.data.report import show_account
 from dashboard.views.data.upload import files as data_import_files
 from dashboard.views.data.upload import roles, start
@@ -89,7 +90,9 @@ def _ask_date_order(staged: Staged, question: AmbiguousDates) -> None:
     caption = "The other dates do not settle it. Your answer holds for all of them."
     with panel(f"Which day is {plain(question.example)}?", caption), st.container(horizontal=True):
         for order, meaning in question.readings.items():
-            st.button(day(pd.Timestamp(meaning)), key=order, on_click=staged.choose, kwargs={"date_order": order})
+            st.button(
+                day(pd.Timestamp(meaning)), key=order, on_click=action(staged.choose), kwargs={"date_order": order}
+            )
 
 
 def _show_preview(dataset: Dataset) -> None:
@@ -140,4 +143,6 @@ def _offer_corrections(staged: Staged, report: Report) -> None:
                 **stored(staged, "rating_scale"),
             )
         if chosen.date_order:
-            st.button("Choose the order of day and month again", on_click=staged.choose, kwargs={"date_order": None})
+            st.button(
+                "Choose the order of day and month again", on_click=action(staged.choose), kwargs={"date_order": None}
+            )

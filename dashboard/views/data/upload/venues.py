@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from dashboard.guard import action
 from dashboard.views.data.upload.choices import NO_VENUE_CHOICES, stored
 from dashboard.wording import counted, plain
 from engine.ingest.lookalikes import lookalikes
@@ -86,16 +87,19 @@ def offer_merges(staged: Staged, venues: pd.DataFrame, existing: pd.DataFrame) -
         for one, label in choices.merged_labels.items():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(plain(label), width="stretch")
-                st.button("Undo", key=f"undo {one}", on_click=undo, args=(one,))
+                st.button("Undo", key=f"undo {one}", on_click=action(undo), args=(one,))
         for one, other in suggested[:_SUGGESTIONS_SHOWN]:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"{plain(labels[one])} looks like {plain(labels[other])}", width="stretch")
-                st.button("Merge", key=f"merge {one} {other}", on_click=merge, args=((one, other),))
+                st.button("Merge", key=f"merge {one} {other}", on_click=action(merge), args=((one, other),))
         if len(suggested) > 1:
-            st.button(f"Merge all {len(suggested):,} suggested", on_click=merge, args=tuple(suggested))
+            st.button(f"Merge all {len(suggested):,} suggested", on_click=action(merge), args=tuple(suggested))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             this = st.selectbox("This restaurant", new, index=None, format_func=labels.__getitem__)
             that = st.selectbox("is the same as", [*labels], index=None, format_func=labels.__getitem__)
             st.button(
-                "Merge these", disabled=not this or not that or this == that, on_click=merge, args=((this, that),)
+                "Merge these",
+                disabled=not this or not that or this == that,
+                on_click=action(merge),
+                args=((this, that),),
             )

@@ -1,0 +1,69 @@
+"""What stands between an error and the person using the dashboard.
+
+Streamlit runs callbacks, fragments and dialogs outside the entry script, so each goes through `guarded`.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+
+import streamlit as st
+
+from dashboard import session
+from dashboard.wording import plain
+from engine.errors import Damaged, UserError, in_plain_words
+
+FAULT = "Something went wrong in Aftertaste itself. The terminal that started it has the details."
+
+logger = logging.getLogger(__name__)
+
+
+class NothingToShow(UserError):
+    """What was asked for is not in the data, or not among the filtered reviews. It ends a tab or a page."""
+
+
+@contextmanager
+def explaining() -> Iterator[None]:
+    """An error ends this part of the page, and is shown there in plain words."""
+    try:
+        yield
+    except NothingToShow as error:
+        st.info(plain(error), title="Nothing to show", icon=":material/search_off:")
+    except Exception as error:
+        st.error(_in_words(error), icon=":material/error:")
+        if isinstance(error, Damaged) and session.can_edit():
+            st.button("Repair the analysis", type="primary", on_click=action(session.rerun_analysis))
+
+
+@contextmanager
+def _toasting() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        st.toast(_in_words(error), icon=":material/error:", duration="long")
+
+
+def guarded(function: Callable[..., object], *, draws: bool = True) -> Callable[..., None]:
+    """For the body of a fragment or a dialog. A check that must precede everything but the entry script goes here."""
+
+    @wraps(function)
+    def run(*args: object, **kwargs: object) -> None:
+        with explaining() if draws else _toasting():
+            function(*args, **kwargs)
+
+    return run
+
+
+def action(function: Callable[..., object]) -> Callable[..., None]:
+    """For a widget's callback. If it fails, a toast says why and the page is drawn as usual."""
+    return guarded(function, draws=False)
+
+
+def _in_words(error: Exception) -> str:
+    return plain(in_plain_words(error)) if isinstance(error, UserError | OSError) else _fault(error)
+
+
+def _fault(error: Exception) -> str:
+    logger.error("A page failed", exc_info=error)
+    return FAULT

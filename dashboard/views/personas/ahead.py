@@ -1,0 +1,5 @@
+"""What the page opens with, to be read ahead."""
+
+from engine.insights.personas import portraits
+
+OPENS_WITH = {"personas": [portraits.cards, portraits.one_visit_share]}
