@@ -89,7 +89,7 @@ def show(monkeypatch):
     # Every AppTest would search all installed packages for components, which takes longer than most pages do.
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", lambda *_, **__: [])
 
-    def run(analysis, view, **query):
+    def run(analysis, view, /, **query):
         monkeypatch.setenv(EXTRA_FOLDER, str(analysis.root))
         app = AppTest.from_file(APP, default_timeout=120)
         app._page_hash = calc_hash(view)  # `switch_page` knows a page's URL only after a run of another page

@@ -64,7 +64,7 @@ def test_correcting_a_word_on_the_page_changes_the_scores(analysis, show, rerun_
 
 def test_adding_and_deleting_a_theme_on_the_page(analysis, show, rerun_at_once):
     page = show(analysis, "sentiment", tab="Edit the themes")
-    labelled(page.selectbox, "Theme").set_value("").run()
+    labelled(page.selectbox, "Theme").set_value("+").run()
     labelled(page.text_input, "Name").set_value("Parking")
     labelled(page.text_area, "Words that always count").set_value("parking")
     labelled(page.button, "Save the theme").click().run()
