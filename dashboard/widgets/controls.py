@@ -159,7 +159,7 @@ def page_start(total: int, size: int, name: str = "") -> int:
     if pages < 2:
         return 0
     number = parsed(name, int, lambda number: 1 <= number <= pages) or 1
-    st.pagination(pages, **_bound(name, number, {}))
+    st.pagination(pages, default=number, **_bound(name, number, {}, has_default=True))
     return (number - 1) * size
 
 
@@ -234,9 +234,9 @@ def _bound(
     showing it, as in a closed popover, would send the old value back.
     """
     redraws, just_used = st.session_state.setdefault(_REDRAWS, {}), st.session_state.setdefault(_JUST_USED, set())
-    if st.session_state.get(f"{name} #{redraws.get(name, 0)}", value) != value:
+    if st.session_state.get(f"control {name} {redraws.get(name, 0)}", value) != value:
         redraws[name] = redraws.get(name, 0) + 1
-    key, also = f"{name} #{redraws.get(name, 0)}", more.pop("also", {})
+    key, also = f"control {name} {redraws.get(name, 0)}", more.pop("also", {})
     if key not in just_used and not has_default:  # one in use has the value, and may have a newer one by now
         st.session_state[key] = value
     just_used.discard(key)

@@ -1,12 +1,13 @@
 """A real server and a real Chromium. A test fails if a page asks the network for anything but street tiles."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,27 @@ from playwright.sync_api import Page, expect, sync_playwright
 from dashboard.guard import FAULT
 
 PATIENCE = 60_000  # milliseconds
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # routing requests would switch the cache off
 STREET_TILES = "https://tile.openstreetmap.org/"
+UNTIL_QUIET = """async () => {
+    const busy = `[data-testid=stApp]:not([data-test-script-state=notRunning]), [data-testid=stSkeleton],
+        [data-stale=true]`;
+    for (let quiet = 0, waited = 0; quiet < 6; quiet = document.querySelector(busy) ? 0 : quiet + 1) {
+        if (waited++ > 2400) throw new Error("The page did not settle");
+        await new Promise(resolve => setTimeout(resolve, 50));
+    }
+}"""
+VIEW = """() => {
+    const shown = `h1, h2, h3, h4, blockquote, [data-testid=stMarkdownContainer], [data-testid=stCaptionContainer],
+        [data-testid=stMetricValue], [role=tab], .stElementContainer[class*=st-key-control-]
+        :is(input, [data-tag], [aria-checked], [aria-pressed], [aria-current])`;
+    const told = each => [
+        each.tagName === "INPUT" ? [each.value, each.checked] : each.textContent,
+        ...["checked", "selected", "pressed", "current"].map(name => each.getAttribute(`aria-${name}`) ?? ""),
+    ].join(" ").trim();
+    return [...document.querySelectorAll(`:is([data-testid=stMain], [data-testid=stSidebar]) :is(${shown})`)]
+        .filter(each => each.checkVisibility()).map(told).join("\\n");
+}"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -33,11 +54,36 @@ class Dashboard:
     def settle(self):
         """Wait until the script has run, and check that it showed no exception."""
         self.page.wait_for_selector("h1, [data-testid=stAlert], [data-testid=stException]")
-        self.page.wait_for_timeout(300)
-        self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
-        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
+        self.page.evaluate(UNTIL_QUIET)
         assert self.page.get_by_test_id("stException").count() == 0
         assert self.page.get_by_text(FAULT).count() == 0, self.page.url
+
+    def view(self):
+        """What the page says and what its controls hold, but for timings, and the drawing of charts and tables."""
+        return re.sub(r"\d+ ms", "", self.page.evaluate(VIEW))
+
+    def in_new_tab(self):
+        page = self.page.context.new_page()
+        page.set_default_timeout(PATIENCE)
+        return replace(self, page=page)
+
+    def pick(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).last
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def filter(self, label, option):
+        self.page.get_by_role("button", name="Filters").click()
+        self.pick(label, option)
+        self.dismiss()
+
+    def dismiss(self):
+        """Close any list or popover, by a click beside it."""
+        while self.page.locator("[role=listbox], [data-testid=stPopoverBody]").locator("visible=true").count():
+            self.page.mouse.click(1430, 700)
+            self.page.wait_for_timeout(50)
 
     def go(self, title):
         """Click a page in the navigation."""
@@ -49,7 +95,7 @@ class Dashboard:
 def chromium():
     found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
+        yield playwright.chromium.launch(executable_path=found, args=[OFFLINE])
 
 
 @pytest.fixture
@@ -62,22 +108,17 @@ def free_port():
 @pytest.fixture
 def dashboard(chromium, tmp_path, free_port):
     """dashboard(analysis=None, *options) runs the `aftertaste open` command and returns a Dashboard."""
-    started, outside = [], []
+    started, asked = [], []
 
     def start(analysis=None, *options):
         port = free_port
         command = shutil.which("aftertaste", path=Path(sys.executable).parent)
         arguments = [*([str(analysis.root)] if analysis else []), "--port", str(port), "--no-browser", *options]
         server = subprocess.Popen([command, "open", *arguments], cwd=tmp_path, env=os.environ)
-        page = chromium.new_page(viewport={"width": 1440, "height": 1400})
+        page = chromium.new_context(viewport={"width": 1440, "height": 1400}, reduced_motion="reduce").new_page()
         started.append(Dashboard(page, f"http://127.0.0.1:{port}", server))
         page.set_default_timeout(PATIENCE)
-
-        def block(route):
-            outside.append(route.request.url)
-            route.abort()
-
-        page.context.route(lambda url: not url.startswith(("http://127.0.0.1:", "data:", "blob:")), block)
+        page.context.on("request", lambda request: asked.append(request.url))
         for _ in range(600):
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", port)) == 0:
@@ -91,4 +132,4 @@ def dashboard(chromium, tmp_path, free_port):
         each.page.context.close()
         each.server.terminate()
         each.server.wait()
-    assert [url for url in outside if not url.startswith(STREET_TILES)] == []
+    assert [url for url in asked if not url.startswith(("http://127.0.0.1:", "data:", "blob:", STREET_TILES))] == []

@@ -69,6 +69,10 @@ def test_the_tour_filters_and_marks_lead_somewhere(dashboard, demo_copy):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Next", exact=True).click()
     expect(page.get_by_test_id("stMain")).to_contain_text(stories.ALLERGY_VENUE.name)
+    for stop in range(3, 7):
+        site.settle()
+        page.get_by_role("button", name="Next", exact=True).click()
+        expect(page.get_by_text(f"Tour: {stop} of 6")).to_be_visible()
 
     site.open("restaurants?cuisine=Seafood")
     site.go("Reviews")

@@ -28,7 +28,7 @@ def test_every_tab_draws_the_demo(demo, show, tab):
 
 def test_reviewers_appear_under_pseudonyms_only(demo, show):
     app = show(demo, "personality", tab="Reviewers")
-    assert all(name.startswith("Guest ") for name in app.selectbox(key="guest #0").options)
+    assert all(name.startswith("Guest ") for name in app.selectbox(key="control guest 0").options)
     names = demo.query("SELECT DISTINCT unnest([user_name, user_id]) AS name FROM reviews")["name"].dropna()
     shown = words_on(app)
     assert not any(name in shown for name in names)

@@ -41,7 +41,7 @@ def test_a_venue_with_reviews_one_without_and_one_only_described(tastes_analysed
 
 def test_a_newcomer_gives_a_profile_rates_and_undoes(tastes, show):
     app = show(tastes, "personas", tab=TRY)
-    app.segmented_control(key="way #0").set_value("Short profile").run()
+    app.segmented_control(key="control way 0").set_value("Short profile").run()
     app.multiselect[0].set_value(["Greek"]).run()
     click(app, "Use this profile")
     assert "Your persona: Greek fans" in titles(app)
@@ -55,7 +55,7 @@ def test_a_newcomer_gives_a_profile_rates_and_undoes(tastes, show):
 
 def test_popular_places_and_an_existing_guest(tastes, show):
     app = show(tastes, "personas", tab=TRY)
-    app.segmented_control(key="way #0").set_value("Popular places").run()
+    app.segmented_control(key="control way 0").set_value("Popular places").run()
     click(app, "Place G")
     assert "Your persona: Greek fans" in titles(app)
     assert "Your persona" in titles(show(tastes, "personas", tab=TRY, **{"as": "An existing guest"}))

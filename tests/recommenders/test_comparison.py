@@ -139,6 +139,6 @@ def test_the_page_makes_other_kinds_of_list(demo, show, query, words):
 
 def test_no_reviewer_id_or_name_is_shown(demo, show):
     page = show(demo, "recommenders", tab="One guest")
-    shown = {*page.selectbox(key="guest #0").options}
+    shown = {*page.selectbox(key="control guest 0").options}
     assert len(shown) > 100
     assert not shown & set(demo.table("reviews")[["user_id", "user_name"]].to_numpy().ravel())
