@@ -63,7 +63,6 @@ STAGES = {
         Stage(
             name="tuning",
             title="Tuning the recommenders",
-            reads=("evaluation",),
             needs=("screening",),
             uses=_PROFILES,
             settings=("recommenders", "tuning_trials", "tuning_search"),

@@ -2,20 +2,18 @@
 
 import json
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
 from engine.evaluation.trial import Trial
+from engine.recommenders.registry import MODELS
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
-from engine.resources import read_toml
 
 if TYPE_CHECKING:
     import optuna
 
-SPACES: dict[str, dict[str, Any]] = read_toml(Path(__file__).with_name("search_spaces.toml"))
 VALIDATION_SHARE = 0.2
 
 
@@ -41,11 +39,10 @@ def tune(
     Models are tuned in order, so the hybrid and the ranker build on the tuned bias model and ALS.
     """
     validation = Trial.within(training, share=VALIDATION_SHARE, seed=seed)
-    tunable, rows = [name for name in models if name in SPACES], []
+    tunable, rows = [name for name in models if MODELS[name].search_space], []
     for done, name in enumerate(tunable):
         on_progress(done / len(tunable), name)
-        space = dict(SPACES[name])
-        section = space.pop("section", name)
+        section, space = MODELS[name].section or name, MODELS[name].search_space
         metric, attempts = _search(validation, name, settings, section, space, budget=budget, grid=grid)
         scores = [score for _, score in attempts]
         best = scores.index(min(scores) if metric == "rmse" else max(scores))

@@ -1,5 +1,6 @@
 """What every recommender offers. Models see numbers only; `Roster` turns the file's ids into them."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Protocol, Self, runtime_checkable
 
@@ -53,3 +54,20 @@ class Forecaster(Protocol):
 
     def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
         """(n_pairs,) stars, always finite and on the scale of the training ratings. Either side may be UNKNOWN."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a model's file tells the registry, as its `ENTRY`."""
+
+    model: type[Recommender]
+    title: str
+    summary: str
+    needs_text: bool = False
+    section: str | None = None  # of the settings, if it is not named after the model
+    search_space: dict[str, list[float]] = field(default_factory=dict)
+    """What tuning may change. A grid search tries these values; the adaptive one, any from the first to the last."""
+
+    @property
+    def forecasts_stars(self) -> bool:
+        return issubclass(self.model, Forecaster)

@@ -106,7 +106,8 @@ class Walker:
         label = box.get_attribute("aria-label")
         box.click()
         self.page.wait_for_selector("[role=listbox] [role=option]")
-        chosen = self._click("[role=option]:not([aria-disabled=true]):not(:has-text('Select all'))")
+        self.page.wait_for_timeout(100)  # a long list draws its chosen option first
+        chosen = self._click("[role=option]:not([aria-disabled=true], [aria-selected=true], :has-text('Select all'))")
         self.site.dismiss()
         return f"{label}: {chosen}"
 

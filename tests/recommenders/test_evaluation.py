@@ -13,7 +13,8 @@ from engine.evaluation.exposure import SIZES, exposure
 from engine.evaluation.leaderboard import leaderboard
 from engine.evaluation.metrics import coverage, held_out_successes, list_successes, novelty
 from engine.evaluation.trial import HeldOut, Trial
-from engine.evaluation.tuning import SPACES, tune
+from engine.evaluation.tuning import tune
+from engine.recommenders.registry import MODELS
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
 
@@ -150,13 +151,13 @@ def test_tuning_gives_each_model_the_same_budget_and_mends_bad_settings(town, gr
     assert tuned.attempts["model"].value_counts().to_dict() == {"bias": 5, "ease": 5}
     assert tuned.attempts.groupby("model")["chosen"].sum().eq(1).all()
     assert tuned.settings.bias.guest_damping <= 8
-    assert not grid or tuned.settings.bias.guest_damping in SPACES["bias"]["guest_damping"]
+    assert not grid or tuned.settings.bias.guest_damping in MODELS["bias"].search_space["guest_damping"]
 
 
-@pytest.mark.parametrize("model", SPACES)
+@pytest.mark.parametrize("model", MODELS)
 def test_every_search_space_is_of_valid_settings_in_rising_order(model):
-    space = dict(SPACES[model])
-    section = space.pop("section", model)
+    space = MODELS[model].search_space
+    section = MODELS[model].section or model
     for key, options in space.items():
         assert options == sorted(options)
         for value in options:

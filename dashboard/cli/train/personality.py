@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -40,6 +41,8 @@ def train_personality(
 
     if (compare or encoder or layers) and not transformer:
         raise UserError("--compare, --encoder and --layers go with --transformer.")
+    if compare and not find_spec("imblearn"):
+        raise UserError('--compare needs imbalanced-learn. Install it with: pip install ".[benchmarks]"')
     if encoder and Path(encoder).is_dir():
         encoder = str(Path(encoder).resolve())
     with Console(stderr=True).status("Reading the files") as status:

@@ -8,7 +8,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from engine.recommenders.models.from_history import FromHistory
-from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.protocol import NO_OPINION, Entry
 from engine.recommenders.settings import AlsSettings, RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -71,3 +71,11 @@ class Als(FromHistory):
             return np.linalg.solve(system, self.confidence * seen.sum(axis=0))
         system = np.eye(len(venues)) + (self.confidence - 1) * seen @ seen.T
         return np.linalg.solve(system, np.full(len(venues), self.confidence)) @ seen
+
+
+ENTRY = Entry(
+    Als,
+    title="ALS",
+    summary="Hidden tastes and neighbourhoods, learned from who went where.",
+    search_space={"factors": [32, 128, 192], "visit_weight": [0.05, 0.15, 0.5], "shrinkage": [0.25, 0.4, 0.55, 0.8]},
+)

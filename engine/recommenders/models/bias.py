@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits, damped_means
@@ -43,3 +44,11 @@ class Bias(Stored):
 
     def score(self, users: np.ndarray) -> np.ndarray:
         return self.mean + self.guest[users, None] + self.venue[:-1]
+
+
+ENTRY = Entry(
+    Bias,
+    title="Bias model",
+    summary="The average, plus how generous the guest is, plus how good the venue is.",
+    search_space={"guest_damping": [1.0, 2.0, 4.0, 8.0], "venue_damping": [3.0, 8.0, 15.0, 40.0]},
+)

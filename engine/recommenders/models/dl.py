@@ -4,6 +4,7 @@ from typing import Self
 
 from engine.recommenders.models.neural.forecaster import NeuralForecaster
 from engine.recommenders.personas.fields import ProfileFields, one_hot, train_on_fields, venue_fields
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -14,3 +15,16 @@ class Dl(NeuralForecaster):
         fields, rated = ProfileFields.of(visits.venue_facts), visits.rated()
         profiles = one_hot(fields.values(visits.visited()), fields.sizes)
         return cls(train_on_fields(rated, profiles, venue_fields(visits), settings.dl, seed=seed), rated.scale)
+
+
+ENTRY = Entry(
+    Dl,
+    title="DL",
+    summary="A network over the guest, their usual cuisine and price, and the venue's tags and age.",
+    search_space={
+        "embedding": [4, 16, 64],
+        "hidden": [8, 32, 128],
+        "learning_rate": [0.003, 0.01, 0.03],
+        "weight_decay": [1e-05, 0.0003, 0.003],
+    },
+)

@@ -11,6 +11,7 @@ from engine.recommenders.personas.audiences import personas_and_audiences
 from engine.recommenders.personas.documents import document_of, documents_of
 from engine.recommenders.personas.fields import ProfileFields, one_hot, train_on_fields, venue_fields
 from engine.recommenders.personas.model import Personas
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import UNKNOWN, Visits
@@ -71,3 +72,16 @@ def _types(
 def _with_average(rows: np.ndarray, usual: np.ndarray) -> np.ndarray:
     """`rows`, and for UNKNOWN a last one that is the mean of `usual`."""
     return np.vstack([rows, usual.mean(axis=0)])
+
+
+ENTRY = Entry(
+    DlP,
+    title="DL-P",
+    summary="DL with the guest's persona in place of the guest.",
+    search_space={
+        "embedding": [4, 16, 64],
+        "hidden": [8, 32, 128],
+        "learning_rate": [0.003, 0.01, 0.03],
+        "weight_decay": [1e-05, 0.0003, 0.003],
+    },
+)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from engine.recommenders.models.item_knn import VenueWeights
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -26,3 +27,11 @@ class Ease(VenueWeights):
         values = np.take_along_axis(weights, strongest, axis=1).ravel()
         places = modelled.repeat(strongest.shape[1]), modelled[strongest].ravel()
         return cls(visited, sparse.csr_array((values, places), shape=(visits.n_venues, visits.n_venues)))
+
+
+ENTRY = Entry(
+    Ease,
+    title="EASE",
+    summary="Guests who went to this venue also went to that one.",
+    search_space={"penalty": [10.0, 30.0, 100.0, 200.0, 600.0, 2000.0]},
+)

@@ -2,6 +2,7 @@
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import SentimentHybridSettings
 
 
@@ -9,3 +10,11 @@ class Hr(Blend):
     @staticmethod
     def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
         return Recipe(options.content_weight, options.neighbours)
+
+
+ENTRY = Entry(
+    Hr,
+    title="HR",
+    summary="CB and User-CF mixed. Like them, it reads sentiment and needs no stars.",
+    needs_text=True,
+)

@@ -15,7 +15,7 @@ from engine.recommenders.models.boosted import Boosted, grow_trees
 from engine.recommenders.models.linear import LinearStart
 from engine.recommenders.models.ncf import Ncf
 from engine.recommenders.models.neural.job import Weights
-from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.protocol import NO_OPINION, Entry
 from engine.recommenders.settings import HybridSettings, RecommenderSettings
 from engine.recommenders.visits import UNKNOWN, Visits
 
@@ -122,3 +122,18 @@ def regress(features: pd.DataFrame, ratings: np.ndarray, options: HybridSettings
     )
     chances = np.where(np.isin(kinds, WIDE_PROFILES), WIDE_PROFILE_CHANCE, 1)
     return Boosted(np.array(columns), start, grow_trees(values, ratings, start, options, seed=seed, chances=chances))
+
+
+ENTRY = Entry(
+    Hybrid,
+    title="Hybrid",
+    summary="XGBoost on stars, venue facts, themes, topics, dishes and personality.",
+    search_space={
+        "learning_rate": [0.01, 0.03, 0.1],
+        "depth": [2, 4, 6],
+        "trees": [20, 60, 200],
+        "l1": [0.0, 20.0],
+        "l2": [10.0, 100.0, 1000.0],
+        "min_gain": [0.0, 20.0],
+    },
+)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.recommenders.models.from_history import FromHistory, pattern
-from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.protocol import NO_OPINION, Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -36,3 +36,11 @@ class ItemKnn(VenueWeights):
         order = np.lexsort((columns, -weights, rows))
         nearest = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < options.neighbours]
         return cls(visited, sparse.csr_array((weights[nearest], (rows[nearest], columns[nearest])), shape=shared.shape))
+
+
+ENTRY = Entry(
+    ItemKnn,
+    title="Item-kNN",
+    summary="The venues that share most guests with the guest's own.",
+    search_space={"neighbours": [20, 200, 500], "damping": [1.0, 10.0, 100.0], "popularity_discount": [0.0, 0.3, 0.6]},
+)

@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from engine.recommenders.models.factors import Factors, SurpriseData
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -27,3 +28,11 @@ class Nmf(Factors):
             random_state=seed,
         ).fit(data.trainset)
         return cls(**data.state(fitted, biased=False))
+
+
+ENTRY = Entry(
+    Nmf,
+    title="NMF",
+    summary="Stars as a sum of non-negative tastes, without biases.",
+    search_space={"factors": [2, 20, 50], "epochs": [2, 10, 50], "regularisation": [0.01, 0.05, 0.2]},
+)

@@ -10,6 +10,7 @@ from engine.recommenders.models.bias import Bias
 from engine.recommenders.personas.audiences import Audiences, personas_and_audiences
 from engine.recommenders.personas.documents import document_of, with_stars
 from engine.recommenders.personas.model import Personas
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits, damped_means
@@ -79,3 +80,10 @@ def _factorise(matrix: np.ndarray, factors: int, seed: int) -> tuple[np.ndarray,
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         persona_factors = model.fit_transform(matrix)
     return persona_factors, np.ascontiguousarray(model.components_.T)
+
+
+ENTRY = Entry(
+    NmfP,
+    title="NMF-P",
+    summary="NMF on personas in place of guests: where the guest's persona goes and is happy.",
+)

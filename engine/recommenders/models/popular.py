@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import LIKED, Visits
@@ -25,3 +26,10 @@ class Popular(Stored):
 
     def score(self, users: np.ndarray) -> np.ndarray:
         return np.tile(self.fans, (len(users), 1))
+
+
+ENTRY = Entry(
+    Popular,
+    title="Most popular",
+    summary="The venues that most guests liked: the same list for everyone.",
+)

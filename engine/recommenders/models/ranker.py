@@ -19,7 +19,7 @@ from engine.recommenders.models.hybrid import Hybrid
 from engine.recommenders.models.linear import fit_choices
 from engine.recommenders.models.ranking.candidates import FIRST_GUESS, CandidateGenerator, Candidates
 from engine.recommenders.pairs import latest_matrix
-from engine.recommenders.protocol import NO_OPINION
+from engine.recommenders.protocol import NO_OPINION, Entry
 from engine.recommenders.settings import RankerSettings, RecommenderSettings
 from engine.recommenders.stored import FILE_NAME
 from engine.recommenders.visits import LIKED, MIN_RATINGS, Visits
@@ -115,3 +115,16 @@ def _learn(examples: list[tuple[Candidates, np.ndarray]], options: RankerSetting
     shown = chosen | (offered & (np.random.default_rng(seed).random(chosen.shape) < NEGATIVES / chosen.shape[1]))
     trees = grow_trees(values[shown], chosen[shown], start, options, seed=seed, lists=np.nonzero(shown)[0])
     return Boosted(names, start, trees)
+
+
+ENTRY = Entry(
+    Ranker,
+    title="Ranker",
+    summary="Where the guest would go and be happy, from their area, habits and tastes.",
+    search_space={
+        "linear_penalty": [3.0, 30.0, 300.0],
+        "learning_rate": [0.02, 0.05, 0.2],
+        "depth": [2, 3, 5],
+        "trees": [10, 40, 120],
+    },
+)

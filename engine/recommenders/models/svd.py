@@ -3,6 +3,7 @@
 from typing import Self
 
 from engine.recommenders.models.factors import STARTING_SPREAD, Factors, SurpriseData
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -22,3 +23,15 @@ class Svd(Factors):
             random_state=seed,
         ).fit(data.trainset)
         return cls(**data.state(fitted))
+
+
+ENTRY = Entry(
+    Svd,
+    title="SVD",
+    summary="The bias model, plus hidden tastes learned from the stars.",
+    search_space={
+        "factors": [2, 20, 100],
+        "learning_rate": [0.003, 0.008, 0.02],
+        "regularisation": [0.005, 0.05, 0.2, 0.5],
+    },
+)

@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from engine.recommenders.models.factors import STARTING_SPREAD, Factors, SurpriseData
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -32,3 +33,15 @@ class SvdPlusPlus(Factors):
         model, history = cls(**data.state(fitted)), np.bincount(data.users)[data.users, None]
         np.add.at(model.guest_factors, data.visits.users, (fitted.yj[data.venues] / np.sqrt(history)).astype("f4"))
         return model
+
+
+ENTRY = Entry(
+    SvdPlusPlus,
+    title="SVD++",
+    summary="SVD that also learns from which venues a guest chose.",
+    search_space={
+        "factors": [2, 8, 20],
+        "learning_rate": [0.003, 0.008, 0.02],
+        "regularisation": [0.01, 0.05, 0.2, 0.5],
+    },
+)

@@ -2,6 +2,7 @@
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import SentimentHybridSettings
 
 
@@ -10,3 +11,13 @@ class TimeHr(Blend):
     def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
         recipe = Recipe(options.content_weight, options.neighbours, half_life=None)
         return holdout.with_best_half_life(recipe) if options.decay == "fitted" else recipe
+
+
+ENTRY = Entry(
+    TimeHr,
+    title="Time-HR",
+    summary="HR in which older reviews count for less.",
+    needs_text=True,
+    section="sentiment_hybrid",
+    search_space={"neighbours": [2, 4, 30], "content_weight": [0.0, 0.4, 0.7, 1.0]},
+)

@@ -11,6 +11,7 @@ from engine.recommenders.features.profiles import Profiles
 from engine.recommenders.models.neural.forecaster import NeuralForecaster
 from engine.recommenders.models.neural.job import Facts, Job
 from engine.recommenders.models.neural.worker import train_apart
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -51,3 +52,16 @@ def _cuisines(visits: Visits) -> np.ndarray:
     cuisines = pd.Series([*visits.venue_facts[CUISINE], None], dtype="str")
     common = cuisines.where(cuisines.isin(cuisines.value_counts().index[:CUISINES]))
     return FACT_SPREAD * pd.get_dummies(common).to_numpy(np.float32)
+
+
+ENTRY = Entry(
+    TwoTower,
+    title="Two-tower",
+    summary="NCF that also sees topics, dishes, price and cuisine.",
+    search_space={
+        "embedding": [4, 16, 64],
+        "hidden": [8, 32, 128],
+        "learning_rate": [0.001, 0.003, 0.01],
+        "weight_decay": [1e-05, 0.0003, 0.003],
+    },
+)

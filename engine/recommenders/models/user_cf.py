@@ -2,6 +2,7 @@
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
+from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import SentimentHybridSettings
 
 
@@ -9,3 +10,11 @@ class UserCf(Blend):
     @staticmethod
     def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
         return Recipe(content_weight=0.0, neighbours=options.neighbours)
+
+
+ENTRY = Entry(
+    UserCf,
+    title="User-CF",
+    summary="How the most similar reviewers wrote of the venue.",
+    needs_text=True,
+)
