@@ -10,4 +10,6 @@ from .food.api import find_foods as find_foods
 from .ingest.dataset import Dataset as Dataset
 from .ingest.read import read_reviews as read_reviews
 from .personality.api import score_personality as score_personality
+from .reader.api import find_points as find_points
+from .reader.api import find_staff as find_staff
 from .sentiment.api import score_sentiment as score_sentiment

@@ -15,6 +15,7 @@ from dashboard.cli.recommend import recommend
 from dashboard.cli.report import report
 from dashboard.cli.train.foods import train_foods
 from dashboard.cli.train.personality import train_personality
+from dashboard.cli.train.reader import train_reader
 from dashboard.cli.train.sentiment import train_sentiment
 from engine.errors import UserError, in_plain_words
 
@@ -48,6 +49,7 @@ train.command("personality")(train_personality)
 train.command("sentiment")(train_sentiment)
 app.add_typer(train, name="train")
 train.command("foods")(train_foods)
+train.command("reader")(train_reader)
 
 
 def main() -> None:

@@ -1,1 +1,1 @@
-"""The network that reads each sentence once: points, sentiment, names and search vectors."""
+"""The network that reads each sentence: its points, sentiment, dishes, staff names and search vector."""

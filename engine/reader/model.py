@@ -1,0 +1,65 @@
+"""The reader: the student reads everything that it can, and the teacher the rest."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+from scipy.special import expit
+
+from engine.reader.networks import Arrays, Student, Teacher, empty_outputs
+from engine.reader.outputs import VECTOR_SIZE
+from engine.reader.pieces import Pieces, Vocabulary
+from engine.reader.points import INCIDENT, KINDS
+from engine.reader.reading import Reading
+from engine.text.tokens import Tokens, tokenize
+
+WEIGHTS = Path(__file__).with_name("weights")
+CALIBRATION_FILE = "calibration.json"
+
+
+class Calibration(BaseModel, frozen=True):
+    """Chosen in training, on the development labels."""
+
+    thresholds: dict[str, float]  # the confidence from which a point of each kind counts
+    suspected: float  # the student's confidence in an incident from which the teacher reads the sentence too
+    student_languages: tuple[str, ...]
+
+
+class Reader:
+    def __init__(self, folder: Path = WEIGHTS, calibration: Calibration | None = None) -> None:
+        self.vocabulary = Vocabulary(folder)
+        self.student, self.teacher = Student(folder, self.vocabulary), Teacher(folder, self.vocabulary)
+        self.calibration = calibration or Calibration.model_validate_json((folder / CALIBRATION_FILE).read_bytes())
+
+    def read(self, tokens: Tokens, languages: Sequence[str]) -> Reading:
+        """`languages` has an ISO 639-1 code for each text."""
+        pieces = self.vocabulary.cut(tokens)
+        distilled = np.isin(np.asarray(languages, object), self.calibration.student_languages)
+        outputs = self.outputs(pieces, distilled[tokens.text_index[pieces.token[pieces.bounds[:-1]]]])
+        return Reading(tokens, pieces, outputs, np.array([self.calibration.thresholds[kind] for kind in KINDS]))
+
+    def outputs(self, pieces: Pieces, for_student: NDArray[np.bool_]) -> Arrays:
+        """Where both networks have read a sentence, its points' logits are their mean."""
+        outputs = empty_outputs(pieces)
+        self.student.read(pieces, np.flatnonzero(for_student), outputs)
+        suspected = for_student & (
+            expit(outputs.points[:, KINDS == INCIDENT].max(axis=1)) >= self.calibration.suspected
+        )
+        first = outputs.points[suspected]
+        self.teacher.read(pieces, np.flatnonzero(suspected | ~for_student), outputs)
+        outputs.points[suspected] = (outputs.points[suspected] + first) / 2
+        return outputs
+
+    def embed(self, query: str) -> NDArray[np.float32]:
+        """A unit vector to compare with `Reading.vectors`, or zeros for an empty query. The teacher makes it."""
+        pieces = self.vocabulary.cut(tokenize([query]))
+        vectors = self.outputs(pieces, np.zeros(len(pieces.bounds) - 1, bool)).vectors
+        return vectors.sum(axis=0) / np.linalg.norm(vectors.sum(axis=0)) if len(vectors) else np.zeros(VECTOR_SIZE, "f")
+
+
+@cache
+def shipped_reader() -> Reader:
+    return Reader()

@@ -1,0 +1,1 @@
+"""Training the reader. Only `aftertaste train reader` imports this: it needs torch."""
