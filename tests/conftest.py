@@ -14,6 +14,9 @@ from sample_data import city
 
 APP = Path(__file__).parents[1] / "dashboard" / "app.py"
 
+# Tests run side by side, a process per core. Threads that spin while they wait would take the cores from each other.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
 
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path, monkeypatch):

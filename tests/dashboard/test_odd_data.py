@@ -27,6 +27,14 @@ ODD = {
     ),
     "one guest at one venue": REVIEWS[:120].assign(user_id="u1", user_name="Sam", venue_id="v01"),
 }
+# Every model is still fitted, but not for long.
+BRIEFLY = {
+    **{name: {"epochs": 1} for name in ("svd", "svdpp", "nmf", "ncf", "two_tower", "dl", "dl_p")},
+    "als": {"iterations": 1, "factors": 8},
+    "hybrid": {"trees": 3, "folds": 2},
+    "ranker": {"trees": 3, "rehearsals": 1},
+    "personas": {"passes": 2},
+}
 
 
 def visit_everything(analysis, show):
@@ -43,7 +51,7 @@ def test_no_stage_fails_and_no_page_breaks(shape, analyse, show):
     venues = (
         VENUES.assign(**dict.fromkeys(["reviews", "rating", "date", "label"], 1)) if "venue_id" in reviews else None
     )
-    analysis = analyse(reviews, venues)
+    analysis = analyse(reviews, venues, recommenders=BRIEFLY)
     assert not {stage: record.reason for stage, record in analysis.records.items() if record.state == "failed"}
     visit_everything(analysis, show)
     assert "</html>" in document(analysis, default_venues(analysis))
