@@ -118,7 +118,12 @@ def dashboard(chromium, tmp_path, free_port):
         page = chromium.new_context(viewport={"width": 1440, "height": 1400}, reduced_motion="reduce").new_page()
         started.append(Dashboard(page, f"http://127.0.0.1:{port}", server))
         page.set_default_timeout(PATIENCE)
-        page.context.on("request", lambda request: asked.append(request.url))
+
+        def record(request):
+            if "/oauth2/authorize" not in page.url:  # the mock sign-in provider's page is not ours
+                asked.append(request.url)
+
+        page.context.on("request", record)
         for _ in range(600):
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", port)) == 0:

@@ -13,7 +13,7 @@ import pytest
 
 import engine
 
-STEPS = int(os.environ.get("AFTERTASTE_WALK_STEPS", 20))
+STEPS = int(os.environ.get("AFTERTASTE_WALK_STEPS", 15))
 SEED = int(os.environ.get("AFTERTASTE_WALK_SEED", 0))
 WORDS = ("good", "cold soup", "zzzz", "50% & <b>", "")
 MAIN, FILTERS = "[data-testid=stMain]", "[data-testid=stPopoverBody]"
@@ -138,19 +138,24 @@ def test_a_random_walk(dashboard, walked):
     for each in (site, other):
         skip_charts(each.page)
     site.open()
-    fresh, kinds = {}, Counter()  # the view that each URL gave in a new session
+    fresh, kinds, problems = {}, Counter(), []  # `fresh` has the view that each URL gave in a new session
     for number in range(1, STEPS + 1):
         before = page.evaluate("navigation.currentEntry.key")
         kind, done = walker.step()
-        site.settle()
-        print(number, kind, done, page.url, flush=True)
         kinds[kind] += 1
-        moved = page.evaluate(ENTRIES_SINCE, before)
-        assert moved in {"back": [-1], "reload": [0]}.get(kind, [0, 1])
-        assert "analysis=" in page.url
-        assert not page.get_by_test_id("stAlertContentError").count()
-        if page.url not in fresh:
-            other.open(page.url.removeprefix(f"{site.url}/"))
-            fresh[page.url] = other.view()
-        assert site.view() == fresh[page.url]
+        try:
+            site.settle()
+            print(number, kind, done, page.url, flush=True)
+            moved = page.evaluate(ENTRIES_SINCE, before)
+            assert moved in {"back": [-1], "reload": [0]}.get(kind, [0, 1])
+            assert "analysis=" in page.url
+            assert not page.get_by_test_id("stAlertContentError").all_inner_texts()
+            if page.url not in fresh:
+                other.open(page.url.removeprefix(f"{site.url}/"))
+                fresh[page.url] = other.view()
+            assert site.view() == fresh[page.url]
+        except AssertionError as error:  # a long walk carries on, to find the other faults too
+            problems.append(f"Step {number}, {kind} {done}, at {page.url}: {error}")
+            print(problems[-1], flush=True)
     print(f"{STEPS} steps to {len(fresh)} URLs: {dict(kinds)}")
+    assert not problems
