@@ -5,12 +5,22 @@ from typing import Any, Protocol
 
 import pandas as pd
 
+from engine.periods import Period
+
 
 class EditReader(Protocol):
     def get(self, kind: str) -> dict[str, Any]: ...
 
 
+class Narrowing(Protocol):
+    @property
+    def days(self) -> Period | None: ...
+
+
 class Source(Protocol):
+    @property
+    def only(self) -> Narrowing: ...
+
     @property
     def edits(self) -> EditReader: ...
 

@@ -1,6 +1,7 @@
 """Choosing the open analysis, and following its run."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
@@ -16,6 +17,8 @@ from engine.analysis import library
 from engine.analysis.filters import EVERYTHING
 from engine.analysis.manifest import Manifest, read_manifest
 from engine.analysis.stage_list import STAGES
+from engine.errors import Damaged
+from engine.insights.restaurants.ratings import totals
 
 _NO_ANALYSIS = "The analysis “{}” is not here. It may have been deleted. Choose another in the sidebar."
 
@@ -35,7 +38,9 @@ def render(*, filtered: bool) -> None:
         st.session_state[session.FILTER] = filters.render() if filtered else EVERYTHING
         analysis = session.current()
         manifest = analysis.manifest
-        st.caption(f"{counted(manifest.n_reviews, 'review')} of {counted(manifest.n_venues, 'restaurant')}")
+        with suppress(Damaged):  # the page says so, and the Data page must stay in reach to repair it
+            kept = session.ask_of(session.whole(), totals)
+            st.caption(f"{counted(kept.reviews, 'review')} of {counted(kept.venues, 'restaurant')}")
         if manifest.invented:
             st.badge("Invented demo data", icon=":material/theater_comedy:", color="violet")
         if analysis.running:

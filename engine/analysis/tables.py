@@ -12,6 +12,7 @@ from engine.analysis.storage import DRAFT, is_intact
 from engine.columns import ADDED, REVIEW_COLUMNS, ROW, VENUE_COLUMNS
 from engine.errors import Damaged
 
+FILTERED = "filtered"  # the view of the `reviews` that pass the filter, screened out or not
 KEPT = "kept"  # the view of `reviews` without what the screening and the filter leave out
 # A file's other columns can have any name, and would make any join ambiguous. So only these two views hold them.
 WITH_ALL_COLUMNS = {"reviews": "full_reviews", "venues": "full_venues"}
@@ -31,7 +32,7 @@ class Tables:
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
         try:
             with self._lock:
-                for name in set(re.findall(r"\w+", sql)) & {*self.paths, *_STORED_AS, KEPT}:
+                for name in set(re.findall(r"\w+", sql)) & {*self.paths, *_STORED_AS, FILTERED, KEPT}:
                     self._open(name)
                 cursor = self._connection.cursor()
             with cursor:
@@ -47,12 +48,16 @@ class Tables:
     def _open(self, name: str) -> None:
         if name in self._views:
             return
-        if name == KEPT:
-            for table in {"reviews", "venues", "left_out"} & self.paths.keys():
+        if name == FILTERED:
+            for table in {"reviews", "venues"} & self.paths.keys():
+                self._open(table)
+            condition = self._only.condition(self._connection)
+            self._connection.execute(f"CREATE VIEW {FILTERED} AS SELECT * FROM reviews WHERE {condition}")
+        elif name == KEPT:
+            for table in (FILTERED, *({"left_out"} & self.paths.keys())):
                 self._open(table)
             without = "ANTI JOIN left_out USING (row)" if "left_out" in self.paths else ""
-            condition = self._only.condition(self._connection)
-            self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT * FROM reviews {without} WHERE {condition}")
+            self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT * FROM {FILTERED} {without}")
         else:
             path = self.paths[_STORED_AS.get(name, name)]
             stored = self._connection.read_parquet(str(path), hive_partitioning=False)

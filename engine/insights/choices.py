@@ -1,10 +1,8 @@
 """What the filters offer."""
 
 from dataclasses import dataclass
-from datetime import date
 
-import pandas as pd
-
+from engine.cuisines import CUISINES
 from engine.source import Source
 
 
@@ -16,7 +14,6 @@ class Choices:
     prices: list[int]
     cities: list[str]
     sources: list[str]
-    days: tuple[date, date] | None  # the first and the last
 
 
 def choices(source: Source) -> Choices:
@@ -24,11 +21,9 @@ def choices(source: Source) -> Choices:
         sql = f"SELECT {column} AS v FROM {table} WHERE v IS NOT NULL GROUP BY v ORDER BY count(*) DESC, v"
         return source.query(sql)["v"].tolist()
 
-    first, last = source.query("SELECT min(date), max(date) FROM reviews").iloc[0]
     return Choices(
-        cuisines=values("cuisine", "venues"),
+        cuisines=values("cuisine", CUISINES),
         prices=sorted(values("round(price)::INT", "venues")),
         cities=values("city", "venues"),
         sources=values("source", "reviews"),
-        days=None if pd.isna(first) else (first.date(), last.date()),
     )
