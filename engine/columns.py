@@ -15,6 +15,7 @@ HELPFUL = "helpful"
 SOURCE = "source"
 LANGUAGE = "language"
 ADDED = "added"
+FIELD = "field"  # TEXT or HEADLINE: the one of which a span counts the characters
 SUB_RATINGS = ("rating_food", "rating_service", "rating_value", "rating_atmosphere")
 
 NAME = "name"

@@ -1,6 +1,6 @@
 """The batch map: per-review work on cached batches of tokenised reviews."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,23 +8,34 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from engine.analysis.storage import PARQUET, appearing, table_path, write_table
-from engine.columns import ROW, TEXT
+from engine.columns import HEADLINE, LANGUAGE, ROW, TEXT
+from engine.ingest.languages import detect_languages
 from engine.processes import map_apart
+from engine.reader.dishes import DishReading
 from engine.text.tokens import Tokens, tokenize
 
-_REVIEWS, _TOKENS = "batch_reviews", "batch_tokens"
+_REVIEWS, _TOKENS, _HEADLINES, _DISHES = "batch_reviews", "batch_tokens", "batch_headlines", "batch_dishes"
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Reviews that have text in an analysed language; `tokens.texts[i]` is the text of `reviews.iloc[i]`."""
+    """Reviews that have text; `tokens.texts[i]` is the text of `reviews.iloc[i]`."""
 
     reviews: pd.DataFrame
     tokens: Tokens
+    reading: DishReading | None = None  # for a stage that asks for it
+
+    def in_languages(self, languages: Collection[str]) -> "Batch":
+        chosen = np.flatnonzero(self.reviews[LANGUAGE].isin(languages))
+        if len(chosen) == len(self.reviews):
+            return self
+        reviews = self.reviews.iloc[chosen].reset_index(drop=True)
+        return Batch(reviews, self.tokens.take(chosen), self.reading and self.reading.take(chosen))
 
 
 Apply = Callable[..., dict[str, pd.DataFrame]]
@@ -51,6 +62,8 @@ def fill_locally(jobs: list[Job]) -> Iterator[object]:
 
 
 def write_batch(folder: Path, reviews: pd.DataFrame) -> None:
+    _write_headlines(folder, reviews[reviews[HEADLINE].notna()])
+    reviews = reviews[reviews[TEXT].notna()]
     tokens = tokenize(reviews[TEXT].tolist())
     pq.write_table(tokens.to_arrow(), table_path(folder, _TOKENS))
     write_table(folder, _REVIEWS, reviews.drop(columns=TEXT))
@@ -58,27 +71,69 @@ def write_batch(folder: Path, reviews: pd.DataFrame) -> None:
     write_table(folder, "text_lengths", reviews[[ROW]].assign(words=words))
 
 
-def read_batch(folders: Sequence[Path], rows: NDArray[np.integer] | None = None) -> Batch:
-    """The reviews of one or more batches as one; only `rows`, if given."""
-    frames, tables = [], []
+def _write_headlines(folder: Path, reviews: pd.DataFrame) -> None:
+    languages = reviews[LANGUAGE].astype("str")
+    languages = languages.fillna(detect_languages(reviews[HEADLINE][languages.isna()].astype("str")))
+    table = tokenize(reviews[HEADLINE].tolist()).to_arrow().append_column(ROW, pa.array(reviews[ROW]))
+    pq.write_table(table.append_column(LANGUAGE, pa.array(languages)), table_path(folder, _HEADLINES))
+
+
+def read_headlines(folder: Path) -> Batch:
+    """The headlines of a batch, also of reviews without a text, with their row and language."""
+    table = pq.read_table(table_path(folder, _HEADLINES), use_threads=False)
+    return Batch(table.select([ROW, LANGUAGE]).to_pandas(), Tokens.from_arrow(table))
+
+
+def write_dish_reading(folder: Path, reading: DishReading) -> None:
+    pq.write_table(reading.table, table_path(folder, _DISHES), **PARQUET)
+
+
+def read_batch(
+    folders: Sequence[Path], rows: NDArray[np.integer] | None = None, readings: Sequence[Path] = ()
+) -> Batch:
+    """The reviews of one or more batches as one; only `rows`, if given. `readings` are the reader's same batches."""
+    frames, masks = [], []
     for folder in folders:
         frame = pd.read_parquet(table_path(folder, _REVIEWS))
-        table = pq.read_table(table_path(folder, _TOKENS), use_threads=False)
-        wanted = np.ones(len(frame), bool) if rows is None else np.isin(frame[ROW], rows)
-        frames.append(frame[wanted])
-        tables.append(table if wanted.all() else table.filter(wanted))
-    tokens = Tokens.from_arrow(pa.concat_tables(tables))
-    reviews = pd.concat(frames, ignore_index=True)
-    return Batch(reviews.assign(**{TEXT: pd.array(tokens.texts, dtype="str")}), tokens)
+        masks.append(np.ones(len(frame), bool) if rows is None else np.isin(frame[ROW], rows))
+        frames.append(frame[masks[-1]])
+
+    def joined(sources: Sequence[Path], name: str) -> pa.Table:
+        tables = (pq.read_table(table_path(source, name), use_threads=False) for source in sources)
+        return pa.concat_tables(
+            table if mask.all() else table.filter(mask) for table, mask in zip(tables, masks, strict=True)
+        )
+
+    tokens = Tokens.from_arrow(joined(folders, _TOKENS))
+    reviews = pd.concat(frames, ignore_index=True).assign(**{TEXT: pd.array(tokens.texts, dtype="str")})
+    return Batch(reviews, tokens, DishReading(joined(readings, _DISHES)) if readings else None)
 
 
-def apply_to_batch(folder: Path, source: Path, apply: Apply, arguments: tuple[Any, ...]) -> None:
-    for name, frame in apply(read_batch([source]), *arguments).items():
+def apply_to_batch(
+    folder: Path,
+    source: Path,
+    readings: tuple[Path, ...],
+    languages: Collection[str] | None,
+    apply: Apply,
+    arguments: tuple[Any, ...],
+) -> None:
+    batch = read_batch([source], readings=readings)
+    batch = batch if languages is None else batch.in_languages(languages)
+    for name, frame in apply(batch, *arguments).items() if len(batch.reviews) else ():
         write_table(folder, name, frame)
 
 
-def gather(folders: Sequence[Path], name: str, target: Path) -> None:
-    """Join the batches' parts of a table into one file, which queries read much faster."""
-    parts = [pq.read_table(path) for folder in folders if (path := table_path(folder, name)).exists()]
+def gather(folders: Sequence[Path], name: str, target: Path, firsts: Mapping[str, NDArray[np.int32]]) -> None:
+    """Join the batches' parts of a table into one file, which queries read much faster.
+
+    A column in `firsts` counts from 0 in each part, and in the whole from that batch's number.
+    """
+    parts = []
+    for number, folder in enumerate(folders):
+        if (path := table_path(folder, name)).exists():
+            part = pq.read_table(path)
+            for column, first in firsts.items():
+                part = part.set_column(part.column_names.index(column), column, pc.add(part[column], first[number]))
+            parts.append(part)
     parts = [part for part in parts if len(part)] or parts[:1]  # an empty part may not know its types
     pq.write_table(pa.concat_tables(parts, promote_options="permissive"), table_path(target, name), **PARQUET)

@@ -1,11 +1,12 @@
 """What a running stage reads from and writes to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.analysis import batches
 from engine.analysis.edits import EditSnapshot
@@ -13,13 +14,17 @@ from engine.analysis.manifest import Manifest, Output
 from engine.analysis.results import Results
 from engine.analysis.stage_list import STAGES, Stage, folders_read
 from engine.analysis.storage import appearing, digest, table_path, write_table
-from engine.columns import ROW
+from engine.columns import LANGUAGE, ROW
 from engine.errors import CannotRun
+from engine.ingest.languages import language_name
 from engine.resources import ENGINE, fingerprint
 
 SMALL_ADDITION = 0.02
 
-_FIT_ROWS = "SELECT row, words FROM splits JOIN text_lengths USING (row) WHERE fits ORDER BY row"
+_FIT_ROWS = """
+    SELECT row, words, language FROM splits JOIN text_lengths USING (row) JOIN reviews USING (row)
+    WHERE fits ORDER BY row
+"""
 _FIT_CONTENT = """
     SELECT bit_xor(md5_number(concat_ws('|', r.row, r.text, r.rating, r.date, r.venue_id, v.name, v.tags)))::VARCHAR
     FROM reviews r JOIN splits s USING (row) JOIN venues v USING (venue_id) WHERE s.fits
@@ -43,7 +48,7 @@ class Context(Results):
         self.edits = edits
         self.settings = manifest.settings
         self.fitted_through = manifest.fitted_through
-        settings = self.settings.model_dump(include={"seed", *stage.settings})
+        settings = self.settings.model_dump(include={*stage.settings, *(["seed"] if stage.seeded else [])})
         for group, name in (ignored.split(".") for ignored in stage.ignores):
             del settings[group][name]
         shipped = [fingerprint(ENGINE / folder) for folder in sorted(folders_read(stage))]
@@ -82,14 +87,19 @@ class Context(Results):
         write_table(self.folder, name, frame)
         self._wrote(name)
 
-    def sample(self, max_words: int) -> batches.Batch:
-        """A seeded sample of the reviews that a text model may learn from, in row order."""
+    def sample(
+        self, max_words: int, *, languages: Collection[str] | None = None, reading: bool = False
+    ) -> batches.Batch:
+        """A seeded sample of the reviews that a text model may learn from, in row order. See `map`."""
         rows = self.query(_FIT_ROWS)
         if rows.empty:
             raise CannotRun("No review with text is left to learn from once the screening's minimums are applied.")
+        if languages is not None and (rows := rows[rows[LANGUAGE].isin(languages)]).empty:
+            raise CannotRun(f"No review is in {' or '.join(map(language_name, languages))}.")
         rows = rows.iloc[np.random.default_rng(self.settings.seed).permutation(len(rows))]
         chosen = rows[ROW][rows.words.cumsum() - rows.words < max_words]
-        return batches.read_batch(self._token_batches(), chosen.to_numpy())
+        readings = self.batches_of("reader") if reading else []
+        return batches.read_batch(self.batches_of("tokens"), chosen.to_numpy(), readings)
 
     def fit(self, function: Callable[[Path], object]) -> Path:
         """The folder that `function` fills with a model. Edits and added reviews do not fit it again."""
@@ -102,14 +112,22 @@ class Context(Results):
                 function(draft)
         return folder
 
-    def map(self, apply: batches.Apply, *arguments: object) -> None:
+    def map(
+        self, apply: batches.Apply, *arguments: object, languages: Collection[str] | None = None, reading: bool = False
+    ) -> None:
         """Write the tables of `apply(batch, *arguments)` over all batches.
 
         The arguments are model folders, settings and JSON-like values; a batch is redone only when one changes.
+        A batch holds only the reviews in `languages`, if given. With `reading`, it has what the reader found of dishes.
         """
         named = [argument.name if isinstance(argument, Path) else argument for argument in arguments]
-        key = digest(self.method, apply.__qualname__, named)
-        jobs = {digest(key, source.name): (source, apply, arguments) for source in self._token_batches()}
+        key = digest(self.method, apply.__qualname__, named, languages and sorted(languages))
+        sources = self.batches_of("tokens")
+        readings = [(folder,) for folder in self.batches_of("reader")] if reading else [()] * len(sources)
+        jobs = {
+            digest(key, source.name, [folder.name for folder in read]): (source, read, languages, apply, arguments)
+            for source, read in zip(sources, readings, strict=True)
+        }
         folders = self.fill_batches(batches.apply_to_batch, jobs)
         for name in sorted({path.stem for folder in folders for path in folder.glob("*.parquet")}):
             self.gather(folders, name)
@@ -129,13 +147,10 @@ class Context(Results):
             self.progress(so_far + (0.95 - so_far) * done / len(missing), "Going through the reviews")
         return folders
 
-    def gather(self, folders: list[Path], name: str) -> None:
-        batches.gather(folders, name, self.folder)
+    def gather(self, folders: list[Path], name: str, firsts: Mapping[str, NDArray[np.int32]] | None = None) -> None:
+        batches.gather(folders, name, self.folder, firsts or {})
         self._wrote(name)
 
     def _wrote(self, name: str) -> None:
         if name not in self.output.tables:
             self.output.tables.append(name)
-
-    def _token_batches(self) -> list[Path]:
-        return [self.root / name for name in self._output("tokens").batches]

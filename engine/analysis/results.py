@@ -64,6 +64,9 @@ class Results(ABC):
     def folder_of(self, stage: str) -> Path:
         return self.root / self._output(stage).folder
 
+    def batches_of(self, stage: str) -> list[Path]:
+        return [self.root / name for name in self._output(stage).batches]
+
     def model(self, stage: str) -> Path:
         """The folder of the model that a text stage fitted."""
         model = self._output(stage).model

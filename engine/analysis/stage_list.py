@@ -17,6 +17,7 @@ class Stage:
     ignores: tuple[str, ...] = ()  # "field.name" of those settings that do not change its output
     edits: tuple[str, ...] = ()  # kinds of edit
     only_with: str | None = None  # a field of Settings that asks for this stage
+    seeded: bool = True  # whether the seed can change its output
     stands: bool = False  # whether its results are kept through a small addition of reviews
 
 
@@ -33,7 +34,8 @@ STAGES = {
             settings=("screening", "split", "split_column", "test_share"),
             edits=("restored",),
         ),
-        Stage(name="tokens", title="Reading the text", reads=("text",)),
+        Stage(name="tokens", title="Splitting the text", version=2, reads=("text",), seeded=False),
+        Stage(name="reader", title="Reading the reviews", reads=("reader",), needs=("tokens",), seeded=False),
         Stage(
             name="sentiment",
             title="Sentiment and themes",

@@ -31,7 +31,10 @@ def find_points(texts: Iterable[str | None]) -> pd.DataFrame:
 
 def find_staff(texts: Iterable[str | None]) -> pd.DataFrame:
     """A row per mention of a member of staff by name: text_index, start, end, name, and sentiment from -1 to 1."""
-    reading = read_texts(texts)
+    return staff_in(read_texts(texts))
+
+
+def staff_in(reading: Reading) -> pd.DataFrame:
     found = reading.staff
     places = found[["text_index", "start", "end"]]
     names = [reading.tokens.texts[text][start:end] for text, start, end in places.itertuples(index=False)]

@@ -6,7 +6,7 @@ import pandas as pd
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
-from engine.columns import NAME, ROW
+from engine.columns import ANALYSED_LANGUAGES, NAME, ROW
 from engine.food import edits
 from engine.food.model import FoodModel
 from engine.food.telling import select_telling
@@ -39,14 +39,21 @@ def run(context: Context) -> None:
     settings = context.settings.food
 
     def fit(folder: Path) -> None:
-        sample = context.sample(settings.sample_words).tokens
+        sample = context.sample(settings.sample_words, languages=ANALYSED_LANGUAGES).tokens
         FoodModel.fit(sample, venues=context.table("venues")[NAME], settings=settings).save(folder, sample)
 
     context.progress(0.05, "Looking for dishes that no list holds")
     model = context.fit(fit)
     context.progress(0.5, "Going through the reviews")
     dish_edits = context.edits.get(edits.KIND)
-    context.map(_apply, model, dish_edits, context.model("sentiment"), context.edits.get("lexicon"))
+    context.map(
+        _apply,
+        model,
+        dish_edits,
+        context.model("sentiment"),
+        context.edits.get("lexicon"),
+        languages=ANALYSED_LANGUAGES,
+    )
     context.write("dishes", context.query(_DISHES, discovered=FoodModel.load(model).new_names))
 
     context.progress(0.95, "Choosing the telling dishes")

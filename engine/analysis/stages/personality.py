@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
-from engine.columns import LANGUAGE, RATING, ROW, TEXT
+from engine.columns import RATING, ROW, TEXT
 from engine.errors import CannotRun
 from engine.personality.congruence import congruence
 from engine.personality.files import SHIPPED, TRANSFORMER
@@ -21,6 +21,7 @@ from engine.personality.transformer.scorer import TransformerModel, cache_path
 SAMPLE_WORDS = 600_000
 MIN_SAMPLE_WORDS = 500
 
+_ENGLISH = ("en",)
 _PHRASES = "phrases.parquet"
 _REVIEWS = """
     SELECT p.*, r.user_id, r.venue_id, r.rating, r.date, r.helpful
@@ -37,8 +38,8 @@ def run(context: Context) -> None:
     if transformer:  # all the slow work, with an estimate; what follows finds it in the cache
         texts = context.query("SELECT text FROM reviews WHERE language = 'en' AND text IS NOT NULL")[TEXT].tolist()
         transformer.logits(texts, progress=lambda share, message: context.progress(0.9 * share, message))
-    folder = context.fit(lambda draft: _fit(context.sample(SAMPLE_WORDS), source, transformer, draft))
-    context.map(apply, folder, cache_path())
+    folder = context.fit(lambda draft: _fit(context, source, transformer, draft))
+    context.map(apply, folder, cache_path(), languages=_ENGLISH)
 
     min_words = settings.min_words or _scorer(folder).min_words
     reviews = context.query(_REVIEWS)
@@ -59,8 +60,8 @@ def run(context: Context) -> None:
     context.write("personality_phrases", pd.read_parquet(folder / _PHRASES))
 
 
-def _fit(sample: Batch, source: Path, transformer: TransformerModel | None, folder: Path) -> None:
-    english = _english(sample)
+def _fit(context: Context, source: Path, transformer: TransformerModel | None, folder: Path) -> None:
+    english = context.sample(SAMPLE_WORDS, languages=_ENGLISH)
     if english.tokens.is_word.sum() < MIN_SAMPLE_WORDS:
         raise CannotRun(
             f"Personality is read from English reviews only, and the file has under {MIN_SAMPLE_WORDS} words of them "
@@ -71,18 +72,10 @@ def _fit(sample: Batch, source: Path, transformer: TransformerModel | None, fold
     scorer.phrases(english.tokens).to_parquet(folder / _PHRASES, index=False)
 
 
-def apply(batch: Batch, folder: Path, cache: Path) -> dict[str, pd.DataFrame]:
-    english = _english(batch)
+def apply(english: Batch, folder: Path, cache: Path) -> dict[str, pd.DataFrame]:
     scores = _scorer(folder, cache).score(english.tokens, _ratings(english))
     scores.insert(0, ROW, english.reviews[ROW].to_numpy())
     return {"review_personality": scores[scores["words"] > 0]}
-
-
-def _english(batch: Batch) -> Batch:
-    english = np.flatnonzero(batch.reviews[LANGUAGE] == "en")
-    if len(english) == len(batch.reviews):
-        return batch
-    return Batch(batch.reviews.iloc[english], batch.tokens.take(english))
 
 
 def _ratings(batch: Batch) -> NDArray[np.float64]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
-from engine.columns import ROW
+from engine.columns import ANALYSED_LANGUAGES, ROW
 from engine.sentiment.model import SentimentModel
 from engine.sentiment.theme_tagger import ThemeTagger
 from engine.sentiment.themes import ThemeEdits
@@ -19,14 +19,15 @@ def run(context: Context) -> None:
 
     def fit(folder: Path) -> None:
         context.progress(0.0, "Learning the words of these reviews")
-        SentimentModel.fit(context.sample(settings.sample_words).tokens, settings=settings).save(folder)
+        sample = context.sample(settings.sample_words, languages=ANALYSED_LANGUAGES)
+        SentimentModel.fit(sample.tokens, settings=settings).save(folder)
 
     model_folder = context.fit(fit)
     theme_edits = context.edits.get("theme")
     labels = list(ThemeTagger(theme_edits).labels.items())
     context.write("themes", pd.DataFrame(labels, columns=["theme", "label"], dtype="str"))
     context.write("learned_words", SentimentModel.load(model_folder).learned)
-    context.map(apply, model_folder, context.edits.get("lexicon"), theme_edits)
+    context.map(apply, model_folder, context.edits.get("lexicon"), theme_edits, languages=ANALYSED_LANGUAGES)
 
 
 def apply(

@@ -1,4 +1,4 @@
-"""Cuts the reviews into batches and tokenises each, once, for every later stage."""
+"""Cuts the reviews into batches and tokenises each text and headline, once, for every later stage."""
 
 import hashlib
 
@@ -7,22 +7,20 @@ import pandas as pd
 from engine.analysis.batches import write_batch
 from engine.analysis.context import Context
 from engine.analysis.storage import digest
-from engine.columns import ADDED, ANALYSED_LANGUAGES, TEXT
+from engine.columns import ADDED, HEADLINE, TEXT
 from engine.errors import CannotRun
 
 BATCH_CHARACTERS = 1_000_000
 
 
 def run(context: Context) -> None:
-    reviews = context.query(
-        "SELECT * FROM full_reviews WHERE text IS NOT NULL AND language IN $languages ORDER BY row",
-        languages=list(ANALYSED_LANGUAGES),
-    )
+    reviews = context.query("SELECT * FROM full_reviews WHERE text IS NOT NULL OR headline IS NOT NULL ORDER BY row")
     if reviews.empty:
-        has_text = context.query("SELECT count(text) FROM reviews").iloc[0, 0]
-        raise CannotRun("No review is in English or Chinese." if has_text else "The file has no review text.")
+        raise CannotRun("The file has no review text.")
+    reviews = reviews.astype({TEXT: "str", HEADLINE: "str"})
+    lengths = reviews[TEXT].str.len().fillna(0) + reviews[HEADLINE].str.len().fillna(0)
     # Added reviews start batches of their own, so the earlier batches stay as they are.
-    number = reviews[TEXT].str.len().cumsum() // BATCH_CHARACTERS
+    number = lengths.cumsum() // BATCH_CHARACTERS
     jobs = {_key(batch, context.method): (batch,) for _, batch in reviews.groupby([reviews[ADDED], number])}
     context.gather(context.fill_batches(write_batch, jobs), "text_lengths")
 
