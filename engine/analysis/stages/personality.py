@@ -23,6 +23,10 @@ MIN_SAMPLE_WORDS = 500
 
 _ENGLISH = ("en",)
 _PHRASES = "phrases.parquet"
+_ENGLISH_WORDS = """
+    SELECT coalesce(sum(words), 0) FROM splits JOIN text_lengths USING (row) JOIN reviews USING (row)
+    WHERE fits AND language = 'en'
+"""
 _REVIEWS = """
     SELECT p.*, r.user_id, r.venue_id, r.rating, r.date, r.helpful
     FROM review_personality p JOIN kept r USING (row) ORDER BY row
@@ -61,12 +65,12 @@ def run(context: Context) -> None:
 
 
 def _fit(context: Context, source: Path, transformer: TransformerModel | None, folder: Path) -> None:
-    english = context.sample(SAMPLE_WORDS, languages=_ENGLISH)
-    if english.tokens.is_word.sum() < MIN_SAMPLE_WORDS:
+    if context.query(_ENGLISH_WORDS).iloc[0, 0] < MIN_SAMPLE_WORDS:
         raise CannotRun(
             f"Personality is read from English reviews only, and the file has under {MIN_SAMPLE_WORDS} words of them "
             "to learn from."
         )
+    english = context.sample(SAMPLE_WORDS, languages=_ENGLISH)
     scorer = ReviewScorer.fit(CompactModel.load(source), transformer, english.tokens, _ratings(english))
     scorer.save(folder, source)
     scorer.phrases(english.tokens).to_parquet(folder / _PHRASES, index=False)
