@@ -9,6 +9,7 @@ from .errors import UserError as UserError
 from .food.api import find_foods as find_foods
 from .ingest.dataset import Dataset as Dataset
 from .ingest.read import read_reviews as read_reviews
+from .ingest.roles.memory import recall as recall
 from .personality.api import score_personality as score_personality
 from .reader.api import find_points as find_points
 from .reader.api import find_staff as find_staff

@@ -5,11 +5,15 @@ loky starts workers without copying the parent and without importing its main sc
 """
 
 import os
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
+from contextlib import suppress
 from typing import TypeVar
 
 import loky
+import psutil
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -34,7 +38,26 @@ def workers() -> int:
 
 
 def pool() -> Executor:
-    return loky.get_reusable_executor(max_workers=workers(), timeout=IDLE_SECONDS, env=_WORKER_ENVIRONMENT)
+    return loky.get_reusable_executor(
+        max_workers=workers(),
+        timeout=IDLE_SECONDS,
+        env=_WORKER_ENVIRONMENT,
+        initializer=_end_with,
+        initargs=(os.getpid(),),
+    )
+
+
+def _end_with(parent_id: int) -> None:
+    """End this worker when its parent is gone. One that was killed cannot tell its workers to stop."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def map_apart(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

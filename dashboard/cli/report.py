@@ -5,6 +5,7 @@ import typer
 
 from dashboard.cli.arguments import AnalysisArgument, opened
 from engine.errors import UserError
+from engine.files import replacing
 
 
 def report(
@@ -24,9 +25,11 @@ def report(
     match out.suffix.lower():
         case ".html" | ".htm":
             venue_ids = [find_venue(source, name) for name in venue] if venue else default_venues(source)
-            out.write_text(document(source, venue_ids), encoding="utf-8")
+            content = document(source, venue_ids).encode()
         case ".xlsx":
-            out.write_bytes(workbook(source))
+            content = workbook(source)
         case _:
             raise UserError(f"{out.name} must end in .html or .xlsx.")
+    with replacing(out) as draft:
+        draft.write_bytes(content)
     typer.echo(f"Wrote {out}")

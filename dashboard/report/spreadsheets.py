@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from engine.errors import UserError
+from engine.files import replacing
 
 EXCEL_ROWS = 1_048_575
 EXCEL_CELL_CHARACTERS = 32_767
@@ -43,10 +44,12 @@ def save(frame: pd.DataFrame, path: Path) -> None:
     """Write the table in the format that the file's ending names."""
     match path.suffix.lower():
         case ".csv":
-            path.write_bytes(to_csv(frame))
+            content = to_csv(frame)
         case ".xlsx":
-            path.write_bytes(to_excel({path.stem: frame}))
+            content = to_excel({path.stem: frame})
         case ".parquet":
-            frame.to_parquet(path, index=False)
+            content = frame.to_parquet(index=False)
         case _:
             raise UserError(f"{path.name} must end in .csv, .xlsx or .parquet.")
+    with replacing(path) as draft:
+        draft.write_bytes(content)

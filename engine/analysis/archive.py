@@ -5,7 +5,7 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +13,7 @@ from engine.analysis import edits, library, locks
 from engine.analysis.folder import used_by
 from engine.analysis.manifest import FILE_NAME, read_manifest
 from engine.errors import UserError
+from engine.files import replacing
 
 SUFFIX = ".aftertaste"
 MAX_BYTES = 20 * 2**30  # unpacked
@@ -25,7 +26,10 @@ def pack(folder: Path, file: Path | IO[bytes]) -> None:
     manifest = read_manifest(folder)
     if locks.is_held(folder):
         raise UserError("This analysis is being worked on. Pack it when that run has finished.")
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        replacing(file) if isinstance(file, Path) else nullcontext(file) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         archive.writestr(FILE_NAME, manifest.model_dump_json(indent=1))
         for path in sorted(path for used in used_by(folder, manifest) for path in used.rglob("*") if path.is_file()):
             archive.write(path, path.relative_to(folder), zipfile.ZIP_STORED if path.suffix == ".parquet" else None)

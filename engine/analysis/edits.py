@@ -27,7 +27,7 @@ class Edits:
     """JSON values by kind and key, oldest first. Safe to use from several threads and processes."""
 
     def __init__(self, folder: Path, *, read_only: bool = False) -> None:
-        self._path, self._mode = folder / FILE_NAME, "ro" if read_only else "rwc"
+        self._path, self._read_only = folder / FILE_NAME, read_only
 
     @property
     def exist(self) -> bool:
@@ -56,13 +56,12 @@ class Edits:
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
         """One transaction. Feedback keeps its own table in the same file."""
+        if self._read_only and not self.exist:
+            raise UserError("This analysis is open read-only, so nothing can be saved in it.")
         try:
-            with (
-                closing(
-                    sqlite3.connect(f"{self._path.absolute().as_uri()}?mode={self._mode}", timeout=30, uri=True)
-                ) as connection,
-                connection,
-            ):
+            # A plain path: SQLite refuses the URI of a file on a Windows share.
+            with closing(sqlite3.connect(self._path, timeout=30)) as connection, connection:
+                connection.execute(f"PRAGMA query_only = {self._read_only}")
                 connection.execute(
                     "CREATE TABLE IF NOT EXISTS edits (kind TEXT, key TEXT, value TEXT, PRIMARY KEY (kind, key))"
                 )

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from engine.analysis.settings import Settings
-from engine.analysis.storage import replace_file
 from engine.errors import UserError
+from engine.files import replacing
 
 FORMAT_VERSION = 1
 FILE_NAME = "manifest.json"
@@ -69,4 +69,5 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    replace_file(folder / FILE_NAME, manifest.model_dump_json(indent=1))
+    with replacing(folder / FILE_NAME) as draft:
+        draft.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")

@@ -2,10 +2,7 @@
 
 import hashlib
 import json
-import os
 import shutil
-import time
-import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_jsonable_python
 
+from engine.files import draft_of
+
 if TYPE_CHECKING:
     import pandas as pd
 
-DRAFT = "draft-"  # how the name of anything unfinished starts
 # DuckDB reads row groups in parallel, and skips those that a condition rules out.
 PARQUET: dict[str, Any] = {"compression": "zstd", "row_group_size": 61_440}
 _CHECKSUMS = "checksums.json"
@@ -28,14 +26,10 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(to_jsonable_python(parts), sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _draft_of(target: Path) -> Path:
-    return target.with_name(f"{DRAFT}{uuid.uuid4().hex[:12]}")
-
-
 @contextmanager
 def appearing(target: Path) -> Iterator[Path]:
     """A folder to fill, which becomes `target` by one rename if the block succeeds."""
-    draft = _draft_of(target)
+    draft = draft_of(target)
     draft.mkdir(parents=True)
     try:
         yield draft
@@ -57,25 +51,6 @@ def is_intact(folder: Path) -> bool:
 def _checksums(folder: Path) -> dict[str, int]:
     files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name != _CHECKSUMS)
     return {path.relative_to(folder).as_posix(): zlib.crc32(path.read_bytes()) for path in files}
-
-
-def replace_file(target: Path, text: str) -> None:
-    draft = _draft_of(target)
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        for attempts_left in reversed(range(20)):
-            try:
-                draft.replace(target)
-                return
-            except PermissionError:  # Windows, while a page is reading the target
-                if not attempts_left:
-                    raise
-                time.sleep(0.05)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def table_path(folder: Path, name: str) -> Path:

@@ -8,9 +8,10 @@ import duckdb
 import pandas as pd
 
 from engine.analysis.filters import Filter
-from engine.analysis.storage import DRAFT, is_intact
+from engine.analysis.storage import is_intact
 from engine.columns import ADDED, REVIEW_COLUMNS, ROW, VENUE_COLUMNS
 from engine.errors import Damaged
+from engine.files import DRAFT
 
 FILTERED = "filtered"  # the view of the `reviews` that pass the filter, screened out or not
 KEPT = "kept"  # the view of `reviews` without what the screening and the filter leave out

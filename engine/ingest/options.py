@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from engine.errors import UserError
-from engine.ingest.report import DateOrder, TableKind
+from engine.ingest.report import DateOrder, Report, TableKind
 from engine.ingest.roles.catalogue import role_called
 
 
@@ -30,6 +30,9 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     )
     venue_name: str | None = Field(default=None, description="The restaurant's name, if no column gives it")
     same_venues: dict[str, str] = Field(default={}, description="Venues to merge into others, by id or name")
+    earlier: Report = Field(
+        default=Report(), description="An analysis' report. Its sources' rating scales and date orders carry over"
+    )
 
     @field_validator("columns")
     @classmethod

@@ -22,7 +22,11 @@ class ColumnReport(BaseModel):
 
 
 class LayoutReport(BaseModel):
-    """The files that share one header. `signature` identifies that header."""
+    """The files that share one header. `signature` identifies that header.
+
+    Where `rating_scale` is a guess from the values, `highest_rating` is the highest as written, and `zero_ratings`
+    counts the zeros, which mean "not rated" on one scale and "the worst" on another.
+    """
 
     kind: TableKind
     files: list[str]
@@ -31,6 +35,8 @@ class LayoutReport(BaseModel):
     columns: list[ColumnReport]
     date_order: DateOrder | None = None
     rating_scale: float | None = None
+    highest_rating: float | None = None
+    zero_ratings: int = 0
 
     @property
     def roles(self) -> dict[str, str]:

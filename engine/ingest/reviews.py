@@ -1,6 +1,5 @@
 """One layout's cells as reviews in Aftertaste's own columns."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
@@ -15,13 +14,15 @@ from engine.ingest.headers import read_header
 from engine.ingest.options import ReadOptions
 from engine.ingest.report import LayoutReport
 from engine.ingest.roles.plan import Plan
+from engine.ingest.sources import carried_scale, earlier_date_order, site_of
 from engine.ingest.values.date_piles import true_precision
 from engine.ingest.values.dates import parse_dates
+from engine.ingest.values.future import in_the_future
 from engine.ingest.values.numbers import parse_counts, typed
-from engine.ingest.values.ratings import parse_ratings
+from engine.ingest.values.ratings import as_written, parse_ratings, scale_is_stated
 from engine.ingest.values.strings import contains
 from engine.ingest.values.texts import clean_names, clean_reviewers, clean_texts
-from engine.ingest.values.words import WORDS, without
+from engine.ingest.values.words import without
 
 
 @dataclass
@@ -84,9 +85,10 @@ def _numbers_the_rows(name: str, cells: pd.Series) -> bool:
 
 def _ratings(reading: Reading, options: ReadOptions) -> dict[str, pd.Series]:
     plan, ratings = reading.plan, {}
+    told = options.rating_scale or _scale_of_source(reading, options)
     for role in ("rating", "spare_rating", *SUB_RATINGS):
         if role in plan.roles:
-            ratings[role], scale = parse_ratings(plan.cells(role), name=plan.roles[role], scale=options.rating_scale)
+            ratings[role], scale = parse_ratings(plan.cells(role), name=plan.roles[role], scale=told)
             if role == "rating":
                 reading.report.rating_scale = scale
                 _note_unreadable(reading, "rating", ratings[role])
@@ -95,17 +97,37 @@ def _ratings(reading: Reading, options: ReadOptions) -> dict[str, pd.Series]:
     return ratings
 
 
+def _scale_of_source(reading: Reading, options: ReadOptions) -> float | None:
+    """The scale of the source's earlier exports, where this one's could only be guessed."""
+    plan, report = reading.plan, reading.report
+    if "rating" not in plan.roles:
+        return None
+    cells, name = plan.cells("rating"), plan.roles["rating"]
+    written = as_written(cells)
+    if written["value"].isna().all() or scale_is_stated(written, name):
+        return None
+    stars, report.rating_scale = parse_ratings(cells, name=name)
+    report.highest_rating = written["value"][stars.notna()].max() if stars.notna().any() else 0
+    report.zero_ratings = int((written["value"] == 0).sum())
+    return carried_scale(report, options.earlier.layouts)
+
+
 def _dates(reading: Reading, options: ReadOptions) -> dict[str, pd.Series]:
     plan = reading.plan
     if "date" not in plan.roles:
         return {}
     files, export_dates = plan.layout.files, find_export_dates(plan, options.export_date)
-    dates = parse_dates(plan.cells("date"), files=files, export_dates=export_dates, order=options.date_order)
+    order = options.date_order or earlier_date_order(reading.report, options.earlier.layouts)
+    dates = parse_dates(plan.cells("date"), files=files, export_dates=export_dates, order=order)
     reading.report.date_order, reading.relative = dates.order, dates.relative
     reading.export_date = max((export_dates[file] for file in files[dates.relative].unique()), default=None)
     _note_unreadable(reading, "date", dates.values)
 
-    precision = dates.precision
+    future = in_the_future(dates.values)
+    _note_missing(reading, "date", plan.cells("date")[future], "cannot be right, being in the future")
+    dates.values, dates.relative = dates.values.mask(future), dates.relative & ~future
+
+    precision = dates.precision.mask(future)
     exact = dates.values[(precision == "day") & ~dates.relative]
     piled = [true_precision(exact)]
     if piled[0] is None and len(export_dates) > 1:  # each file may have been scraped on a day of its own
@@ -121,21 +143,21 @@ def _dates(reading: Reading, options: ReadOptions) -> dict[str, pd.Series]:
 
 
 def _note_unreadable(reading: Reading, role: str, parsed: pd.Series) -> None:
-    layout = reading.plan.layout
     unread = without(reading.plan.cells(role)[parsed.isna()], [reading.plan.roles[role]]).dropna()
+    _note_missing(reading, role, unread, "could not be read")
+
+
+def _note_missing(reading: Reading, role: str, unread: pd.Series, why: str) -> None:
+    layout = reading.plan.layout
     if len(unread):
         row, example = unread.index[0], unread.iloc[0][:40]
         count = f"1 {role}" if len(unread) == 1 else f"{len(unread):,} {role}s"
         reading.notes.append(
-            f'{layout.files[row]}: {count} could not be read, such as "{example}" on line {layout.lines[row]}. '
+            f'{layout.files[row]}: {count} {why}, such as "{example}" on line {layout.lines[row]}. '
             f"Such a review has no {role}."
         )
 
 
 def _site_in_name(files: pd.Series) -> pd.Series:
-    def site_of(file: str) -> str | None:
-        letters = re.sub("[^a-z]", "", file.lower())
-        return next((site for site in WORDS["sites"] if site.lower().replace(" ", "") in letters), None)
-
     sites = pd.Series([site_of(file) for file in files.cat.categories], dtype="str")
     return sites.iloc[files.cat.codes].set_axis(files.index)

@@ -47,6 +47,11 @@ def _read_cells(cells: pd.Series) -> pd.DataFrame:
     )
 
 
+def scale_is_stated(written: pd.DataFrame, name: str = "") -> bool:
+    """Whether the header or the cells say what the ratings are out of."""
+    return bool(_SCALE_IN_NAME.search(name)) or 2 * written["scale"].count() > written["value"].count()
+
+
 def find_scale(written: pd.DataFrame, name: str = "") -> float:
     """The scale of the bare numbers: the one the header gives, else the smallest that holds all but a few slips."""
     if in_name := _SCALE_IN_NAME.search(name):
