@@ -24,7 +24,7 @@ from engine.food.vocabulary import Role, listed_forms
 from engine.text.tokens import tokenize
 
 GENERIC = {"food", "foods", "meal", "meals", "dish", "dishes", "menu", "drink", "drinks", "portions", "lunch", "dinner"}
-TIMED = ("tokens", "sentiment", "food")
+TIMED = ("tokens", "reader", "food")
 VARIANTS = {"Vocabulary alone": FoodSettings(recogniser_words=0), "With the recogniser": FoodSettings()}
 
 

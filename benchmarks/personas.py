@@ -50,7 +50,7 @@ SCRATCH = TemporaryDirectory()
 
 @cache
 def analysed(data: Path, name: str) -> engine.Analysis:
-    folder, needed = data / "reviews" / name, ("screening", "tokens", "sentiment", "food", "personas")
+    folder, needed = data / "reviews" / name, ("screening", "tokens", "reader", "sentiment", "food", "personas")
     dataset = engine.read_reviews([folder / "reviews.parquet"], venues=folder / "venues.parquet")
     settings = engine.Settings(skip=tuple(stage for stage in STAGES if stage not in needed))
     return engine.analyze(dataset, Path(SCRATCH.name) / name, settings=settings)

@@ -48,9 +48,9 @@ STAGES = {
             name="food",
             title="Dishes",
             reads=("food",),
-            needs=(*_TEXT, "sentiment"),
+            needs=(*_TEXT, "reader"),
             settings=("food",),
-            edits=("dish", "lexicon"),
+            edits=("dish",),
         ),
         Stage(name="topics", title="Topics", reads=("topics",), needs=_TEXT, uses=("food",), settings=("topics",)),
         Stage(

@@ -18,7 +18,8 @@ from engine.food.recogniser import ordinary_words
 from engine.food.settings import FoodSettings
 from engine.food.spelling import is_chinese, tidy
 from engine.food.vocabulary import CUES, FOODS, Entry, Role, forms_of, listed_forms
-from engine.sentiment.model import SentimentModel
+from engine.reader.dishes import DishReading
+from engine.reader.reading import span_sentiment
 from engine.text.tokens import Tokens, tokenize
 
 _MODEL_FILE, _WORDS_FILE = "dishes.json", "dish_words.json"
@@ -61,7 +62,7 @@ class FoodModel:
             forms = dish_edits.added_forms(self.edits, FoodMatcher(forms), ordinary_words()) + forms
         return FoodMatcher(forms, venues=_misleading(self.venues, edits=self.edits))
 
-    def find(self, tokens: Tokens, sentiment: SentimentModel) -> pd.DataFrame:
+    def find(self, tokens: Tokens, reading: DishReading) -> pd.DataFrame:
         """A row per mention: text_index, start and stop (characters), dish, family, kind, role and sentiment."""
         found = self.matcher.find(tokens)
         dishes = dish_edits.corrected(found.dishes, self.edits, self.matcher)
@@ -70,7 +71,7 @@ class FoodModel:
         named = [(dish.name, dish.family, dish.kind, dish.role.value) if dish else ("",) * 4 for dish in dishes]
         mentions = pd.DataFrame(named, columns=_TEXT_COLUMNS, dtype="str").take(found.dish[keep])
         places = {"text_index": tokens.text_index[first], "start": tokens.starts[first], "stop": tokens.ends[stop - 1]}
-        scores = sentiment.score_spans(tokens, first, stop) if len(first) else ()
+        scores = span_sentiment(reading.token_opinions, first, stop) if len(first) else ()
         return pd.DataFrame(places).join(mentions.reset_index(drop=True)).assign(sentiment=np.array(scores, np.float32))
 
     def words_in(self, tokens: Tokens) -> set[str]:

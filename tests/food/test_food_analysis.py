@@ -12,7 +12,7 @@ from engine.insights.dishes import mentions, tastes, trends
 from engine.insights.dishes.mentions import Scope
 from sample_data import stories
 
-TEXT_ONLY = {"skip": [name for name in STAGES if name not in ("screening", "tokens", "sentiment", "food")]}
+TEXT_ONLY = {"skip": [name for name in STAGES if name not in ("screening", "tokens", "reader", "food")]}
 TABS = [
     "Loved and let down",
     "One dish",

@@ -7,13 +7,13 @@ from engine.food import edits
 from engine.food.menu import dish_name, read_menu
 from engine.food.model import FoodModel
 from engine.food.vocabulary import Entry, Role
-from engine.sentiment.model import SentimentModel
-from engine.text.tokens import tokenize
+from engine.reader.api import read_texts
+from engine.reader.dishes import DishReading
 
 
 def found(text, *made, discovered=()):
-    tokens = tokenize([text])
-    mentions = FoodModel(discovered, edits=dict(made)).find(tokens, SentimentModel.fit(tokens))
+    reading = read_texts([text])
+    mentions = FoodModel(discovered, edits=dict(made)).find(reading.tokens, DishReading.of(reading))
     return list(zip(mentions["dish"], mentions["family"], mentions["kind"], strict=True))
 
 

@@ -10,7 +10,6 @@ from engine.columns import ANALYSED_LANGUAGES, NAME, ROW
 from engine.food import edits
 from engine.food.model import FoodModel
 from engine.food.telling import select_telling
-from engine.sentiment.model import SentimentModel
 
 _DISHES = """
     SELECT dish, min(family) AS family, min(kind) AS kind, min(role) AS role, count(DISTINCT row) AS reviews,
@@ -46,14 +45,7 @@ def run(context: Context) -> None:
     model = context.fit(fit)
     context.progress(0.5, "Going through the reviews")
     dish_edits = context.edits.get(edits.KIND)
-    context.map(
-        _apply,
-        model,
-        dish_edits,
-        context.model("sentiment"),
-        context.edits.get("lexicon"),
-        languages=ANALYSED_LANGUAGES,
-    )
+    context.map(_apply, model, dish_edits, languages=ANALYSED_LANGUAGES, reading=True)
     context.write("dishes", context.query(_DISHES, discovered=FoodModel.load(model).new_names))
 
     context.progress(0.95, "Choosing the telling dishes")
@@ -65,9 +57,8 @@ def run(context: Context) -> None:
     context.write("review_tastes", context.query(_TASTES))
 
 
-def _apply(
-    batch: Batch, model: Path, dish_edits: edits.DishEdits, sentiment: Path, corrections: dict[str, float]
-) -> dict[str, pd.DataFrame]:
-    mentions = FoodModel.load(model, dish_edits).find(batch.tokens, SentimentModel.load(sentiment, corrections))
+def _apply(batch: Batch, model: Path, dish_edits: edits.DishEdits) -> dict[str, pd.DataFrame]:
+    assert batch.reading
+    mentions = FoodModel.load(model, dish_edits).find(batch.tokens, batch.reading)
     mentions.insert(0, ROW, batch.reviews[ROW].to_numpy()[mentions.pop("text_index")])
     return {"dish_mentions": mentions}

@@ -4,9 +4,9 @@ import pandas as pd
 
 from engine.food import edits
 from engine.food.model import FoodModel
-from engine.sentiment.model import SentimentModel
+from engine.reader.api import read_texts
+from engine.reader.dishes import DishReading
 from engine.source import Source
-from engine.text.tokens import tokenize
 
 
 def names(source: Source, *, limit: int = 3000) -> pd.DataFrame:
@@ -15,7 +15,8 @@ def names(source: Source, *, limit: int = 3000) -> pd.DataFrame:
 
 
 def try_text(source: Source, text: str) -> pd.DataFrame:
-    """The mentions in `text`, by this analysis' dishes, edits and lexicon. The recogniser reads it for new names."""
-    tokens = tokenize([text])
+    """The mentions in `text`, by this analysis' dishes and edits. The recogniser reads it for new names."""
+    reading = read_texts([text])
+    tokens = reading.tokens
     dishes = FoodModel.load(source.model("food"), source.edits.get(edits.KIND)).extended(tokens)
-    return dishes.find(tokens, SentimentModel.load(source.model("sentiment"), source.edits.get("lexicon")))
+    return dishes.find(tokens, DishReading.of(reading))
