@@ -9,8 +9,7 @@ from pathlib import Path
 from markdown_tables import Table, print_tables
 
 import engine
-from engine.insights.periods import Periods
-from engine.insights.restaurants.changes import changes
+from engine.insights.restaurants.changes import latest_changes
 
 SHUFFLES = 20
 _SKIPPED = ("food", "topics", "drivers", "personality", "personas", "recommenders")
@@ -36,8 +35,8 @@ def alerts(data: Path) -> Table:
                 dates = reviews[["date", "date_precision"]].sample(frac=1, random_state=seed, ignore_index=True)
                 shuffled.reviews_path = Path(scratch, f"{seed}.parquet")
                 reviews.assign(**dates).to_parquet(shuffled.reviews_path)
-                counts.append(len(changes(shuffled, Periods()).moves))
-            found = changes(real, Periods())
+                counts.append(len(latest_changes(shuffled).moves))
+            found = latest_changes(real)
             yield {
                 "Data": name,
                 "Compared": found.compared,

@@ -93,19 +93,23 @@ def activity(source: Source) -> pd.DataFrame:
     """By `venue_id`, whatever the filters: its `last_review`, and whether it is `active`.
 
     One with no review in the last 12 months is not: it may have closed, so it is never ranked, headlined, suggested or
-    named as a rival. One whose reviews mostly lack dates counts as active.
+    named as a rival. One whose reviews mostly lack dates counts as active. So do all, if most restaurants, with most
+    of the reviews, have fallen silent: then it is the export that tails off.
     """
     now = clock(source)
     today = now.today if now else date.max - timedelta(1)
-    return source.query(
+    venues = source.query(
         """
-        SELECT venue_id, coalesce(max(date) FILTER (date::DATE <= $today), min(date)) AS last_review,
+        SELECT venue_id, count(*) AS reviews,
+            coalesce(max(date) FILTER (date::DATE <= $today), min(date)) AS last_review,
             coalesce(last_review::DATE >= $since, true) OR 2 * count(date) < count(*) AS active
         FROM reviews GROUP BY ALL ORDER BY venue_id
         """,
         today=today,
         since=Period.ending(today, months=RECENT_MONTHS).first,
     ).set_index("venue_id")
+    active, reviews = venues["active"], venues.pop("reviews")
+    return venues.assign(active=True) if active.mean() < 0.5 and 2 * reviews[active].sum() < reviews.sum() else venues
 
 
 def inactive(source: Source) -> list[str]:

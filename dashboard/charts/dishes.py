@@ -45,7 +45,7 @@ def popularity_map(dishes: pd.DataFrame, average: float) -> go.Figure:
     figure.add_annotation(text=f"Average {average:.0%}", y=average, font_color=MUTED, **note)
     ticks = [step * 10**power for power in range(7) for step in (1, 2, 3, 5, 7)]
     figure.update_xaxes(type="log", range=[left, right], tickvals=ticks, tickformat=",", title="Reviews that name it")
-    return figure.update_yaxes(range=[bottom, top], tickformat=".0%", title="Liked it")
+    return figure.update_yaxes(range=[bottom, top], tickformat=".0%", title="Fair share who liked it")
 
 
 def liked_ranges(rows: pd.DataFrame, names: pd.Series, average: float) -> go.Figure:
@@ -54,9 +54,9 @@ def liked_ranges(rows: pd.DataFrame, names: pd.Series, average: float) -> go.Fig
         rows["estimate"],
         rows["low"],
         rows["high"],
-        axis="Liked it",
+        axis="Fair share who liked it",
         number=".0%",
-        colours=[tone(estimate, neutral=average) for estimate in rows["estimate"]],
+        colours=rows["verdict"].map(_VERDICTS).tolist(),
         reference=average,
         notes=map(_evidence, rows.itertuples()),
     )
@@ -136,7 +136,7 @@ def taste_bars(taste: pd.DataFrame) -> go.Figure:
 
 
 def _evidence(row: pd.Series) -> str:
-    return f"{row.liked * row.opinions:,.0f} of {row.opinions:,} opinions are praise; {row.reviews:,} reviews"
+    return f"{row.liked:.0%} of {row.opinions:,} opinions are praise; {row.reviews:,} reviews"
 
 
 def _free_sides(x: np.ndarray, y: np.ndarray, names: list[str], order: np.ndarray) -> list[str]:

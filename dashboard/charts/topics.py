@@ -11,12 +11,12 @@ from dashboard.charts.style import ACCENT, BAD, CATEGORIES, FAINT, GOOD, MUTED, 
 _LESS_TO_MORE = ((0, CATEGORIES[2]), (0.5, "rgba(154, 148, 160, 0.08)"), (1, ACCENT))
 
 
-def prevalence(topics: pd.DataFrame, *, clear_gap: float) -> go.Figure:
+def prevalence(topics: pd.DataFrame) -> go.Figure:
     """A row per topic: a bar for its share, a dot for its stars against the average, and its leading words."""
     usual, rows = topics["usual_stars"].iloc[0], np.arange(len(topics))
     gaps = topics["stars"] - usual
     colours = np.select(
-        [gaps > clear_gap, gaps < -clear_gap], [GOOD, BAD], MUTED if pd.notna(usual) else ACCENT
+        [topics["side"] > 0, topics["side"] < 0], [GOOD, BAD], MUTED if pd.notna(usual) else ACCENT
     ).tolist()
     figure = bars(topics["name"], topics["share"], number=".1%", colours=colours, notes=topics["words"])
     figure.update_layout(xaxis={"domain": [0, 0.3], "title": "Share of the talk", "side": "top"})

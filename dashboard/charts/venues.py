@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.charts.basic import grid, intervals
-from dashboard.charts.style import BAD, BAD_TO_GOOD, CATEGORIES, GOOD, MUTED, label, new_figure, rows_figure
+from dashboard.charts.style import BAD, BAD_TO_GOOD, CATEGORIES, GOOD, MUTED, label, new_figure, rows_figure, tone
 
 # Street tiles are the one thing a page asks the network for. Without them the dots stand on the plain page.
 _STREETS = {
@@ -47,12 +47,12 @@ def venue_map(venues: pd.DataFrame, average: float, *, streets: bool) -> go.Figu
             "colorscale": ((0, BAD), (0.5, MUTED), (1, GOOD)),
             "cmin": average - 0.6,
             "cmax": average + 0.6,
-            "colorbar": {"title": "Stars", "thickness": 10, "len": 0.7, "outlinewidth": 0, "tickformat": ".1f"},
+            "colorbar": {"title": "Fair rating", "thickness": 10, "len": 0.7, "outlinewidth": 0, "tickformat": ".1f"},
         }
         if pd.notna(average)
         else {"size": 12},
         hovertext=[
-            f"<b>{label(name)}</b><br>{reviews:,} reviews" + (f", {stars:.2f} stars" if pd.notna(stars) else "")
+            f"<b>{label(name)}</b><br>{reviews:,} reviews" + (f", fair rating {stars:.2f}" if pd.notna(stars) else "")
             for name, reviews, stars in zip(venues["label"], venues["reviews"], venues["estimate"], strict=True)
         ],
         hovertemplate="%{hovertext}<extra></extra>",
@@ -67,12 +67,12 @@ def venue_map(venues: pd.DataFrame, average: float, *, streets: bool) -> go.Figu
 
 
 def star_gaps(themes: pd.DataFrame, column: str, axis: str) -> go.Figure:
-    """Each theme's `column` in stars, with its range `low` to `high`; grey where that range holds zero."""
+    """Each theme's `column` in stars, with its range `low` to `high`; grey where chance could explain it."""
     return intervals(
         *(themes[name] for name in ("label", column, "low", "high")),
         axis=axis,
         number="+.2f",
-        colours=np.select([themes["low"] > 0, themes["high"] < 0], [GOOD, BAD], MUTED).tolist(),
+        colours=[tone(side) for side in themes["side"]],
         reference=0,
         notes=[f"{row.praised:,} reviews praise it, {row.faulted:,} fault it" for row in themes.itertuples()],
     )

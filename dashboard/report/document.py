@@ -15,15 +15,16 @@ from dashboard.charts.sentiment import praise_and_complaints
 from dashboard.charts.venues import star_gaps
 from dashboard.wording.quote_markup import STYLE, quotes_html
 from engine.analysis.analysis import Analysis
+from engine.clock import recent
 from engine.errors import UserError
 from engine.insights.dishes import mentions
 from engine.insights.findings import describe_move, describe_priority, findings
-from engine.insights.periods import Periods
 from engine.insights.restaurants import ratings
-from engine.insights.restaurants.changes import changes
+from engine.insights.restaurants.changes import latest_changes
 from engine.insights.restaurants.competitors import competitors
-from engine.insights.restaurants.venues import league
+from engine.insights.restaurants.venues import league, standing
 from engine.insights.reviews.search import quoted
+from engine.insights.scope import ALL, Scope, focus
 from engine.insights.sentiment import priorities, themes
 
 MOST_VENUES = 50
@@ -39,7 +40,7 @@ _LOOK = {
 
 def default_venues(analysis: Analysis) -> list[str]:
     """The analyst's own restaurants; else those that the findings name; else the most reviewed."""
-    venues = league(analysis).sort_values("reviews", ascending=False)
+    venues = league(analysis).sort_values(["active", "reviews"], ascending=False)
     named = [finding.venue_id for finding in findings(analysis, _FINDINGS) if finding.venue_id]
     own = venues["venue_id"][venues["own"]].tolist()
     return list(dict.fromkeys(own or named or venues["venue_id"][:3]))[:MOST_VENUES]
@@ -49,27 +50,28 @@ def document(analysis: Analysis, venue_ids: list[str]) -> str:
     if len(venue_ids) > MOST_VENUES:
         raise UserError(f"A report has pages for at most {MOST_VENUES} restaurants. The workbook covers them all.")
     venues = league(analysis).set_index("venue_id")
-    gaps = priorities.theme_gaps(analysis) if analysis.has("driver_effects") else None
+    gaps = priorities.recent_gaps(analysis)
     first = {} if gaps is None else priorities.priorities(gaps)
-    moves = {
-        move["venue_id"]: describe_move(move, Periods())
-        for move in changes(analysis, Periods()).moves.to_dict("records")
-    }
-    listed = venues[venues["own"]] if venues["own"].any() else venues
+    moves = {move["venue_id"]: describe_move(move) for move in latest_changes(analysis).moves.to_dict("records")}
+    scope = focus(analysis)
+    listed = venues[venues["own"] if scope != ALL else venues["active"]]
     if len(listed) > _LISTED:
         listed = pd.concat([listed.head(_LISTED // 2), listed.tail(_LISTED // 2)])
 
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
-    environment.globals.update(counted=wording.counted, day=wording.day, known=pd.notna)
+    environment.globals.update(counted=wording.counted, known=pd.notna)
     return environment.get_template("report.html").render(
         name=analysis.name,
         invented=analysis.manifest.invented,
         filtered=bool(analysis.only),
-        totals=ratings.totals(analysis),
+        own=scope != ALL,
+        totals=ratings.totals(analysis, scope),
+        market=ratings.totals(analysis, scope.rest),
+        recent=ALL.during(recent(analysis)).dates,
         findings=[(finding, _quotes(analysis, finding.quotes, 150)) for finding in findings(analysis, _FINDINGS)],
-        trend=_trend(analysis, None),
+        trend=_trend(analysis, scope),
         listed=listed.reset_index().to_dict("records") if len(venues) > 1 else [],
-        n_ranked=venues["rank"].count(),
+        whole=len(listed) == len(venues),
         first=first,
         pages=[
             _page(analysis, venue_id, venues, gaps) | {"move": moves.get(venue_id)}
@@ -82,14 +84,16 @@ def document(analysis: Analysis, venue_ids: list[str]) -> str:
 
 
 def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame, gaps: pd.DataFrame | None) -> dict[str, Any]:
+    scope, recently = Scope.of(venue_id), Scope.of(venue_id, recent(analysis))
     page: dict[str, Any] = {
+        "standing": standing(venues.loc[venue_id], venues["rank"].count()),
         "venue": venues.loc[venue_id].to_dict(),
-        "totals": ratings.totals(analysis, venue_id),
-        "trend": _trend(analysis, venue_id),
+        "totals": ratings.totals(analysis, scope),
+        "trend": _trend(analysis, scope),
     }
     own = None if gaps is None else gaps[gaps["venue_id"] == venue_id]
     if own is not None and (first := priorities.priorities(own).get(venue_id)):
-        marks = themes.theme_quotes(analysis, first.theme, venue_id, tone="complaint", limit=2)
+        marks = themes.theme_quotes(analysis, first.theme, recently, tone="complaint", limit=2)
         page |= {"first": first, "why": describe_priority(first), "quotes": _quotes(analysis, marks, 150)}
     if gaps is not None and own is not None and own["gap"].notna().any():
         rivals = competitors(analysis, venue_id)["venue_id"].tolist()
@@ -99,16 +103,17 @@ def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame, gaps: pd.Data
             "rivals": venues["label"][rivals].tolist(),
             "beaten": priorities.beaten_on(priorities.rival_gaps(gaps, venue_id, rivals)),
         }
-    elif analysis.ran("sentiment") and len(summary := themes.theme_summary(analysis, venue_id)):
+    elif analysis.ran("sentiment") and len(summary := themes.theme_summary(analysis, recently)):
         page |= {"themes_title": "Praise and complaints", "themes": _figure(praise_and_complaints(summary), 0.5, 260)}
     if analysis.ran("food"):
-        page["dishes"] = [end.to_dict("records") for end in mentions.best_and_worst(analysis, venue_id, limit=3)]
+        scored = mentions.scores(analysis, mentions.FOOD.at(venue_id))
+        page["dishes"] = [end.to_dict("records") for end in mentions.ends(scored, limit=3)]
     return page
 
 
-def _trend(analysis: Analysis, venue_id: str | None) -> dict[str, Any] | None:
-    grain = ratings.time_grain(analysis, venue_id)
-    periods = ratings.over_time(analysis, grain, venue_id)
+def _trend(analysis: Analysis, scope: Scope) -> dict[str, Any] | None:
+    grain = ratings.time_grain(analysis, scope)
+    periods = ratings.over_time(analysis, grain, scope)
     return _figure(rating_over_time(periods, grain), 1, 180) | {"grain": grain} if len(periods) > 1 else None
 
 

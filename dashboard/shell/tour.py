@@ -48,4 +48,4 @@ def _stops() -> list[tuple[str, str, dict[str, str]]]:
 def _go(number: int) -> None:
     """The findings are of all reviews, so the filters are cleared."""
     _, view, changes = _stops()[number - 1]
-    state.go(view, **state.NO_FILTERS, **changes, tour=number)
+    state.go(view, **state.NO_FILTERS | changes, tour=number)

@@ -25,15 +25,15 @@ class Evidence(NamedTuple):
     search: Search
 
 
-def clickable(figure: go.Figure, alt: str, behind: Sequence[Evidence]) -> None:
-    """Show a figure in which point i of any trace opens `behind[i]`."""
+def clickable(figure: go.Figure, alt: str, *behind: Sequence[Evidence]) -> None:
+    """Show a figure whose point i opens the i-th evidence: of one list for all traces, or of its own trace's list."""
     # A new key after each click clears the selection, so that the same point can be clicked again.
     key = f"{alt} {st.session_state.get(_CLICKS, 0)}"
 
     def open_clicked() -> None:
         for point in st.session_state[key].selection.points[:1]:
             st.session_state[_CLICKS] = st.session_state.get(_CLICKS, 0) + 1
-            _ask(behind[point["point_index"]])
+            _ask(behind[point["curve_number"] if len(behind) > 1 else 0][point["point_index"]])
 
     chart(figure, alt, key=key, on_select=action(open_clicked), selection_mode="points")
 
@@ -77,5 +77,5 @@ def _ask(evidence: Evidence) -> None:
 
 
 def _drawer(search: Search) -> None:
-    st.markdown(found_summary(search))
+    st.markdown(found_summary(search) + (f", {search.scope.period}" if search.scope.period else ""))
     pages_of(search)

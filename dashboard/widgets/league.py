@@ -7,6 +7,7 @@ from dashboard.charts.style import tone
 from dashboard.widgets.evidence import Evidence, clickable
 from dashboard.wording import counted
 from engine.insights.reviews.search import Search
+from engine.insights.scope import Scope
 
 FAIR_RATING = (
     "The average, pulled towards that of all restaurants when there are few reviews, "
@@ -22,11 +23,11 @@ def ranked(venues: pd.DataFrame, average: float, alt: str) -> None:
         venues["high"],
         axis="Fair rating (dotted: all reviews)",
         number=".2f",
-        colours=[tone(value, neutral=average) for value in venues["estimate"]],
+        colours=[tone(side) for side in venues["side"]],
         reference=average,
         notes=[counted(n, "rating") for n in venues["rated"]],
     )
-    behind = [Evidence(row.label, Search(venue_id=row.venue_id)) for row in venues.itertuples()]
+    behind = [Evidence(row.label, Search(scope=Scope.of(row.venue_id), rated=True)) for row in venues.itertuples()]
     clickable(figure, alt, behind)
 
 

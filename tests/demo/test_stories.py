@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from engine.insights.dishes import mentions
-from engine.insights.restaurants import ratings
+from engine.insights.restaurants import changes
+from engine.insights.scope import Scope
 from engine.topics.groups import leading_words
 from sample_data import city, stories
 
@@ -45,7 +46,7 @@ def test_waits_worsen_at_one_venue(demo):
     assert complaints.idxmax() == SLOW
     assert complaints[SLOW] > 0.3
     assert topic_changes(demo, topic_about(demo, "slow", "waiting", "waited"), stories.SLOW_SINCE).idxmax() == SLOW
-    shift = ratings.last_year_shift(demo, SLOW)
+    shift = changes.shift(demo, Scope.of(SLOW))
     assert shift.beyond_noise
     assert shift.after < shift.before - 0.5
 
@@ -54,7 +55,7 @@ def test_the_soundproofing_worked(demo):
     complaints = complaint_changes(demo, "atmosphere", stories.FIXED_ON)
     assert complaints.idxmin() == FIXED
     assert complaints[FIXED] < -0.25
-    shift = ratings.last_year_shift(demo, FIXED)
+    shift = changes.shift(demo, Scope.of(FIXED))
     assert shift.beyond_noise
     assert shift.after > shift.before + 0.4
 
@@ -69,7 +70,7 @@ def test_a_popular_dish_disappoints(demo):
     scores = mentions.scores(demo, mentions.FOOD).set_index("dish")
     assert scores.loc[scores["popular"], "estimate"].idxmin() == stories.DISAPPOINTING_DISH
     assert scores.loc[stories.DISAPPOINTING_DISH, "verdict"] == "disappointing"
-    _, worst = mentions.best_and_worst(demo, stories.DISAPPOINTING_VENUE.venue_id)
+    _, worst = mentions.ends(mentions.scores(demo, mentions.FOOD.at(stories.DISAPPOINTING_VENUE.venue_id)), limit=5)
     assert worst["dish"].iloc[0] == stories.DISAPPOINTING_DISH
 
 

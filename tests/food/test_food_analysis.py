@@ -9,7 +9,7 @@ from engine.analysis.stage_list import STAGES
 from engine.food import edits
 from engine.food.model import dish_words
 from engine.insights.dishes import mentions, tastes, trends
-from engine.insights.dishes.mentions import Scope
+from engine.insights.dishes.mentions import Selection
 from sample_data import stories
 
 TEXT_ONLY = {"skip": [name for name in STAGES if name not in ("screening", "tokens", "reader", "food")]}
@@ -49,16 +49,16 @@ def titles(app):
 
 
 def test_the_statistics_of_a_small_town(town):
-    best, worst = mentions.ends(mentions.scores(town, Scope()), limit=5)
+    best, worst = mentions.ends(mentions.scores(town, Selection()), limit=5)
     assert best["dish"].tolist() == ["pizza", "sheftalia"]  # three perfect opinions of the oysters top nothing
     assert worst["dish"].tolist() == ["pepperoni pizza"]
 
-    pizza = Scope(dish="pizza", rolled_up=True)
+    pizza = Selection(dish="pizza", rolled_up=True)
     assert mentions.totals(town, pizza)[["reviews", "liked"]].tolist() == [100, 0.7]
     assert mentions.where_to_eat(town, pizza).set_index("venue_id")["liked"].to_dict() == {"a": 0.5, "b": 1}
     assert (mentions.said(town, pizza, praise=False)["sentiment"] < 0).tolist() == [True] * 3
-    assert mentions.scores(town, Scope(group="drinks"))["dish"].tolist() == ["wine"]
-    fell = trends.movers(town, Scope()).query("measure == 'liked'")
+    assert mentions.scores(town, Selection(group="drinks"))["dish"].tolist() == ["wine"]
+    fell = trends.movers(town, Selection()).query("measure == 'liked'")
     assert fell[["dish", "before", "after"]].to_numpy().tolist() == [["pepperoni pizza", 1, 0]]
     assert {"sheftalia", "pizza"} <= dish_words(town.model("food")) and "delicious" not in dish_words(
         town.model("food")

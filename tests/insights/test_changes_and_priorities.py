@@ -8,16 +8,20 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency, false_discovery_control
 
 import engine
+from engine.clock import clock
+from engine.insights.chance import discoveries, p_values
+from engine.insights.dishes.mentions import Selection
 from engine.insights.findings import findings
-from engine.insights.periods import Periods
 from engine.insights.restaurants import ratings
-from engine.insights.restaurants.changes import changes, discoveries, p_values
+from engine.insights.restaurants.changes import changes, latest_changes
 from engine.insights.restaurants.competitors import competitors
 from engine.insights.restaurants.venues import find_venue
 from engine.insights.reviews import search as reviews
 from engine.insights.reviews import urgent
+from engine.insights.scope import ALL
 from engine.insights.sentiment import priorities
 from engine.insights.shrinkage import shrink
+from engine.periods import Period
 from sample_data import stories
 
 seeded = settings(derandomize=True, deadline=None)
@@ -52,9 +56,9 @@ def test_one_restaurant_gets_its_slow_slide_its_strength_and_quotes_that_agree(a
     texts = np.where(unhappy, "The waiter was horribly rude.", "The food was delicious.")
     table = pd.DataFrame({"date": dates.date, "rating": np.where(unhappy, 1, 5), "text": texts})
     analysis = analyse(table, skip=("food", "topics", "personality"))
-    assert changes(analysis, Periods()).moves.empty
+    assert changes(analysis, clock(analysis).compare()).moves.empty
     found = {finding.kind: finding for finding in findings(analysis)}
-    assert "in the last 24 months" in found["drop"].evidence and "service" in found["drop"].evidence
+    assert "1 Jan 2024 to 31 Dec 2025" in found["drop"].evidence and "service" in found["drop"].evidence
     assert found["praise"].headline == "Guests praise food quality most"
     assert unhappy[found["drop"].quotes["row"]].tolist() == [True]
     rows = [row for finding in found.values() for row in finding.quotes["row"]]
@@ -62,15 +66,15 @@ def test_one_restaurant_gets_its_slow_slide_its_strength_and_quotes_that_agree(a
 
 
 def test_each_move_names_its_theme(demo):
-    moves = changes(demo, Periods()).moves.set_index("venue_id")
+    moves = latest_changes(demo).moves.set_index("venue_id")
     assert moves.loc[stories.SLOW_VENUE.venue_id, ["worse", "theme"]].tolist() == [True, "wait"]
-    around_the_fix = changes(demo, Periods(12, stories.FIXED_ON)).moves.set_index("venue_id")
+    around_the_fix = changes(demo, clock(demo).compare(12, stories.FIXED_ON)).moves.set_index("venue_id")
     assert around_the_fix.loc[stories.FIXED_VENUE.venue_id, ["worse", "theme"]].tolist() == [False, "atmosphere"]
     assert len(moves) <= 4
 
 
 def test_the_slow_venue_should_fix_its_waits_and_rivals_beat_it_there(demo):
-    venue_id, gaps = stories.SLOW_VENUE.venue_id, priorities.theme_gaps(demo)
+    venue_id, gaps = stories.SLOW_VENUE.venue_id, priorities.recent_gaps(demo)
     first = priorities.priorities(gaps)[venue_id]
     assert (first.theme, first.against_peers) == ("wait", True)
     rivals = competitors(demo, venue_id)
@@ -81,20 +85,24 @@ def test_the_slow_venue_should_fix_its_waits_and_rivals_beat_it_there(demo):
 
 def test_a_venue_is_left_out_of_its_peers_average(demo):
     pair = engine.open_analysis(demo.root, engine.Filter(venue_ids=("v01", "v02")))
-    first, second = priorities.theme_gaps(pair).query("theme == 'wait'").itertuples()
-    assert first.gap == pytest.approx((first.effect - second.effect) * first.reviews / (first.reviews + 5))
+    first, second = priorities.recent_gaps(pair).query("theme == 'wait'").itertuples()
+    assert first.gap == pytest.approx((first.effect - second.effect) * first.rated / (first.rated + 5))
 
 
 def test_the_allergy_reports_are_urgent(demo):
-    reports = urgent.by_venue(demo, "illness", days=90)
+    reports = urgent.by_venue(demo, "illness", ALL.during(clock(demo).last(days=90)))
     assert reports.iloc[0].tolist() == [stories.ALLERGY_VENUE.venue_id, stories.ALLERGY_REVIEWS]
-    unanswered = reviews.quoted(demo, urgent.marks(demo, "unanswered", None, days=None, limit=50)["row"].tolist())
+    unanswered = reviews.quoted(demo, urgent.marks(demo, "unanswered", ALL, limit=50)["row"].tolist())
     assert (len(unanswered), unanswered["reply"].count(), unanswered["rating"].max()) == (50, 0, 2)
 
 
 def test_searching_by_words_theme_dish_stars_and_date(demo):
     search = reviews.Search(
-        words="the LOBSTER", dish="lobster ravioli", tone=-1, stars=(1, 2), first_day=date(2026, 1, 1)
+        words="the LOBSTER",
+        dish=Selection(dish="lobster ravioli"),
+        tone=-1,
+        stars=(1, 2),
+        scope=ALL.during(Period(date(2026, 1, 1), date.max, literal=True)),
     )
     marks = reviews.find(demo, search, limit=1000)
     found = reviews.quoted(demo, marks["row"].unique().tolist())
@@ -125,7 +133,7 @@ def unchanging(n_venues, each, seed):
 
 
 def test_chance_alone_raises_almost_no_alert(analyse):
-    runs = [changes(analyse(unchanging(400, 30, seed), folder=f"a{seed}"), Periods()) for seed in range(8)]
+    runs = [latest_changes(analyse(unchanging(400, 30, seed), folder=f"a{seed}")) for seed in range(8)]
     assert min(run.compared for run in runs) > 380
     assert sum(len(run.moves) for run in runs) <= 1
 
@@ -135,7 +143,7 @@ def test_dates_known_only_to_the_year_raise_no_alert_about_months(analyse):
     new = pd.DataFrame({"stars": 1, "date": [f"{months} months ago" for months in range(2, 11)] * 12 + ["a day ago"]})
     analysis = analyse(pd.concat([old, new], ignore_index=True).reset_index(names="review_id"))
     assert ratings.time_grain(analysis) == "year"
-    assert [len(changes(analysis, Periods(months)).moves) for months in (3, 6, 12)] == [0, 0, 1]
+    assert [len(changes(analysis, clock(analysis).compare(months)).moves) for months in (3, 6, 12)] == [0, 0, 1]
 
 
 @seeded

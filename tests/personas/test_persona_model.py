@@ -15,6 +15,7 @@ from engine.insights.personas import audiences
 from engine.insights.personas import model as personas_model
 from engine.insights.personas.portraits import cards
 from engine.insights.reviews.search import Search, count_found
+from engine.insights.scope import Scope
 from engine.recommenders.gather import gather_visits
 from engine.recommenders.models.nmf_p import NmfP
 from engine.recommenders.personas import inference, lda
@@ -83,7 +84,7 @@ def test_a_venue_draws_one_persona_and_disappoints_another(tastes_analysed):
     assert audiences.audience(tastes_analysed, "Greek3")["name"][0] == "Greek fans"
     verdicts = audiences.verdicts(tastes_analysed, "Thai0")
     assert verdicts["name"][verdicts["high"] < 0].tolist() == ["Pizza fans"]
-    assert count_found(tastes_analysed, Search(venue_id="Thai0", persona=int(verdicts["persona"][0]))) == (40, 1)
+    assert count_found(tastes_analysed, Search(scope=Scope.of("Thai0"), persona=int(verdicts["persona"][0]))) == (40, 1)
 
 
 def test_a_venue_without_reviews_goes_to_the_persona_that_its_facts_suit(tastes_analysed):

@@ -4,6 +4,7 @@ import pytest
 import engine
 from dashboard import session
 from engine.analysis.stage_list import STAGES
+from engine.insights.scope import Scope
 from engine.insights.sentiment import lexicon, themes
 
 LATER_STAGES = tuple(name for name in STAGES if name not in ("screening", "tokens", "sentiment"))
@@ -36,7 +37,7 @@ def test_a_review_counts_once_per_theme(analysis):
     assert summary.loc["food", "positive_share"] == 1
     best, worst = themes.theme_by_venue(analysis, "service")["venue_id"]
     assert (best, worst) == ("Good", "Bad")
-    assert themes.theme_summary(analysis, worst).set_index("theme").loc["service", "negative_share"] == 1
+    assert themes.theme_summary(analysis, Scope.of(worst)).set_index("theme").loc["service", "negative_share"] == 1
 
     quoted = themes.theme_quotes(analysis, "service", tone="complaint", limit=99)
     clauses = quoted.merge(analysis.table("reviews"), on="row")

@@ -4,16 +4,14 @@ import pandas as pd
 
 from dashboard.views.changes.moves import SHOWN
 from engine.analysis.analysis import Analysis
-from engine.insights.findings import reviews_behind
-from engine.insights.periods import Periods
-from engine.insights.restaurants.changes import changes
-from engine.insights.reviews.search import clearest
+from engine.insights.findings import move_quote
+from engine.insights.restaurants.changes import latest_changes
 
 
 def _moves(analysis: Analysis) -> None:
-    moves = changes(analysis, Periods()).moves
+    moves = latest_changes(analysis).moves
     for move in pd.concat([moves.head(SHOWN), moves.tail(SHOWN)]).to_dict("records"):
-        clearest(analysis, reviews_behind(move, Periods()))
+        move_quote(analysis, move)
 
 
 OPENS_WITH = {"screening": [_moves]}

@@ -12,8 +12,9 @@ from dashboard.widgets.elements import chart, panel
 from dashboard.widgets.pickers import label_of, pick_any_venue
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
-from engine.insights.restaurants.ratings import totals
+from engine.clock import RECENT_MONTHS, clock
 from engine.insights.reviews import urgent
+from engine.insights.scope import Scope
 
 PAGE_SIZE = 8
 _KINDS: dict[urgent.Kind, str] = {
@@ -22,7 +23,6 @@ _KINDS: dict[urgent.Kind, str] = {
     "unanswered": "Unhappy, no reply",
 }
 _SPANS = {"recent": f"Last {urgent.RECENT_DAYS} days", "year": "Last 12 months", "all": "All time"}
-_DAYS = {"recent": urgent.RECENT_DAYS, "year": 365, "all": None}
 
 
 def render() -> None:
@@ -31,26 +31,28 @@ def render() -> None:
     if not kinds:
         session.ready("sentiment")
         return
-    spans = _SPANS if pd.notna(session.ask(totals).last_date) else {"all": _SPANS["all"]}
+    now = session.ask(clock)
+    periods = {"recent": now.last(days=urgent.RECENT_DAYS), "year": now.last(months=RECENT_MONTHS)} if now else {}
+    spans = _SPANS if now else {"all": _SPANS["all"]}
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         kind = controls.segments("Kind", "kind", kinds, label_visibility="collapsed")
         span = controls.segments("Span", "span", spans, label_visibility="collapsed")
         venue_id = pick_any_venue(label_visibility="collapsed", width=260)
-    name, days = _KINDS[kind], _DAYS[span]
-    venues = session.ask(urgent.by_venue, kind, days=days)
+    name, scope = _KINDS[kind], Scope.of(venue_id, periods.get(span))
+    venues = session.ask(urgent.by_venue, kind, scope.everywhere)
     found = _count(venues, venue_id)
 
     left, right = st.columns([3, 2]) if len(venues) > 1 else (st.container(), st.container())
     with (
         left,
-        panel(f"{name}: {counted(found, 'review')}", "The newest first. Days count back from the latest review."),
+        panel(f"{name}: {counted(found, 'review')}", f"The newest first, {scope.dates}"),
     ):
         listing = st.container()
         skip = controls.page_start(found, PAGE_SIZE)
         with listing:
-            marks = session.ask(urgent.marks, kind, venue_id, days=days, limit=PAGE_SIZE, skip=skip)
+            marks = session.ask(urgent.marks, kind, scope, limit=PAGE_SIZE, skip=skip)
             quotes(marks, length=500, empty="None in this period.")
-        if days and not found and (earlier := _count(session.ask(urgent.by_venue, kind, days=None), venue_id)):
+        if scope.period and not found and (earlier := _count(session.ask(urgent.by_venue, kind), venue_id)):
             st.button(
                 f"Show {counted(earlier, 'earlier review')}", on_click=action(state.change), kwargs={"span": "all"}
             )

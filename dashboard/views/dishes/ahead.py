@@ -4,4 +4,4 @@ from functools import partial
 
 from engine.insights.dishes import mentions
 
-OPENS_WITH = {"food": [partial(mentions.totals, scope=mentions.FOOD)]}
+OPENS_WITH = {"food": [partial(mentions.totals, which=mentions.FOOD)]}

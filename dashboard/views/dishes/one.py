@@ -15,7 +15,7 @@ from dashboard.widgets.elements import panel
 from dashboard.widgets.pickers import pick_any_venue
 from dashboard.wording import counted, plain
 from engine.insights.dishes import mentions
-from engine.insights.dishes.mentions import Scope
+from engine.insights.dishes.mentions import Selection
 
 OFFERED = 5000  # names in the picker
 _NOT_NAMED = "“{}” is not among the dishes named in these reviews."
@@ -25,45 +25,48 @@ def render() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         picker = st.container(width=300)
         venue_id = pick_any_venue(label_visibility="collapsed", width=300)
-        everything = Scope(group=None, rolled_up=pick_rolled_up())
+        everything = Selection(group=None, rolled_up=pick_rolled_up())
     names = session.ask(mentions.offered, everything, limit=OFFERED)
     if not names:
         st.info(NO_DISHES, title="No dishes found", icon=":material/no_meals:")
         return
     with picker:
         dish = controls.choose_subject("Dish", "dish", names, missing=_NOT_NAMED.format, label_visibility="collapsed")
-    scope = replace(everything, dish=dish, venue_id=venue_id)
-    if not session.ask(mentions.totals, scope)["reviews"]:
+    which = replace(everything, dish=dish).at(venue_id)
+    if not session.ask(mentions.totals, which)["reviews"]:
         st.info(f"No review of this restaurant names {plain(dish)}.", icon=":material/no_meals:")
         return
     if venue_id is None:
-        _where_to_eat(scope)
-    what_guests_say(scope)
-    over_time(scope, "Over time")
-    if len(variants := session.ask(mentions.variants, scope)) > 1:
+        _where_to_eat(which)
+    what_guests_say(which)
+    over_time(which, "Over time")
+    if len(variants := session.ask(mentions.variants, which)) > 1:
         with panel("Its variants", "Reviews that name each. Click one to read them."):
-            reviews = [behind(variant, venue_id) for variant in variants["variant"]]
+            reviews = [behind(replace(which, dish=variant, rolled_up=False)) for variant in variants["variant"]]
             evidence.clickable(bars(variants["variant"], variants["reviews"]), "Reviews per variant", reviews)
 
 
-def _where_to_eat(scope: Scope) -> None:
-    venues = session.ask(mentions.where_to_eat, scope)
+def _where_to_eat(which: Selection) -> None:
+    venues = session.ask(mentions.where_to_eat, which)
     best, worst = mentions.ends(venues, limit=SHOWN)
-    name, caption = plain(scope.dish), f"Named at {counted(len(venues), 'restaurant')}. Click one to read its reviews."
+    name, caption = plain(which.dish), f"Named at {counted(len(venues), 'active restaurant')}. Click one to read."
 
     def reviews(rows: pd.DataFrame) -> list[evidence.Evidence]:
-        return [behind(str(scope.dish), venue_id) for venue_id in rows["venue_id"]]
+        return [behind(which.at(venue_id)) for venue_id in rows["venue_id"]]
 
-    if len(venues) == 1:
-        st.caption(f"Only guests of {plain(venues['label'][0])} name it.")
+    if len(venues) <= 1:
+        st.caption(f"Among active restaurants, it is named at {plain(next(iter(venues['label']), 'none'))}.")
     elif worst.empty:
         most = venues.head(SHOWN)
         with panel(f"Guests name {name} most at {plain(most['label'][0])}", f"Too few opinions to rank. {caption}"):
             evidence.clickable(bars(most["label"], most["reviews"], axis="Reviews"), "Reviews by place", reviews(most))
     else:
-        average = session.ask(mentions.totals, scope)["liked"]
-        ends = {f"For {name}, go to": best, "Least liked at": worst}
-        for column, (title, rows) in zip(st.columns(2), ends.items(), strict=True):
-            with column, panel(f"{title} {plain(rows['label'].iloc[0])}", caption, help=LIKED):
+        average = session.ask(mentions.totals, which)["liked"]
+        ends = (
+            (best, f"For {name}, go to", "Nowhere is it clearly better"),
+            (worst, "It disappoints at", "Nowhere is it clearly worse"),
+        )
+        for column, (rows, title, neutral), clear in zip(st.columns(2), ends, mentions.standouts(venues), strict=True):
+            with column, panel(neutral if clear is None else f"{title} {plain(clear['label'])}", caption, help=LIKED):
                 alt = "Where it is liked " + ("most" if rows is best else "least")
                 evidence.clickable(liked_ranges(rows, rows["label"], average), alt, reviews(rows))

@@ -8,13 +8,14 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts.basic import bars
 from dashboard.charts.dishes import liked_ranges, popularity_map
+from dashboard.report.workbook import DISHES, listed_dishes
 from dashboard.views.dishes.parts import (
     LIKED,
     about,
     behind,
     one_side,
     pick_point,
-    pick_scope,
+    pick_selection,
     share_column,
     what_guests_say,
 )
@@ -22,15 +23,16 @@ from dashboard.widgets import evidence
 from dashboard.widgets.elements import panel, table
 from dashboard.wording import counted, plain
 from engine.insights.dishes import mentions
-from engine.insights.dishes.mentions import Scope
+from engine.insights.dishes.mentions import Selection
+from engine.insights.restaurants.ratings import totals
 
 NO_DISHES = "No review here names one. If your dishes have names of their own, add them under “Edit the dishes”."
 SHOWN = 8
 
 
 def render() -> None:
-    scope = pick_scope()
-    scores, overall = session.ask(mentions.scores, scope), session.ask(mentions.totals, scope)
+    which = pick_selection()
+    scores, overall = session.ask(mentions.scores, which), session.ask(mentions.totals, which)
     if scores.empty:
         st.info(NO_DISHES, title="No dishes found", icon=":material/no_meals:")
         return
@@ -40,36 +42,43 @@ def render() -> None:
         most = scores.head(12)
         with panel(f"Named most: {plain(most['dish'][0])}", f"{counts}: too few opinions to rank them"):
             figure = bars(most["dish"], most["reviews"], axis="Reviews")
-            chosen = pick_point(figure, "Reviews that name each dish", most, key=f"named {scope}")
-        about(scope, most.iloc[0] if chosen is None else chosen)
+            chosen = pick_point(figure, "Reviews that name each dish", most, key=f"named {which}")
+        about(which, most.iloc[0] if chosen is None else chosen)
     else:
         title, notable = _finding(mapped, overall["liked"])
         with panel(title, f"The {len(mapped)} most named of {counts}. Click one to read about it.", help=LIKED):
             figure = popularity_map(mapped, overall["liked"])
-            chosen = pick_point(figure, "Popularity against liking", mapped, key=f"map {scope}")
-        about(scope, notable if chosen is None else chosen)
-        best_and_worst(scope)
+            chosen = pick_point(figure, "Popularity against liking", mapped, key=f"map {which}")
+        about(which, notable if chosen is None else chosen)
+        best_and_worst(which)
     with st.expander("Every dish"):
-        liked = share_column("Liked it", help=LIKED)
-        listed = scores.assign(estimate=scores["estimate"].where(scores["ranked"]).round(2))
-        table(listed, {"dish": "Dish", "reviews": "Reviews", "opinions": "Opinions", "estimate": liked}, name="Dishes")
+        columns = {
+            name: share_column(label, help=LIKED) if name in ("liked", "estimate") else label
+            for name, label in DISHES.items()
+        }
+        table(listed_dishes(scores), columns, name="Dishes")
 
 
-def best_and_worst(scope: Scope) -> None:
+def best_and_worst(which: Selection) -> None:
     """The two ends of the ranking; a click on a dish opens its quotes. Shows nothing without enough opinions."""
-    ends = mentions.ends(session.ask(mentions.scores, scope), limit=SHOWN)
-    average = session.ask(mentions.totals, scope)["liked"]
-    for column, rows, title in zip(st.columns(2), ends, ("Best liked", "Least liked"), strict=True):
+    scores, average = session.ask(mentions.scores, which), session.ask(mentions.totals, which)["liked"]
+    dates = session.ask(totals, which.scope).dates or "all dates"
+    ends = zip(mentions.ends(scores, limit=SHOWN), mentions.standouts(scores), ("loved", "disappointing"), strict=True)
+    for column, (rows, clear, verdict) in zip(st.columns(2), ends, strict=True):
         if len(rows):
-            caption = "With 95% ranges, against the average dish. Click one to read about it."
-            with column, panel(f"{title}: {plain(rows['dish'].iloc[0])}", caption, help=LIKED):
-                reviews = [behind(dish, scope.venue_id) for dish in rows["dish"]]
-                evidence.clickable(liked_ranges(rows, rows["dish"], average), f"{title} dishes", reviews)
+            title = f"No dish is clearly {verdict}" if clear is None else f"Clearly {verdict}: {plain(clear['dish'])}"
+            end = "highest" if verdict == "loved" else "lowest"
+            with (
+                column,
+                panel(title, f"The {end} ranked, with 95% ranges, in reviews of {dates}. Click one.", help=LIKED),
+            ):
+                reviews = [behind(replace(which, dish=dish)) for dish in rows["dish"]]
+                evidence.clickable(liked_ranges(rows, rows["dish"], average), f"The {end} ranked dishes", reviews)
 
 
 def by_restaurant() -> None:
-    scope = pick_scope(venue=False)
-    venues = session.ask(mentions.by_venue, scope).round(2)
+    which = pick_selection(venue=False)
+    venues = session.ask(mentions.by_venue, which).round(2)
     if venues.empty:
         st.info(NO_DISHES, title="No dishes found", icon=":material/no_meals:")
         return
@@ -77,16 +86,21 @@ def by_restaurant() -> None:
         "label": "Restaurant",
         "most_named": "Named most",
         "reviews": "In reviews",
-        "best": "Best",
-        "best_liked": share_column("Best: liked by", help=LIKED),
-        "worst": "Worst",
-        "worst_liked": share_column("Worst: liked by", help=LIKED),
+        "best": "Ranked first",
+        "best_liked": share_column("First: liked it", help=LIKED),
+        "best_opinions": "First: opinions",
+        "worst": "Ranked last",
+        "worst_liked": share_column("Last: liked it", help=LIKED),
+        "worst_opinions": "Last: opinions",
     }
-    with panel("Each restaurant's best and worst", "Select a restaurant to read what its guests say."):
-        options = {"on_select": "rerun", "selection_mode": "single-row", "key": f"venues {scope}"}
+    with panel(
+        "The two ends of each restaurant's ranking",
+        "With few opinions, the order may be chance. Select a row to read them.",
+    ):
+        options = {"on_select": "rerun", "selection_mode": "single-row", "key": f"venues {which}"}
         picked = table(venues, columns, name="Dishes by restaurant", **options).selection.rows
     venue = venues.iloc[picked[0] if picked and picked[0] < len(venues) else 0]
-    here = replace(scope, venue_id=venue["venue_id"])
+    here = which.at(venue["venue_id"])
     if pd.isna(venue["worst"]):
         what_guests_say(replace(here, dish=venue["most_named"]))
         return

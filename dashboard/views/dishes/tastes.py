@@ -13,8 +13,9 @@ from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.choices import choices
 from engine.insights.dishes import mentions, tastes
-from engine.insights.dishes.mentions import Scope
+from engine.insights.dishes.mentions import Selection
 from engine.insights.restaurants.ratings import totals
+from engine.insights.scope import of_cuisine
 
 SHOWN = 12
 
@@ -32,7 +33,7 @@ def cuisines() -> None:
             cell = pick_point(cuisine_grid(shares), "Telling dishes by cuisine", cells, key="cuisine grid")
         if cell is not None and cell["share"] > 0:
             st.caption(f"In reviews of this cuisine: {plain(cell['cuisine'])}")
-            about(Scope(group=None, cuisine=cell["cuisine"], rolled_up=True), cell)
+            about(Selection(scope=session.ask(of_cuisine, cell["cuisine"]), group=None, rolled_up=True), cell)
     if known := session.ask(choices).cuisines:
         _one_cuisine(controls.choose("Cuisine", "kitchen", known, width=300))
     by_forests = telling["method"][0] == "forests"
@@ -49,8 +50,8 @@ def cuisines() -> None:
 
 
 def _one_cuisine(cuisine: str) -> None:
-    scope = Scope(cuisine=cuisine, rolled_up=True)
-    most = session.ask(mentions.scores, scope).head(SHOWN)
+    which = Selection(scope=session.ask(of_cuisine, cuisine), rolled_up=True)
+    most = session.ask(mentions.scores, which).head(SHOWN)
     if most.empty:
         st.caption("No review of this cuisine names a dish.")
         return
@@ -60,13 +61,14 @@ def _one_cuisine(cuisine: str) -> None:
         panel(f"Named most: {plain(most['dish'][0])}", f"{plain(cuisine)}. Click a dish to read about it."),
     ):
         figure = bars(most["dish"], most["reviews"], axis="Reviews")
-        clicked = [pick_point(figure, "Reviews that name each dish", most, key=f"named {scope}")]
+        clicked = [pick_point(figure, "Reviews that name each dish", most, key=f"named {which}")]
     if len(ranked := most[most["ranked"]].sort_values("estimate", ascending=False)):
-        title = f"Best liked of these: {plain(ranked['dish'].iloc[0])}"
+        loved = mentions.standouts(ranked)[0]
+        title = "None of these is clearly loved" if loved is None else f"Clearly loved: {plain(loved['dish'])}"
         with right, panel(title, "With 95% ranges, against the cuisine's average dish", help=LIKED):
-            figure = liked_ranges(ranked, ranked["dish"], session.ask(mentions.totals, scope)["liked"])
-            clicked.append(pick_point(figure, "Liking of each dish", ranked, key=f"liked {scope}"))
-    about(scope, next((row for row in clicked if row is not None), most.iloc[0]))
+            figure = liked_ranges(ranked, ranked["dish"], session.ask(mentions.totals, which)["liked"])
+            clicked.append(pick_point(figure, "Liking of each dish", ranked, key=f"liked {which}"))
+    about(which, next((row for row in clicked if row is not None), most.iloc[0]))
 
 
 def guest() -> None:
@@ -87,9 +89,12 @@ def guest() -> None:
         caption = "Places they have not reviewed, by how far happy guests there name the same dishes (0 to 1)"
         with right, panel(f"{plain(venues['label'][0])} serves their kind of food", caption):
             figure = bars(venues["label"], venues["match"], number=".2f", notes=venues["dishes"].str.join(", "))
-            reviews = [behind(venue.dishes[0], venue.venue_id) for venue in venues.itertuples()]
+            reviews = [
+                behind(Selection(group=None, rolled_up=True, dish=venue.dishes[0]).at(venue.venue_id))
+                for venue in venues.itertuples()
+            ]
             evidence.clickable(figure, "Match of tastes", reviews)
     dish = taste["dish"][0] if chosen is None else chosen["dish"]
     with panel(f"On {plain(dish)}, in their words", "Click another dish above to read about it."):
-        scope = Scope(group=None, rolled_up=True, dish=dish, user_id=user_id)
-        quotes(session.ask(mentions.said, scope, praise=None, limit=4))
+        which = Selection(group=None, rolled_up=True, dish=dish, user_id=user_id)
+        quotes(session.ask(mentions.said, which, praise=None, limit=4))

@@ -5,4 +5,4 @@ from functools import partial
 from engine.insights.dishes import mentions
 from engine.insights.findings import findings
 
-OPENS_WITH = {"screening": [findings], "food": [partial(mentions.by_venue, scope=mentions.FOOD)]}
+OPENS_WITH = {"screening": [findings], "food": [partial(mentions.by_venue, which=mentions.FOOD)]}

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from dashboard import session
+from dashboard import session, state
 from dashboard.widgets import controls
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import plain
 from engine.insights.findings import Finding, findings
+from engine.venue_groups import OWN_GROUP
 
 SHOWN = 5
 _COLOURS = {-1: "orange", 0: "violet", 1: "green"}
@@ -23,17 +24,20 @@ class Link(NamedTuple):
 
 def link_of(finding: Finding) -> Link:
     venue = {"venue": finding.venue_id} if finding.venue_id else {}
-    dish = {"tab": "one", "dish": finding.dish or ""}
+    # The page that it leads to must show the finding's own figures.
+    same = venue or ({"group": OWN_GROUP} if finding.own and not state.current().group else {})
+    recent = {"period": "12m"} if finding.period and not session.current().only.days else {}
+    dish = {"tab": "one", "dish": finding.dish or "", **same}
     return {
-        "illness": Link("emergency", "Read the reports", "changes", {"tab": "urgent"}),
+        "illness": Link("emergency", "Read the reports", "changes", {"tab": "urgent", **venue}),
         "drop": Link("trending_down", "See why", "venue", venue),
         "dish": Link("no_meals", "See the dish", "dishes", dish),
         "favourite": Link("ramen_dining", "See the dish", "dishes", dish),
-        "praise": Link("thumb_up", "See all the themes", "sentiment", {}),
+        "praise": Link("thumb_up", "See all the themes", "sentiment", same),
         "rise": Link("trending_up", "See what worked", "venue", venue),
         "fakes": Link("gpp_maybe", "See the evidence", "data", {"tab": "screening"}),
         "laggard": Link("build", "See what to fix", "venue", venue),
-        "cost": Link("thumb_down", "See all the themes", "sentiment", {}),
+        "cost": Link("thumb_down", "See all the themes", "sentiment", same | recent),
         "personas": Link("groups", "Meet the groups", "personas", {}),
         "best": Link("favorite", "See why", "venue", venue),
         "stars": Link("star", "Read the reviews", "reviews", {}),

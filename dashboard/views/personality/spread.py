@@ -12,7 +12,6 @@ from dashboard.wording import counted
 from engine.insights.personality import profiles
 from engine.personality.traits import BRAND, FAMILIES, FAMILY_NAMES, POLES
 
-CHANCE_SHARE = 0.05  # of 95% intervals that miss the average by luck alone
 _GROUPS = {FAMILY_NAMES[family]: traits for family, traits in FAMILIES.items()}
 _SCORE = (
     "50 is the average in this file. Scores allow for the stars given and the length written, and a score made from "
@@ -50,15 +49,15 @@ def reviewers() -> None:
 def _histograms(level: profiles.Level, noun: str, n: int) -> None:
     clear = session.ask(profiles.clear_shares, level)
     for column, (family, traits) in zip(st.columns(2), _GROUPS.items(), strict=True):
-        title, detail = _finding(clear[clear.index.isin(traits)], noun)
+        title, detail = _finding(clear[clear.index.isin(traits)], noun, n)
         about = f"{_SCORE} {FANS}" if level == "venue" else _SCORE
         with column, panel(title, f"{family}, {counted(n, noun)}{detail}", help=about):
             bins = session.ask(profiles.distributions, level, traits)
             chart(charts.histograms(bins, f"{noun}s"), f"How {noun}s are spread over the {family} traits")
 
 
-def _finding(clear: pd.Series, noun: str) -> tuple[str, str]:
-    if clear.iloc[0] <= CHANCE_SHARE:
+def _finding(clear: pd.Series, noun: str, n: int) -> tuple[str, str]:
+    if not profiles.spread_beyond_chance(clear, n):
         return f"Hardly any {noun} stands out", ": few are clear of the average on any trait"
     poles = POLES[clear.index[0]]
     title = f"{noun.capitalize()}s differ most clearly from {poles.low} to {poles.high}"

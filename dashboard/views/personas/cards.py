@@ -8,6 +8,7 @@ from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import download, panel
 from dashboard.wording import counted, plain, stars
 from engine.insights.personas.portraits import Card, Trait, cards, one_visit_share
+from engine.insights.personas.structure import guests_form_groups
 from engine.insights.reviews.search import Search
 
 ACROSS, AT_FIRST = 3, 9
@@ -15,6 +16,11 @@ ACROSS, AT_FIRST = 3, 9
 
 def summary() -> str:
     found = session.ask(cards)
+    if not session.ask(guests_form_groups):
+        return (
+            "**These guests form no clear groups:** where they eat together is within chance. The "
+            f"{counted(len(found), 'persona')} below only divide them up for suggestions."
+        )
     return (
         f"By where they go, {counted(sum(card.guests for card in found), 'guest')} fall into "
         f"{counted(len(found), 'persona')}. The largest is **{plain(found[0].name)}** ({found[0].share:.0%})."
@@ -54,7 +60,8 @@ def _card(card: Card) -> None:
             poles = ", ".join(f"more {pole}" for pole in card.personality)
             lines[":material/psychology: **They sound**"] = poles or ":gray[like other guests]"
         st.markdown(
-            "\n\n".join(f"{label}  \n{line}" for label, line in lines.items() if line) or "Too few to describe."
+            "\n\n".join(f"{label}  \n{line}" for label, line in lines.items() if line)
+            or "Nothing sets them clearly apart."
         )
         evidence.button("Read their reviews", evidence.Evidence(card.name, Search(persona=card.persona)))
 

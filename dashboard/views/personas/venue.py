@@ -6,13 +6,15 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts import personas as figures
 from dashboard.charts.basic import intervals
-from dashboard.charts.style import BAD, GOOD, MUTED
+from dashboard.charts.style import tone
 from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.pickers import why_no_venue
 from dashboard.wording import counted, plain
 from engine.insights.personas import audiences as insights
+from engine.insights.personas.structure import guests_form_groups
 from engine.insights.reviews.search import Search
+from engine.insights.scope import Scope
 
 SHOWN = 10
 CLEAR_LIFT = 1.3
@@ -48,10 +50,13 @@ def facts_form(venues: pd.DataFrame, key: str) -> tuple[int | None, str | None]:
 
 def _audience(table: pd.DataFrame, subject: str, basis: str, venue_id: str | None) -> None:
     verb, name = ("draws", "audience") if venue_id else ("would draw", "likely audience")
-    drawn = table.loc[(table["share"] - table["usual"]).idxmax()]
+    clear = table["side"] > 0 if venue_id else pd.Series(session.ask(guests_form_groups), table.index)
+    drawn = table.loc[(table["share"] - table["usual"]).where(clear, -1).idxmax()]
     title = f"{subject} {verb} “{plain(drawn['name'])}” {drawn['lift']:.1f} times as much as usual"
     with panel(
-        title if drawn["lift"] >= CLEAR_LIFT else f"{subject} {verb} much the usual mix of guests",
+        title
+        if clear.any() and drawn["lift"] >= CLEAR_LIFT
+        else f"{subject} {verb} no persona clearly more than usual",
         f"{basis}. Grey is the persona's share at all restaurants.",
         help="With few reviews, the shares lean on restaurants of like cuisine, price, place, name and dishes.",
     ):
@@ -70,7 +75,7 @@ def _verdicts(venue_id: str) -> None:
             st.caption(f"It takes {insights.FEWEST_REVIEWS} reviews from one persona.")
         return
     unit = "stars" if session.ask(insights.judges_by_stars) else "points of sentiment"
-    let_down = table[table["high"] < 0]
+    let_down = table[table["side"] < 0]
     if let_down.empty:
         title = "No persona is clearly disappointed"
     else:
@@ -82,7 +87,7 @@ def _verdicts(venue_id: str) -> None:
         help="A persona with few reviews here is pulled towards the restaurant's overall gap.",
     ):
         shown = pd.concat([table.head(SHOWN // 2), table[SHOWN // 2 :].tail(SHOWN // 2)])
-        colours = [BAD if row.high < 0 else GOOD if row.low > 0 else MUTED for row in shown.itertuples()]
+        colours = [tone(side) for side in shown["side"]]
         figure = intervals(
             shown["name"], shown["estimate"], shown["low"], shown["high"],
             number="+.2f", colours=colours, reference=0, notes=[counted(n, "review") for n in shown["reviews"]],
@@ -93,7 +98,8 @@ def _verdicts(venue_id: str) -> None:
 
 def _reviews_by(personas: pd.DataFrame, venue_id: str) -> list[evidence.Evidence]:
     return [
-        evidence.Evidence(row.name, Search(venue_id=venue_id, persona=row.persona)) for row in personas.itertuples()
+        evidence.Evidence(row.name, Search(scope=Scope.of(venue_id), persona=row.persona))
+        for row in personas.itertuples()
     ]
 
 

@@ -34,7 +34,7 @@ def render() -> None:
 
 def _form(settings: Settings) -> None:
     overall = session.ask(totals)
-    can_choose = overall.first_date < overall.last_date and not settings.split_column
+    can_choose = overall.dates and overall.dates.days > 1 and not settings.split_column
     with st.form("comparison"):
         with st.container(horizontal=True):
             split = st.selectbox(

@@ -8,8 +8,10 @@ from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, heading, table
 from dashboard.widgets.league import FAIR_RATING, price_signs
 from dashboard.wording import counted
+from engine.clock import recent
 from engine.insights.restaurants.ratings import totals
 from engine.insights.restaurants.venues import league
+from engine.insights.scope import ALL
 from engine.insights.sentiment import priorities
 
 analysis, venues = session.current(), session.ask(league)
@@ -20,7 +22,7 @@ with search:
     words = controls.text(
         "Search", "find", placeholder="Name, cuisine or place", type="search", label_visibility="collapsed"
     )
-described = venues["name"].str.cat([venues["cuisine"], venues["city"]], sep=" ", na_rep="")
+described = venues["name"].str.cat([venues["tags"], venues["city"]], sep=" ", na_rep="")
 for word in words.split():
     venues = venues[described[venues.index].str.contains(word, case=False, regex=False)]
 if venues.empty:
@@ -41,10 +43,13 @@ if session.can_edit():
     with saving:
         groups.editor(venues["venue_id"].tolist())
 
-gaps = session.ask(priorities.theme_gaps) if analysis.has("driver_effects") else None
+gaps = session.ask(priorities.recent_gaps)
+dates = ALL.during(session.ask(recent)).dates
 to_fix = {} if gaps is None else {venue: first.label for venue, first in priorities.priorities(gaps).items()}
 venues = venues.assign(
     price=venues["price"].map(price_signs),
+    idle=venues["last_review"].where(~venues["active"]),
+    cuisine=venues["tags"].str.replace("|", ", ").fillna(venues["cuisine"]),
     unhappy=100 * venues["low_share"],
     range=venues["low"].map("{:.2f}".format, na_action="ignore").astype("str")
     + venues["high"].map("–{:.2f}".format, na_action="ignore").astype("str"),
@@ -61,8 +66,9 @@ columns = {
     "range": config.TextColumn("95% range"),
     "reviews": config.NumberColumn("Reviews", format="localized"),
     "unhappy": config.NumberColumn("Unhappy", help="Ratings of 2 stars or fewer", format="%.0f%%"),
-    "loved": config.TextColumn("Loved for", help="The theme on which it is furthest ahead of the others"),
-    "fix": config.TextColumn("Fix first", help="The theme that costs it the most stars"),
+    "loved": config.TextColumn("Loved for", help=f"The theme on which it is furthest ahead of the others, {dates}"),
+    "fix": config.TextColumn("Fix first", help=f"The theme that costs it the most stars, {dates}"),
+    "idle": config.DateColumn("Inactive since", help="Its last review. It is not ranked", format="D MMM YYYY"),
     "cuisine": "Cuisine",
     "price": "Price",
     "city": "Place",

@@ -9,6 +9,8 @@ from dashboard.widgets.elements import heading
 from dashboard.widgets.pickers import pick_any_venue
 from engine.insights.dishes import mentions
 from engine.insights.reviews import search as reviews
+from engine.insights.scope import Scope
+from engine.periods import Period
 
 TONES = {1: "Praise", -1: "Complaints"}
 DAYS = (date(1990, 1, 1), date.today())
@@ -22,8 +24,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 with st.container(horizontal=True, vertical_alignment="bottom"):
     themes = analysis.table("themes").set_index("theme")["label"].to_dict() if analysis.has("themes") else {}
     theme = controls.choose_any("Theme", "about", themes, placeholder="Any")
-    offered = session.ask(mentions.offered, mentions.Scope(group=None), limit=1000) if analysis.ran("food") else []
-    dish = controls.choose_any("Dish", "naming", offered, placeholder="Any")
+    offered = session.ask(mentions.offered, mentions.Selection(group=None), limit=1000) if analysis.ran("food") else []
+    variants = mentions.Selection(group=None, rolled_up=True)
+    families = session.ask(mentions.offered, variants, limit=1000) if offered else []
+    dish = controls.choose_any("Dish", "naming", offered, placeholder="Any", help="With its variants, if it has any.")
     tone = controls.choose_any("Only", "only", TONES, widget=st.segmented_control, disabled=not (theme or dish))
     with st.popover("Dates and more", icon=":material/tune:"):
         first_day = controls.day("From", "from", *DAYS)
@@ -35,15 +39,14 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             "Is one of", "values", [*choices, *controls.asked("values")], accept_new_options=True
         )
 
+typed = Period(first_day or date.min, last_day or date.max, literal=True) if first_day or last_day else None
 search = reviews.Search(
+    scope=Scope.of(venue_id, typed),
     words=words,
-    venue_id=venue_id,
     stars=tuple(stars),
     theme=theme,
-    dish=dish,
+    dish=mentions.Selection(group=None, dish=dish, rolled_up=dish in families) if dish else None,
     tone=tone or 0,
-    first_day=first_day,
-    last_day=last_day,
     column=column,
     values=tuple(values),
 )

@@ -14,8 +14,11 @@ from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.pickers import pick_any_venue, venue_link
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
+from engine.insights.restaurants.ratings import totals
 from engine.insights.restaurants.venues import venue_labels
+from engine.insights.scope import Scope
 from engine.insights.sentiment import themes
+from engine.insights.sentiment.priorities import costly_themes
 
 COUNTING = (
     "Each clause is tagged with themes by its words, and judged on its own: “great ribs but slow service” praises "
@@ -37,15 +40,16 @@ _DOWNLOAD = {
 
 def render() -> None:
     venue_id = pick_any_venue(width=420) if len(session.ask(venue_labels)) > 1 else None
-    summary = session.ask(themes.theme_summary, venue_id)
+    scope = Scope.of(venue_id)
+    summary, dates = session.ask(themes.theme_summary, scope), session.ask(totals, scope).dates or scope.dates
     if summary.empty:
         st.info("None of these reviews mentions a theme. You can add your own under “Edit the themes”.")
         return
     faulted = summary[summary["faulted"] >= FEW_REVIEWS].dropna(subset="rating_faulted").sort_values("rating_faulted")
     columns = st.columns([3, 2] if len(faulted) > 1 else 1)
-    with columns[0], panel(headline(summary), "Reviews that praise or fault each theme", help=COUNTING):
+    with columns[0], panel(headline(summary), f"Reviews that praise or fault each theme, {dates}", help=COUNTING):
         chart(praise_and_complaints(summary), "Reviews that praise and that fault each theme")
-        download(summary[list(_DOWNLOAD)].rename(columns=_DOWNLOAD), "Themes")
+        download(summary[list(_DOWNLOAD)].rename(columns=_DOWNLOAD).assign(Dates=str(dates)), "Themes")
     if len(faulted) > 1:
         with columns[1]:
             _stars_when_faulted(faulted)
@@ -54,7 +58,7 @@ def render() -> None:
     most_faulted = summary["theme"].iloc[int(summary["faulted"].argmax())]
     chosen = controls.choose("Read what guests say about", "theme", labels, default=most_faulted, widget=st.pills)
     theme = summary[summary["theme"] == chosen].to_dict("records")[0]
-    _quotes(theme, venue_id)
+    _quotes(theme, scope)
     if venue_id is None:
         _venues(theme)
 
@@ -77,13 +81,15 @@ def headline(summary: pd.DataFrame) -> str:
 def _stars_when_faulted(faulted: pd.DataFrame) -> None:
     worst = faulted.iloc[0]
     title = f"{plain(worst['label'])} complaints come with the fewest stars"
+    if worst["theme"] not in session.ask(costly_themes):
+        title = "The stars that come with complaints"
     with panel(title, f"Mean stars of the reviews that fault a theme, where {FEW_REVIEWS} or more do"):
         notes = [counted(n, "review") for n in faulted["faulted"]]
         figure = bars(faulted["label"], faulted["rating_faulted"], number=".1f", notes=notes)
         chart(figure, "The mean stars of the reviews that fault each theme")
 
 
-def _quotes(theme: dict[Any, Any], venue_id: str | None) -> None:
+def _quotes(theme: dict[Any, Any], scope: Scope) -> None:
     sides: tuple[tuple[themes.Tone, str, str], ...] = (
         ("complaint", "faulted", "fault"),
         ("praise", "praised", "praise"),
@@ -95,7 +101,7 @@ def _quotes(theme: dict[Any, Any], venue_id: str | None) -> None:
         with column, panel(title, f"{n / theme['reviews']:.0%} of the {theme['reviews']:,} that mention it{stars}"):
             listing = st.container()
             skip = controls.page_start(n, QUOTES, tone)
-            found = session.ask(themes.theme_quotes, theme["theme"], venue_id, tone=tone, limit=QUOTES, skip=skip)
+            found = session.ask(themes.theme_quotes, theme["theme"], scope, tone=tone, limit=QUOTES, skip=skip)
             with listing:
                 quotes(found, empty="None.")
 
@@ -107,8 +113,8 @@ def _venues(theme: dict[Any, Any]) -> None:
         return
     venues = venues.assign(label=venues["venue_id"].map(session.ask(venue_labels)))
     ends = (
-        (venues[::-1], venues["low"] > theme["negative_share"], "more", BAD),
-        (venues, venues["high"] < theme["negative_share"], "less", GOOD),
+        (venues[::-1], venues["side"] > 0, "more", BAD),
+        (venues, venues["side"] < 0, "less", GOOD),
     )
     for column, (ranked, stands_out, extreme, colour) in zip(st.columns(2), ends, strict=True):
         some, clear = ranked.head(shown), ranked.loc[stands_out].head(1).to_dict("records")

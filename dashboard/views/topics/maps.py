@@ -11,7 +11,8 @@ from dashboard.widgets.evidence import Evidence
 from dashboard.widgets.pickers import label_of
 from dashboard.wording import counted, plain
 from engine.insights.reviews.search import Search
-from engine.insights.topics.shares import closest_pair, correlations, venue_shares
+from engine.insights.scope import Scope
+from engine.insights.topics.shares import closest_pair, correlations, prevalence, venue_shares
 from engine.insights.topics.words import word_map
 from engine.topics.groups import topic_groups
 
@@ -29,12 +30,14 @@ def venues() -> None:
     shown = cells[cells["venue_id"].isin(chosen or list(names)[:SHOWN_VENUES])]
     members = {group.name: group.topics for group in session.ask(topic_groups)}
     behind = [
-        Evidence(f"{cell.name} at {cell.venue}", Search(topics=members[cell.name], venue_id=cell.venue_id))
+        Evidence(f"{cell.name} at {cell.venue}", Search(topics=members[cell.name], scope=Scope.of(cell.venue_id)))
         for cell in shown.itertuples()
     ]
-    top = shown.loc[shown["ratio"].idxmax()]
+    title = "No restaurant clearly stands out for a topic"
+    for top in shown[shown["side"] > 0].nlargest(1, "ratio").itertuples():
+        title = f"{plain(top.venue)} stands out for “{plain(top.name)}”: {top.ratio:.1f} times the usual"
     with panel(
-        f"{plain(top['venue'])} stands out for “{plain(top['name'])}”: {top['ratio']:.1f} times the usual",
+        title,
         f"Each topic's share of the talk against its share at all {counted(len(names), 'restaurant')}. Click a cell.",
         help="A restaurant with few reviews is pulled towards the usual share, so that chance does not stand out.",
     ):
@@ -54,9 +57,9 @@ def related() -> None:
     if len(table) < 2:
         st.info("All the topics have been merged into one.", icon=":material/info:")
         return
-    first, second, correlation = closest_pair(table)
+    pair = closest_pair(table, session.ask(prevalence)["reviews"].max())
     with panel(
-        f"“{plain(first)}” goes most with “{plain(second)}”" if correlation > 0 else "No two topics go together",
+        f"“{plain(pair[0])}” goes most with “{plain(pair[1])}”" if pair else "No two topics clearly go together",
         "Correlation between topics' shares of a review. Related topics are side by side.",
         help="A review's shares add up to one, so unrelated topics come out slightly below zero.",
     ):

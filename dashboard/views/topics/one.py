@@ -9,15 +9,16 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts import topics as figures
 from dashboard.charts.basic import bars, intervals
-from dashboard.views.topics.overview import SHARE, chosen_venue
+from dashboard.views.topics.overview import SHARE, chosen_scope
 from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.evidence import Evidence
 from dashboard.widgets.pickers import label_of
 from dashboard.widgets.quotes import quotes
-from dashboard.wording import counted, day, plain, stars
-from engine.insights.restaurants.ratings import time_grain
+from dashboard.wording import counted, plain, stars
+from engine.insights.restaurants.ratings import scopes_of, time_grain
 from engine.insights.reviews.search import Search
+from engine.insights.scope import Scope
 from engine.insights.topics import shares
 from engine.insights.topics.words import group_words, typical_quotes
 from engine.topics.groups import TopicGroup, topic_groups
@@ -30,7 +31,7 @@ RANKINGS = {
     "Most telling": ("frex", ".3f", "FREX: words that are both frequent here and rare in other topics"),
     "Most unusual": ("lift", ".1f", "Lift: how many times likelier the word is here than in reviews at large"),
 }
-COVARIATES = {"rating": "Stars", "time": "Time", "venue": "Restaurant", "cuisine": "Cuisine", "price": "Price"}
+COVARIATES = {"rating": "Stars", "time": "Time", "venue": "Restaurant", "cuisine": "First cuisine", "price": "Price"}
 RANGE = (
     "The 95% range allows for the number of reviews and for the doubt about each review's topics. A short review is "
     "assumed to be fairly typical, so real differences can be larger than shown."
@@ -42,17 +43,17 @@ def render() -> None:
     names = {number: group.name for number, group in groups.items()}
     with st.container(horizontal=True):
         group = groups[controls.choose_subject("Topic", "topic", names, missing=NO_TOPIC.format, width=380)]
-        venue_id = chosen_venue()
-    topics = session.ask(shares.prevalence, venue_id).set_index("number")
+        scope = chosen_scope()
+    topics = session.ask(shares.prevalence, scope).set_index("number")
     if topics.empty:
         st.caption("No review of this restaurant says enough to have topics.")
         return
     topic = topics.loc[group.number]
     title = f"{topic['share']:.1%} of the talk" + (f", at {stars(topic['stars'])}" if pd.notna(topic["stars"]) else "")
-    about = Evidence(group.name, Search(topics=group.topics, venue_id=venue_id))
+    about = Evidence(group.name, Search(topics=group.topics, scope=scope))
     left, right = st.columns([3, 2])
     with left, panel(title, f"The most typical of {counted(topic['reviews'], 'review')}", help=SHARE):
-        quotes(session.ask(typical_quotes, group.topics, venue_id, limit=4), empty="No review is clearly about this.")
+        quotes(session.ask(typical_quotes, group.topics, scope, limit=4), empty="No review is clearly about this.")
         evidence.button("All the reviews about it", about)
     with right:
         _words(group)
@@ -70,12 +71,12 @@ def _words(group: TopicGroup) -> None:
 
 
 def _effects(about: Evidence, usual: float) -> None:
-    venue_id = about.search.venue_id
-    available = {name: COVARIATES[name] for name in session.ask(shares.covariates, venue_id)}
+    scope = about.search.scope
+    available = {name: COVARIATES[name] for name in session.ask(shares.covariates, scope)}
     if not available:
         return
     by = controls.segments("Compare by", "by", available)
-    levels = session.ask(shares.effects, about.search.topics, by, venue_id)
+    levels = session.ask(shares.effects, about.search.topics, by, scope)
     if len(levels) < 2:
         st.caption(f"Too few reviews to compare: it takes two groups of {shares.MIN_REVIEWS} or more.")
         return
@@ -87,13 +88,10 @@ def _effects(about: Evidence, usual: float) -> None:
 
 
 def _over_time(periods: pd.DataFrame, caption: str, about: Evidence) -> None:
-    grain = session.ask(time_grain, about.search.venue_id)
+    grain = session.ask(time_grain, about.search.scope)
     steady = "It has its ups and downs, with no trend" if shares.differ(periods) else "No clear change over time"
     title = {1: "Talk of it has grown", -1: "Talk of it has fallen", 0: steady}[shares.trend(periods)]
-    behind = [
-        _narrowed(about, f"the {grain} from {day(first)}", first_day=first.date(), last_day=last.date())
-        for first, last in zip(periods["level"], periods["last_day"], strict=True)
-    ]
+    behind = [_narrowed(about, f"one {grain}", scope=part) for part in scopes_of(periods, about.search.scope)]
     with panel(title, f"{caption}. By {grain}: the dates and the number of reviews allow no finer.", help=RANGE):
         evidence.clickable(figures.over_time(periods, grain), "The topic's share over time", behind)
         _download(periods.assign(name=periods["level"]))
@@ -102,7 +100,7 @@ def _over_time(periods: pd.DataFrame, caption: str, about: Evidence) -> None:
 def _by_level(levels: pd.DataFrame, by: str, caption: str, usual: float, about: Evidence) -> None:
     levels = levels.assign(name=[_level_name(by, level) for level in levels["level"]])
     shown = levels.nlargest(SHOWN_LEVELS, "low").sort_values("share", ascending=False)
-    above = shown["name"][shown["low"] > usual].head(2)
+    above = shown["name"][shown["side"] > 0].head(2)
     clear = shares.differ(levels) and len(above)
     title = f"Most talk of it: {', then '.join(map(plain, above))}" if clear else "No group stands out"
     if by in ("rating", "price"):
@@ -118,7 +116,7 @@ def _by_level(levels: pd.DataFrame, by: str, caption: str, usual: float, about: 
         if by == "rating":
             evidence.clickable(figure, alt, [_narrowed(about, name, stars=(level,)) for name, level in named])
         elif by == "venue":
-            evidence.clickable(figure, alt, [_narrowed(about, name, venue_id=level) for name, level in named])
+            evidence.clickable(figure, alt, [_narrowed(about, name, scope=Scope.of(level)) for name, level in named])
         else:
             chart(figure, alt)
         _download(levels)

@@ -13,12 +13,12 @@ from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain, stars
 from engine.insights.restaurants.venues import venue_labels
 from engine.insights.reviews.search import Search
+from engine.insights.scope import Scope
 from engine.insights.topics.shares import prevalence
 from engine.insights.topics.words import group_words, typical_quotes
 from engine.topics.groups import topic_groups
 from engine.topics.naming import CATCH_ALL
 
-CLEAR_GAP = 0.1  # in stars, from the average
 COMPLAINT_GAP = 0.5
 SHARE = (
     "A topic is a set of words that guests tend to use together. Each review is split between the topics, and a "
@@ -39,43 +39,41 @@ def lead() -> None:
 
 
 def render() -> None:
-    venue_id = chosen_venue()
-    topics = session.ask(prevalence, venue_id)
+    scope = chosen_scope()
+    topics = session.ask(prevalence, scope)
     if topics.empty:
         st.caption("No review of this restaurant says enough to have topics.")
         return
     words = session.ask(group_words).groupby("number")["word"].agg(lambda words: ", ".join(words.head(6)))
     topics = topics.assign(words=topics["number"].map(words))
     members = {group.number: group.topics for group in session.ask(topic_groups)}
-    behind = [
-        Evidence(topic.name, Search(topics=members[topic.number], venue_id=venue_id)) for topic in topics.itertuples()
-    ]
+    behind = [Evidence(topic.name, Search(topics=members[topic.number], scope=scope)) for topic in topics.itertuples()]
     caption = f"From the words of {counted(topics['reviews'][0], 'review')}. Click a bar to read those about it."
     with panel(_finding(topics), caption, help=SHARE):
-        evidence.clickable(figures.prevalence(topics, clear_gap=CLEAR_GAP), "Each topic's share and stars", behind)
+        evidence.clickable(figures.prevalence(topics), "Each topic's share and stars", behind)
         columns = {"number": "Number", "name": "Topic", "share": "Share", "stars": "Stars", "words": "Words"}
         download(topics[list(columns)].rename(columns=columns), "topics")
 
     ends = {"Lowest": _extreme(topics, -1), "Highest": _extreme(topics, 1)}
     for column, (end, topic) in zip(st.columns(2), ends.items(), strict=True):
         if topic is not None:
-            caption = f"Reviews about it average {stars(topic['stars'])}"
+            caption = f"It goes with {stars(topic['stars'])}"
             with column, panel(f"{end} ratings: {plain(topic['name'])}", caption):
-                quotes(session.ask(typical_quotes, members[topic["number"]], venue_id, limit=3))
+                quotes(session.ask(typical_quotes, members[topic["number"]], scope, limit=3))
 
 
-def chosen_venue() -> str | None:
-    return pick_any_venue(width=380) if len(session.ask(venue_labels)) > 1 else None
+def chosen_scope() -> Scope:
+    return Scope.of(pick_any_venue(width=380) if len(session.ask(venue_labels)) > 1 else None)
 
 
 def _finding(topics: pd.DataFrame) -> str:
     named = topics[topics["name"] != CATCH_ALL]
-    complaints = named[named["stars"] < named["usual_stars"] - COMPLAINT_GAP]
+    complaints = named[(named["side"] < 0) & (named["stars"] < named["usual_stars"] - COMPLAINT_GAP)]
     kind, ranked = ("complaint", complaints) if len(complaints) else ("topic", named if len(named) else topics)
     return f"The biggest {kind} is “{plain(ranked['name'].iloc[0])}”, at {ranked['share'].iloc[0]:.0%} of the talk"
 
 
 def _extreme(topics: pd.DataFrame, side: int) -> pd.Series | None:
     """The topic furthest above (1) or below (-1) the average stars, if any is clearly so."""
-    gaps = (side * (topics["stars"] - topics["usual_stars"])).dropna()
-    return topics.loc[gaps.idxmax()] if (gaps > CLEAR_GAP).any() else None
+    gaps = (side * (topics["stars"] - topics["usual_stars"]))[topics["side"] == side]
+    return topics.loc[gaps.idxmax()] if len(gaps) else None

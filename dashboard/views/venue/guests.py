@@ -9,29 +9,32 @@ from dashboard.widgets.elements import chart, panel
 from dashboard.wording import counted, plain
 from engine.insights.personas.audiences import audience
 from engine.insights.restaurants.ratings import sub_ratings
+from engine.insights.scope import Scope
 
 
 def who_comes(venue_id: str) -> None:
     groups = session.ask_of(session.whole(), audience, venue_id).head(6)
     if len(groups):
+        drawn = groups["name"][groups["side"] > 0]
         caption = "Its guests by persona: groups of people who eat at the same places"
-        with panel(f"It draws {plain(groups['name'].iloc[0])}", caption):
+        with panel(f"It draws {plain(drawn.iloc[0])}" if len(drawn) else "Who comes", caption):
             notes = [f"{usual:.0%} at all restaurants" for usual in groups["usual"]]
             chart(bars(groups["name"], groups["share"], number=".0%", notes=notes), "Its guests by persona")
 
 
 def part_ratings(venue_id: str) -> None:
-    parts = session.ask(sub_ratings, venue_id)
+    parts = session.ask(sub_ratings, Scope.of(venue_id))
     if len(parts):
-        title = f"Guests rate {parts['aspect'].iloc[-1]} lowest" if len(parts) > 1 else "A separate rating"
+        below = " and ".join(parts["aspect"][parts["side"] < 0][::-1][:2])
+        title = f"Guests rate its {below} below the others'" if below else "Its separate ratings"
         with panel(
-            title, f"Up to {counted(parts['reviews'].max(), 'separate rating')}; orange is below the other restaurants"
+            title, f"Up to {counted(parts['reviews'].max(), 'separate rating')}; grey is within chance of the others"
         ):
             figure = bars(
                 parts["aspect"].str.capitalize(),
                 parts["rating"],
                 number=".2f",
-                colours=[tone(gap) for gap in parts["rating"] - parts["peers"]],
+                colours=[tone(side) for side in parts["side"]],
                 notes=[f"Others: {stars:.2f}" if pd.notna(stars) else "" for stars in parts["peers"]],
             )
             chart(figure, "The separate ratings")

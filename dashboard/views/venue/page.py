@@ -12,36 +12,36 @@ from dashboard.widgets.league import price_signs
 from dashboard.widgets.pickers import pick_venue
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
-from engine.insights.dishes.mentions import Scope
-from engine.insights.periods import Periods
-from engine.insights.restaurants.changes import changes as find_changes
-from engine.insights.restaurants.venues import league
+from engine.insights.dishes.mentions import Selection
+from engine.insights.restaurants.changes import latest_changes
+from engine.insights.restaurants.venues import league, standing
 from engine.insights.reviews import search
+from engine.insights.scope import Scope
 
 analysis = session.current()
 title, picker = st.columns([2, 1], vertical_alignment="bottom")
 with picker:
     venue_id = pick_venue()
 venues = session.ask(league).set_index("venue_id")
-venue = venues.loc[venue_id]
+venue, scope = venues.loc[venue_id], Scope.of(venue_id)
 facts = [plain(fact) for fact in (venue["cuisine"], price_signs(venue["price"]), venue["city"]) if pd.notna(fact)]
-if pd.notna(venue["rank"]) and len(venues) > 1:
-    facts.append(f"**ranked {venue['rank']:,.0f} of {venues['rank'].count():,}**")
+if place := standing(venue, venues["rank"].count()):
+    facts.append(f"**{place}**")
 with title:
     heading(plain(venue["name"]), " · ".join(facts))
 
-ratings.figures(venue_id)
-moves = session.ask(find_changes, Periods()).moves
+ratings.figures(scope)
+moves = session.ask(latest_changes).moves
 for move in moves[moves["venue_id"] == venue_id].to_dict("records"):
-    changes.card(move, Periods(), link=False)
+    changes.card(move, link=False)
 themes.fix_first(venue_id)
-ratings.trend_and_spread(venue_id)
+ratings.trend_and_spread(scope)
 if analysis.ran("sentiment"):
     with st.grid(2, min_column_width=420):
         themes.praise_and_faults(venue_id)
         themes.rivals(venue_id)
 if analysis.ran("food"):
-    dishes_overall.best_and_worst(Scope(venue_id=venue_id))
+    dishes_overall.best_and_worst(Selection(scope=scope))
 with st.grid(3, min_column_width=320):
     guests.part_ratings(venue_id)
     if analysis.ran("personas"):
@@ -49,7 +49,7 @@ with st.grid(3, min_column_width=320):
     if analysis.ran("personality") and len(venues) > 1:
         personality_venue.against_peers(venue_id)
 
-everything = search.Search(venue_id=venue_id)
+everything = search.Search(scope=scope)
 with panel("The latest reviews"):
-    quotes(session.ask(search.find, search.Search(venue_id=venue_id, with_text=True), limit=4), empty="None has text.")
+    quotes(session.ask(search.find, search.Search(scope=scope, with_text=True), limit=4), empty="None has text.")
     evidence.button(f"Read all {counted(venue['reviews'], 'review')}", evidence.Evidence(venue["label"], everything))

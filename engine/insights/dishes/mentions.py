@@ -1,16 +1,18 @@
 """Which dishes guests name, and how many liked them.
 
 A review has one opinion of a dish: the sign of the summed sentiment of its mentions. *Liked* is the share of those
-opinions that are praise, and `estimate` is that share shrunk for volume.
+opinions that are praise, and `estimate`, the *fair share*, is that share shrunk for volume.
 """
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import pandas as pd
 
-from engine.insights.restaurants.ratings import OF_VENUE
+from engine.clock import inactive
+from engine.insights.chance import against_the_rest
 from engine.insights.restaurants.venues import venue_labels
+from engine.insights.scope import ALL, Scope
 from engine.insights.shrinkage import shrink
 from engine.source import Source
 
@@ -26,70 +28,74 @@ _ROLES: dict[Group | None, list[str]] = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scope:
+class Selection:
     """Which mentions count. With `rolled_up`, a mention counts for its family: "pepperoni pizza" for pizza."""
 
+    scope: Scope = ALL
     group: Group | None = "food"
     rolled_up: bool = False
     dish: str | None = None
-    venue_id: str | None = None
-    cuisine: str | None = None
     user_id: str | None = None
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """The values that MENTIONS and OPINIONS bind."""
-        named = {"roles": _ROLES.get(self.group), "rolled_up": self.rolled_up, "dish": self.dish}
-        return named | {"venue": self.venue_id, "cuisine": self.cuisine, "guest": self.user_id}
+        """The values that SELECTED binds."""
+        return {"roles": _ROLES.get(self.group), "rolled_up": self.rolled_up, "named": self.dish}
+
+    def query(self, source: Source, sql: str, /, **parameters: object) -> pd.DataFrame:
+        """Run SQL that reads MENTIONS or OPINIONS."""
+        return self.scope.query(source, sql, **self.parameters | {"guest": self.user_id} | parameters)
+
+    def at(self, venue_id: str | None) -> Self:
+        """At one restaurant, or with None at all, over the same dates."""
+        return replace(self, scope=Scope.of(venue_id, self.scope.period))
 
 
-FOOD = Scope()
+FOOD = Selection()
+SELECTED = """($roles::VARCHAR[] IS NULL OR list_contains($roles, role))
+    AND ($named::VARCHAR IS NULL OR CASE WHEN $rolled_up THEN family ELSE dish END = $named)"""
+OPINION = "sign(round(sum(sentiment), 4))"  # of one review's mentions of one dish
 MENTIONS = f"""(
-    SELECT row, start, stop, sentiment, role, venue_id, cuisine, date, m.dish AS variant,
+    SELECT row, start, stop, sentiment, role, venue_id, date, m.dish AS variant,
         CASE WHEN $rolled_up THEN family ELSE m.dish END AS dish
-    FROM dish_mentions m JOIN (SELECT row, venue_id, user_id, date FROM kept) USING (row)
-        JOIN (SELECT venue_id, cuisine FROM venues) USING (venue_id)
-    WHERE ($roles::VARCHAR[] IS NULL OR list_contains($roles, role)) AND {OF_VENUE}
-        AND ($dish::VARCHAR IS NULL OR CASE WHEN $rolled_up THEN family ELSE m.dish END = $dish)
-        AND ($cuisine::VARCHAR IS NULL OR cuisine = $cuisine) AND ($guest::VARCHAR IS NULL OR user_id = $guest)
+    FROM (FROM dish_mentions WHERE {SELECTED}) m JOIN (SELECT row, venue_id, user_id, date FROM kept) USING (row)
+    WHERE $guest::VARCHAR IS NULL OR user_id = $guest
 )"""
 OPINIONS = f"""(
-    SELECT row, venue_id, cuisine, date, dish, CASE WHEN sum(sentiment) != 0 THEN (sum(sentiment) > 0)::INT END AS likes
-    FROM {MENTIONS} GROUP BY ALL
+    SELECT row, venue_id, date, dish, (nullif({OPINION}, 0) > 0)::INT AS likes FROM {MENTIONS} GROUP BY ALL
 )"""
 _TALLY = "count(*) AS reviews, count(likes) AS opinions, avg(likes) AS liked, var_samp(likes) AS variance"
 
 
-def totals(source: Source, scope: Scope) -> pd.Series:
+def totals(source: Source, which: Selection) -> pd.Series:
     """`dishes`, the `reviews` that name one, `opinions`, and the share `liked`."""
     sql = "SELECT count(DISTINCT dish) dishes, count(DISTINCT row) reviews, count(likes) opinions, avg(likes) liked"
-    return source.query(f"{sql} FROM {OPINIONS}", **scope.parameters).iloc[0]
+    return which.query(source, f"{sql} FROM {OPINIONS}").iloc[0]
 
 
-def offered(source: Source, scope: Scope, *, limit: int) -> list[str]:
+def offered(source: Source, which: Selection, *, limit: int) -> list[str]:
     """Names to choose from: the most named, with prepared dishes first."""
     most = (
         f"SELECT dish, count(*) AS n, min(role) AS role FROM {MENTIONS} GROUP BY ALL ORDER BY n DESC, dish LIMIT $limit"
     )
     sql = f"SELECT dish FROM ({most}) ORDER BY role != 'dish', n DESC, dish"
-    return source.query(sql, **scope.parameters, limit=limit)["dish"].tolist()
+    return which.query(source, sql, limit=limit)["dish"].tolist()
 
 
-def scores(source: Source, scope: Scope) -> pd.DataFrame:
+def scores(source: Source, which: Selection) -> pd.DataFrame:
     """Per `dish`, most named first: `reviews`, `opinions`, `liked`, and `estimate` with its interval `low` to `high`.
 
-    `verdict` is "loved" or "disappointing" where the interval excludes the average of all these dishes, and
-    `popular` marks the upper half of the most named.
+    `verdict` is "loved" or "disappointing" where it differs from the other dishes beyond chance, and `popular` marks
+    the upper half of the most named.
     """
-    if scope.venue_id is None:
-        dishes = _shrunk(source, scope, "dish")
+    if (venue_id := which.scope.venue_id) is None:
+        dishes = _shrunk(source, which, "dish")
     else:  # one venue has too few dishes to tell how much dishes differ
-        dishes = _shrunk(source, replace(scope, venue_id=None), "venue_id, dish").query("venue_id == @scope.venue_id")
+        dishes = _shrunk(source, which.at(None), "venue_id, dish").loc[lambda rows: rows["venue_id"] == venue_id]
     average = (dishes["liked"] * dishes["opinions"]).sum() / max(dishes["opinions"].sum(), 1)
     dishes = dishes.reset_index(drop=True).assign(ranked=lambda frame: frame["opinions"] >= FEWEST_OPINIONS)
-    clear = [(dishes["high"] < average, "disappointing"), (dishes["low"] > average, "loved")]
     return dishes.assign(
-        verdict=pd.Series("", dishes.index).case_when([(side & dishes["ranked"], name) for side, name in clear]),
+        verdict=_verdicts(dishes),
         popular=dishes["ranked"] & (dishes["ranked"].cumsum() <= (min(dishes["ranked"].sum(), MAPPED) + 1) // 2),
         surplus=(dishes["liked"] - average) * dishes["opinions"],  # guests pleased, beyond an average dish's
     )
@@ -113,39 +119,47 @@ def ends(ranked: pd.DataFrame, *, limit: int) -> tuple[pd.DataFrame, pd.DataFram
     return ranked.head(min(limit, (len(ranked) + 1) // 2)), ranked.tail(min(limit, len(ranked) // 2))[::-1]
 
 
-def best_and_worst(source: Source, venue_id: str, *, limit: int = 5) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """One venue's best and worst dishes, with the columns of `scores`."""
-    return ends(scores(source, Scope(venue_id=venue_id)), limit=limit)
+def standouts(scored: pd.DataFrame) -> tuple[pd.Series | None, pd.Series | None]:
+    """The best and the worst of these rows among those with a verdict: the only ones that a sentence may name."""
+    loved, faulted = (scored[scored["verdict"] == verdict] for verdict in ("loved", "disappointing"))
+    return (
+        loved.loc[loved["estimate"].idxmax()] if len(loved) else None,
+        faulted.loc[faulted["estimate"].idxmin()] if len(faulted) else None,
+    )
 
 
-def by_venue(source: Source, scope: Scope) -> pd.DataFrame:
-    """Per venue (`venue_id`, `label`): its `most_named`, `best` and `worst` dish, the last two with their estimates."""
-    dishes = _shrunk(source, replace(scope, venue_id=None), "venue_id, dish")
+def by_venue(source: Source, which: Selection) -> pd.DataFrame:
+    """Per venue (`venue_id`, `label`): its `most_named` dish, and the `best` and `worst` of its ranking.
+
+    Those two come with their shares, `best_liked` and `worst_liked`, of `best_opinions` and `worst_opinions`.
+    """
+    dishes = _shrunk(source, which.at(None), "venue_id, dish")
     ranked = dishes[dishes["opinions"] >= FEWEST_OPINIONS].sort_values(["estimate", "opinions"], ascending=False)
     best, rest = ranked.drop_duplicates("venue_id"), ranked[ranked.duplicated("venue_id")]
     table = dishes.drop_duplicates("venue_id")[["venue_id", "dish", "reviews"]].rename(columns={"dish": "most_named"})
     for name, end in (("best", best), ("worst", rest.drop_duplicates("venue_id", keep="last"))):
-        table = table.merge(
-            end[["venue_id", "dish", "estimate"]].set_axis(["venue_id", name, f"{name}_liked"], axis=1), how="left"
-        )
+        named = {"venue_id": "venue_id", "dish": name, "liked": f"{name}_liked", "opinions": f"{name}_opinions"}
+        table = table.merge(end[list(named)].rename(columns=named), how="left")
     return table.assign(label=table["venue_id"].map(venue_labels(source)))
 
 
-def where_to_eat(source: Source, scope: Scope) -> pd.DataFrame:
-    """Per venue (`venue_id`, `label`), how the dish of `scope` fares there."""
-    venues = _shrunk(source, replace(scope, venue_id=None), "venue_id")
-    return venues.assign(label=venues["venue_id"].map(venue_labels(source)))
+def where_to_eat(source: Source, which: Selection) -> pd.DataFrame:
+    """Per active venue (`venue_id`, `label`), how the dish fares there, with a `verdict` against the other venues."""
+    venues = _shrunk(source, which.at(None), "venue_id")
+    venues = venues.assign(label=venues["venue_id"].map(venue_labels(source)), verdict=_verdicts(venues))
+    return venues[~venues["venue_id"].isin(inactive(source))].reset_index(drop=True)
 
 
-def variants(source: Source, scope: Scope, *, limit: int = 10) -> pd.DataFrame:
-    """The most used names (`variant`, `reviews`) in the family of `scope`."""
+def variants(source: Source, which: Selection, *, limit: int = 10) -> pd.DataFrame:
+    """The most used names (`variant`, `reviews`) in the family of `which`."""
     sql = f"SELECT variant, count(DISTINCT row) AS reviews FROM {MENTIONS} GROUP BY ALL ORDER BY 2 DESC, 1 LIMIT $limit"
-    return source.query(sql, **replace(scope, rolled_up=True).parameters, limit=limit)
+    return replace(which, rolled_up=True).query(source, sql, limit=limit)
 
 
-def said(source: Source, scope: Scope, *, praise: bool | None, limit: int = 3) -> pd.DataFrame:
+def said(source: Source, which: Selection, *, praise: bool | None, limit: int = 3) -> pd.DataFrame:
     """Marks (row, start, stop, sentiment) in the latest reviews that praise, that fault, or (None) that name it."""
-    return source.query(
+    return which.query(
+        source,
         f"""
         WITH chosen AS (
             SELECT row, date FROM {OPINIONS} WHERE $praise::BOOLEAN IS NULL OR likes = $praise::INT
@@ -155,13 +169,17 @@ def said(source: Source, scope: Scope, *, praise: bool | None, limit: int = 3) -
         WHERE $praise IS NULL OR sign(sentiment) = 2 * $praise::INT - 1
         ORDER BY chosen.date DESC NULLS LAST, row, start
         """,
-        **scope.parameters,
         praise=praise,
         limit=limit,
     )
 
 
-def _shrunk(source: Source, scope: Scope, by: str) -> pd.DataFrame:
+def _verdicts(groups: pd.DataFrame) -> pd.Series:
+    side = against_the_rest(groups["opinions"], groups["liked"], fewest=FEWEST_OPINIONS)
+    return side.map({1: "loved", 0: "", -1: "disappointing"}).astype("str")
+
+
+def _shrunk(source: Source, which: Selection, by: str) -> pd.DataFrame:
     sql = f"SELECT {by}, {_TALLY} FROM {OPINIONS} GROUP BY ALL ORDER BY reviews DESC, {by}"
-    groups = source.query(sql, **scope.parameters)
+    groups = which.query(source, sql)
     return groups.join(shrink(groups["opinions"], groups["liked"], groups.pop("variance")).clip(0, 1))

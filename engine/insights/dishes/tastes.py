@@ -2,7 +2,9 @@
 
 import pandas as pd
 
-from engine.insights.dishes.mentions import OPINIONS, Scope
+from engine.clock import inactive
+from engine.cuisines import CUISINES
+from engine.insights.dishes.mentions import OPINIONS, Selection
 from engine.insights.restaurants.venues import venue_labels
 from engine.source import Source
 
@@ -33,8 +35,8 @@ def telling(source: Source) -> pd.DataFrame:
 def by_cuisine(source: Source, *, cuisines: int = 14, dishes_each: int = 2) -> pd.DataFrame:
     """(cuisines, dishes): the share of each large cuisine's reviews that name each cuisine's most telling dishes."""
     shares = source.query(
-        """
-        WITH written AS (SELECT k.row, v.cuisine FROM kept k JOIN venues v USING (venue_id) WHERE k.text IS NOT NULL),
+        f"""
+        WITH written AS (SELECT row, cuisine FROM kept JOIN {CUISINES} USING (venue_id) WHERE text IS NOT NULL),
         sizes AS (
             SELECT cuisine, count(*) AS size FROM written WHERE cuisine IN (SELECT cuisine FROM telling_dishes)
             GROUP BY ALL ORDER BY size DESC, cuisine LIMIT $cuisines
@@ -57,18 +59,18 @@ def by_cuisine(source: Source, *, cuisines: int = 14, dishes_each: int = 2) -> p
 
 def guest_taste(source: Source, user_id: str) -> pd.DataFrame:
     """A guest's telling dishes, strongest first: `dish`, its `share` of the summed TF-IDF, `reviews` and `liked`."""
-    return source.query(
+    return Selection(group=None, rolled_up=True, user_id=user_id).query(
+        source,
         f"""
         SELECT dish, weight / sum(weight) OVER () AS share, reviews, liked FROM ({_GUEST})
             JOIN (SELECT dish, count(*) AS reviews, avg(likes) AS liked FROM {OPINIONS} GROUP BY ALL) USING (dish)
         ORDER BY share DESC, dish
         """,
-        **Scope(group=None, rolled_up=True, user_id=user_id).parameters,
     )
 
 
 def venues_to_taste(source: Source, user_id: str, *, limit: int = 6) -> pd.DataFrame:
-    """Venues new to the guest (`venue_id`, `label`) by the cosine `match` of tastes, with the `dishes` they share."""
+    """Active venues new to the guest (`venue_id`, `label`) by the cosine `match` of tastes, with shared `dishes`."""
     venues = source.query(
         f"""
         WITH guest AS (SELECT dish, weight / sqrt(sum(weight ** 2) OVER ()) AS mine FROM ({_GUEST})),
@@ -79,9 +81,11 @@ def venues_to_taste(source: Source, user_id: str, *, limit: int = 6) -> pd.DataF
         SELECT venue_id, sum(mine * theirs) AS match,
             list(dish ORDER BY mine * theirs DESC, dish)[:3] AS dishes
         FROM guest JOIN venue USING (dish) WHERE venue_id NOT IN (SELECT venue_id FROM kept WHERE user_id = $guest)
+            AND NOT list_contains($inactive::VARCHAR[], venue_id)
         GROUP BY venue_id ORDER BY match DESC, venue_id LIMIT $limit
         """,
         guest=user_id,
+        inactive=inactive(source),
         limit=limit,
     )
     return venues.assign(label=venues["venue_id"].map(venue_labels(source)))

@@ -7,6 +7,7 @@ from engine.explain.names import distinct
 from engine.explain.registry import ranking_explainer
 from engine.insights.restaurants.venues import venue_labels
 from engine.insights.reviews.search import Search, find
+from engine.insights.scope import Scope
 from engine.personality.pseudonyms import pseudonym
 from engine.source import Source
 
@@ -48,7 +49,9 @@ def telling_clauses(source: Source, row: int) -> pd.DataFrame:
 
 def reviews_to_explain(source: Source, venue_id: str | None, words: str, *, limit: int = 200) -> pd.DataFrame:
     """The newest reviews with text that match: row, rating, text."""
-    rows = find(source, Search(venue_id=venue_id, words=words, with_text=True), limit=limit)[["row"]].drop_duplicates()
+    rows = find(source, Search(scope=Scope.of(venue_id), words=words, with_text=True), limit=limit)[
+        ["row"]
+    ].drop_duplicates()
     found = source.query(
         """
         SELECT row, rating, text FROM kept SEMI JOIN driver_features USING (row)

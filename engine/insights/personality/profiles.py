@@ -5,9 +5,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtrc
 
 from engine.columns import CUISINE, USER_ID, VENUE_ID
 from engine.errors import UserError
+from engine.insights.chance import discoveries, sides_of_ranges
 from engine.insights.restaurants.venues import venue_labels
 from engine.personality.pseudonyms import pseudonym
 from engine.personality.traits import POLES, TRAITS
@@ -16,6 +18,7 @@ from engine.source import Source
 Level = Literal["reviewer", "venue"]
 
 MIN_PEERS = 5
+CHANCE_SHARE = 0.05  # of 95% intervals that miss the average by luck alone
 
 _TABLES = {"reviewer": "user_personality", "venue": "venue_personality"}
 _SCORED = f"{TRAITS[0]} IS NOT NULL"
@@ -40,7 +43,7 @@ class Standing(NamedTuple):
     """A venue against its peers. `traits` is indexed by trait.
 
     Its columns: `score` from `low` to `high`; the peers' `typical` score and their middle 80%, `peers_low` to
-    `peers_high`; the share of peers that it is `above`; and `side`, 1 or -1 where the interval clears `typical`.
+    `peers_high`; the share of peers that it is `above`; and `side`, 1 or -1 beyond chance from `typical`.
     """
 
     traits: pd.DataFrame
@@ -81,6 +84,11 @@ def clear_shares(source: Source, level: Level) -> pd.Series:
     return shares.fillna(0).sort_values(ascending=False, kind="stable")
 
 
+def spread_beyond_chance(shares: pd.Series, profiles: int) -> bool:
+    """Whether any of these `clear_shares` is more than luck gives among so many profiles."""
+    return bool(discoveries(bdtrc((shares * profiles).round().astype(int) - 1, profiles, CHANCE_SHARE)).any())
+
+
 def venue_profiles(source: Source) -> pd.DataFrame:
     """The scored venues by id, with their `label` and `cuisine`."""
     venues = source.query(
@@ -105,7 +113,7 @@ def venue_against_peers(source: Source, venue_id: str) -> Standing | None:
         peers_high=scores.quantile(0.9),
         above=scores.lt(traits["score"]).mean(),
     )
-    traits["side"] = (traits["low"] > traits["typical"]).astype(int) - (traits["high"] < traits["typical"])
+    traits["side"] = sides_of_ranges(traits["score"] - traits["typical"], traits["low"], traits["high"])
     return Standing(traits, int(venue["fans"]), len(scores), cuisine)
 
 

@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from engine.insights.chance import discoveries, p_of_z, p_values
+from engine.insights.personas.structure import guests_form_groups
 from engine.insights.restaurants.venues import venue_labels
+from engine.insights.scope import ALL, Scope
 from engine.insights.topics.shares import share_sql
 from engine.personality.traits import BIG_FIVE
 from engine.source import Source
@@ -14,8 +17,7 @@ from engine.topics.groups import topic_groups
 SHOWN = 3
 FEWEST_GUESTS, SMALLEST_LIFT = 3, 1.2
 SMALLEST_TOPIC_LIFT = 1.05
-CLEAR = 3.0
-"""Standard errors by which a topic or a trait must stand out. Hundreds are compared, so two would not do."""
+FEWEST_MEASURED = 20  # guests, for a persona's mean topic share or trait to be near enough to normal
 
 MEMBERS = "(SELECT row, user_id, venue_id, rating, persona FROM kept JOIN guest_personas USING (user_id))"
 _LIKED = f"SELECT * FROM {MEMBERS} WHERE coalesce(rating >= 4, true)"
@@ -51,22 +53,31 @@ class Card(NamedTuple):
     personality: list[str] | None
 
 
+def sizes(source: Source, scope: Scope = ALL) -> pd.DataFrame:
+    """The personas that wrote any of these reviews, largest first: persona, name, guests, share, reviews, rating."""
+    return scope.query(
+        source,
+        f"""
+        SELECT persona, name, guests, guests / sum(guests) OVER () AS share, reviews, rating
+        FROM (SELECT persona, name FROM personas) JOIN (
+            SELECT persona, count(DISTINCT user_id) AS guests, count(*) AS reviews, avg(rating) AS rating
+            FROM {MEMBERS} GROUP BY ALL
+        ) USING (persona) ORDER BY guests DESC, persona
+        """,
+    )
+
+
 def cards(source: Source) -> list[Card]:
     """Largest first."""
-    sizes = source.query(
-        f"""
-        SELECT persona, name, guests, guests / sum(guests) OVER () AS share, reviews, rating FROM personas
-        JOIN (SELECT persona, count(*) AS reviews, avg(rating) AS rating FROM {MEMBERS} GROUP BY ALL) USING (persona)
-        ORDER BY guests DESC, persona
-        """
-    )
     cuisines, venues = _favourites(source, _CUISINES), _favourites(source, _VENUES)
     venues["item"] = venues["item"].map(venue_labels(source))
     dishes = _favourites(source, _DISHES) if source.has("dish_mentions") else cuisines[:0]
+    if not guests_form_groups(source):  # the personas are made from these visits, so they would differ regardless
+        cuisines, venues, dishes = cuisines[:0], venues[:0], dishes[:0]
     topics = _topics(source) if source.has("review_topics") else None
     main_topics = {} if topics is None else dict(topics.sort_values("mean")[["persona", "item"]].to_numpy())
     if topics is not None:
-        topics = topics[(topics["z"] >= CLEAR) & (topics["lift"] >= SMALLEST_TOPIC_LIFT)]
+        topics = topics[topics["clear"] & (topics["lift"] >= SMALLEST_TOPIC_LIFT)]
     traits = _personality(source) if source.has("review_personality") else None
 
     def of(table: pd.DataFrame, persona: int) -> list[Trait]:
@@ -83,7 +94,7 @@ def cards(source: Source) -> list[Card]:
             main_topic=main_topics.get(size["persona"]),
             personality=None if traits is None else [trait.name for trait in of(traits, size["persona"])],
         )
-        for size in sizes.to_dict("records")
+        for size in sizes(source).to_dict("records")
     ]
 
 
@@ -94,25 +105,26 @@ def one_visit_share(source: Source) -> float:
 
 
 def _favourites(source: Source, mentions: str) -> pd.DataFrame:
-    """persona, item and lift, each persona's most characteristic first: common among them, and rarer elsewhere."""
-    return source.query(
+    """persona, item and lift, each persona's most characteristic first: common among them, and rarer elsewhere.
+
+    A guest counts once for an item, and a lift must be beyond chance.
+    """
+    found = source.query(
         f"""
-        WITH counted AS (
-            SELECT persona, item, count(*) AS n, count(DISTINCT user_id) AS guests
-            FROM ({mentions}) WHERE item IS NOT NULL GROUP BY ALL
-        ), compared AS (
-            SELECT *, n / sum(n) OVER (PARTITION BY persona)
-                / (sum(n) OVER (PARTITION BY item) / sum(n) OVER ()) AS lift
-            FROM counted
-        )
-        SELECT persona, item, lift FROM compared WHERE guests >= $fewest AND lift >= $smallest
-        QUALIFY row_number() OVER (PARTITION BY persona ORDER BY n * ln(lift) DESC, item) <= $shown
-        ORDER BY persona, n * ln(lift) DESC, item
+        SELECT * FROM (
+            SELECT *, sum(n) OVER (PARTITION BY persona) AS own, sum(n) OVER (PARTITION BY item) AS everyones,
+                sum(n) OVER () AS total, n / own / (everyones / total) AS lift
+            FROM (SELECT persona, item, count(DISTINCT user_id) AS n FROM ({mentions}) WHERE item NOTNULL GROUP BY ALL)
+        ) WHERE everyones >= $fewest ORDER BY persona, n * ln(lift) DESC, item
         """,
         fewest=FEWEST_GUESTS,
-        smallest=SMALLEST_LIFT,
-        shown=SHOWN,
     )
+    n, own, others = found["n"], found["own"], found["total"] - found["own"]
+    p = p_values(own, n / own, others, (found["everyones"] - n) / others)
+    # A persona that never names an item has no row, yet was a candidate too.
+    candidates = found["persona"].nunique() * found["item"].nunique()
+    clear = discoveries(p * candidates / max(len(found), 1))
+    return found.loc[clear & (n >= FEWEST_GUESTS) & (found["lift"] >= SMALLEST_LIFT), ["persona", "item", "lift"]]
 
 
 def _topics(source: Source) -> pd.DataFrame:
@@ -124,13 +136,13 @@ def _topics(source: Source) -> pd.DataFrame:
 def _personality(source: Source) -> pd.DataFrame:
     poles = list(BIG_FIVE.values())
     found = _departures(source, "review_personality", [f"sum(words * {trait}) / sum(words)" for trait in BIG_FIVE])
-    found = found[found["z"].abs() >= CLEAR]
+    found = found[found["clear"]]
     ends = zip(found["measure"], found["z"], strict=True)
     return found.assign(item=[poles[measure].high if z > 0 else poles[measure].low for measure, z in ends])
 
 
 def _departures(source: Source, table: str, measures: list[str]) -> pd.DataFrame:
-    """persona, measure (its position), mean, lift and z of each persona's mean against everyone's, largest first.
+    """persona, measure (its position), mean, lift, z and clear, of each persona's mean against everyone's.
 
     Each measure is an aggregate over one guest's reviews: a guest counts once, however much they wrote.
     """
@@ -149,4 +161,5 @@ def _departures(source: Source, table: str, measures: list[str]) -> pd.DataFrame
     z = (means - usual).mul(np.sqrt(guests), axis=0) / np.sqrt((squares - usual**2).clip(lower=1e-12))
     found = pd.DataFrame({"mean": means.stack(), "z": z.stack(), "lift": (means / usual).stack()})
     found = found.rename_axis(["persona", "measure"]).reset_index().astype({"measure": int})
+    found["clear"] = discoveries(p_of_z(found["z"]).where(found["persona"].map(guests) >= FEWEST_MEASURED))
     return found.sort_values("z", key=abs, ascending=False, kind="stable")

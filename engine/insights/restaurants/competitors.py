@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from engine.clock import inactive
 from engine.source import Source
+from engine.venue_groups import OWN_GROUP, groups
 
 FEWEST_REVIEWS = 10
 _KM_PER_DEGREE = 111.2
@@ -14,7 +16,8 @@ _OTHER_CUISINE, _PER_PRICE_LEVEL, _OTHER_CITY, _PER_SHARED_GUESTS = 3.0, 0.75, 2
 def competitors(source: Source, venue_id: str, *, limit: int = 4) -> pd.DataFrame:
     """The venues most like it in place, cuisine, price and guests: `venue_id`, `cuisine`, `km` and `shared` guests.
 
-    Branches of the same name are no competitors, unless there is nothing else.
+    Branches of the same name are no competitors, unless there is nothing else. Inactive venues never are, and
+    nor is one of the analyst's own restaurants to another.
     """
     venues = source.query(
         """
@@ -27,7 +30,9 @@ def competitors(source: Source, venue_id: str, *, limit: int = 4) -> pd.DataFram
         """,
         venue=venue_id,
     ).set_index("venue_id")
-    own, others = venues.loc[venue_id], venues.drop(venue_id)
+    mine = groups(source).get(OWN_GROUP, [])
+    no_rivals = [venue_id, *inactive(source), *(mine if venue_id in mine else [])]
+    own, others = venues.loc[venue_id], venues.drop(no_rivals, errors="ignore")
     east = (others["longitude"] - own["longitude"]) * np.cos(np.radians(own["latitude"]))
     km = _KM_PER_DEGREE * np.hypot(others["latitude"] - own["latitude"], east)
     remoteness = (

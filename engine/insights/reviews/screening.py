@@ -6,6 +6,7 @@ import pandas as pd
 
 from engine.ingest.screening.screen import below_minimums, suspects_left_out
 from engine.ingest.screening.settings import ScreeningSettings
+from engine.insights.scope import ALL, Scope
 from engine.source import Source
 
 _CASES = """
@@ -42,7 +43,7 @@ _TOTALS = """
         count(*) FILTER (reason NOT LIKE 'few_%') AS suspect_reviews,
         count(DISTINCT user_id) FILTER (reason NOT LIKE 'few_%') AS suspects,
         count(*) FILTER (reason LIKE 'few_%') AS below_minimums
-    FROM reviews LEFT JOIN left_out USING (row)
+    FROM filtered LEFT JOIN left_out USING (row)
 """
 _EFFECTS = """
     SELECT any_value(name) AS name, count(*) FILTER (fake) AS left_out, avg(rating) AS with_them,
@@ -62,8 +63,8 @@ class Totals(NamedTuple):
     below_minimums: int
 
 
-def totals(source: Source) -> Totals:
-    return Totals(*source.query(_TOTALS).iloc[0].tolist())
+def totals(source: Source, scope: Scope = ALL) -> Totals:
+    return Totals(*scope.query(source, _TOTALS).iloc[0].tolist())
 
 
 def cases(source: Source, settings: ScreeningSettings) -> pd.DataFrame:

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
 import pandas as pd
 
 from engine.columns import ADDED, LANGUAGE, REVIEW_COLUMNS, ROW, SOURCE
 from engine.errors import UserError
-from engine.insights.periods import SIDES, Periods
-from engine.insights.restaurants.ratings import OF_VENUE
+from engine.insights.dishes.mentions import OPINION, SELECTED, Selection
+from engine.insights.scope import ALL, Scope
+from engine.insights.sentiment.themes import SENTIMENTS
 from engine.insights.topics.shares import about_sql
 from engine.source import Source
 
@@ -23,29 +23,23 @@ ORDERS = {
     "Longest": "strlen(kept.text) DESC NULLS LAST",
 }
 _CANDIDATES = 20
-_LIMITS = {
-    "first_day": "date >= $first_day",
-    "last_day": "date::DATE <= $last_day",
-    "most_stars": "rating <= $most_stars",
-}
-_MENTIONS = {"theme": "theme_mentions WHERE theme = $theme", "dish": "dish_mentions WHERE $dish IN (dish, family)"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Search:
+    """The reviews of a scope that meet every other condition given."""
+
+    scope: Scope = ALL
     words: str = ""  # each must occur in the headline or the text
-    venue_id: str | None = None
     stars: tuple[int, ...] = ()
     most_stars: float | None = None
+    rated: bool = False
     with_text: bool = False
     theme: str | None = None
-    dish: str | None = None  # a dish, or a family of them
+    dish: Selection | None = None  # reviews with such a mention. Its own scope is not used
     tone: int = 0  # -1 for only complaints, 1 for only praise, about that theme or dish
     persona: int | None = None  # of the guest who wrote it
     topics: tuple[int, ...] = ()  # reviews that dwell on these
-    first_day: date | None = None
-    last_day: date | None = None
-    after: Periods | None = None  # only the later of these two periods
     column: str | None = None  # one of `filter_columns`, which must hold one of `values`
     values: tuple[str, ...] = ()
 
@@ -83,7 +77,8 @@ def column_values(source: Source, column: str) -> list[str]:
 def count_found(source: Source, search: Search) -> tuple[int, float]:
     """How many reviews match, and their mean rating."""
     condition, parameters = _condition(source, search)
-    found = source.query(f"SELECT count(*) AS n, avg(rating) AS rating FROM kept WHERE {condition}", **parameters)
+    sql = f"SELECT count(*) AS n, avg(rating) AS rating FROM kept WHERE {condition}"
+    found = search.scope.query(source, sql, **parameters)
     return int(found["n"][0]), float(found["rating"][0])
 
 
@@ -91,7 +86,8 @@ def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 
     """The `row` of the matching reviews, with a line for each searched word, clause or dish: `start`, `stop`."""
     condition, parameters = _condition(source, search)
     text = "text" if search.words else "'' AS text"  # reading it for every review is most of the work
-    found = source.query(
+    found = search.scope.query(
+        source,
         f"SELECT row, {text} FROM kept WHERE {condition} ORDER BY {ORDERS[order]}, row LIMIT $most OFFSET $skip",
         **parameters,
         most=limit,
@@ -106,15 +102,17 @@ def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 
     spans = pd.DataFrame(marks, columns=[ROW, "start", "stop"])
     if found.empty or not (search.theme or search.dish):
         return spans
-    name, value = ("dish", search.dish) if search.dish else ("theme", search.theme)
+    table, bound = "theme_mentions WHERE theme = $theme", {"theme": search.theme}
+    if search.dish:
+        table, bound = f"dish_mentions WHERE {SELECTED}", search.dish.parameters
     mentions = source.query(
         f"""
-        SELECT row, start, stop, sentiment FROM {_MENTIONS[name]}
+        SELECT row, start, stop, sentiment FROM {table}
             AND row IN (SELECT unnest($rows)) AND ($tone = 0 OR sign(sentiment) = $tone)
         """,
         rows=found[ROW].tolist(),
         tone=search.tone,
-        **{name: value},
+        **bound,
     )
     return found[[ROW]].merge(pd.concat([mentions, spans[spans["stop"] > 0].assign(sentiment=0.0)]), on=ROW)
 
@@ -136,7 +134,8 @@ def clearest(source: Source, search: Search) -> pd.DataFrame:
 def found_table(source: Source, search: Search) -> pd.DataFrame:
     """All the matching reviews, for a download."""
     condition, parameters = _condition(source, search)
-    return source.query(
+    return search.scope.query(
+        source,
         f"""
         SELECT v.name AS "Restaurant", r.date AS "Date", r.rating AS "Stars", r.headline AS "Headline",
             r.text AS "Review", r.reply AS "Reply"
@@ -147,8 +146,8 @@ def found_table(source: Source, search: Search) -> pd.DataFrame:
 
 
 def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
-    conditions = [OF_VENUE]
-    parameters: dict[str, Any] = {"venue": search.venue_id}
+    conditions = ["rating IS NOT NULL" if search.rated else "true"]
+    parameters: dict[str, Any] = {}
     for index, word in enumerate(search.words.split()):
         conditions.append(f"(regexp_matches(text, $word{index}, 'il') OR regexp_matches(headline, $word{index}, 'il'))")
         parameters[f"word{index}"] = word
@@ -157,23 +156,23 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
     if search.stars:
         conditions.append("rating IS NOT NULL AND list_contains($stars, greatest(round(rating), 1))")
         parameters["stars"] = list(search.stars)
-    for name, value in (("theme", search.theme), ("dish", search.dish)):
-        if value:
-            verdict = f"HAVING sign(round(avg(sentiment), 4)) = {int(search.tone)}" if search.tone else ""
-            conditions.append(f"row IN (SELECT row FROM {_MENTIONS[name]} GROUP BY row {verdict})")
-            parameters[name] = value
-    for name, condition in _LIMITS.items():
-        if getattr(search, name):
-            conditions.append(condition)
-            parameters[name] = getattr(search, name)
+    if search.theme:
+        conditions.append(
+            f"row IN (SELECT row FROM {SENTIMENTS} WHERE theme = $theme AND $tone IN (0, sign(sentiment)))"
+        )
+        parameters |= {"theme": search.theme, "tone": search.tone}
+    if search.dish:
+        opinion = f"GROUP BY row HAVING $tone IN (0, {OPINION})"
+        conditions.append(f"row IN (SELECT row FROM dish_mentions WHERE {SELECTED} {opinion})")
+        parameters |= search.dish.parameters | {"tone": search.tone}
+    if search.most_stars:
+        conditions.append("rating <= $most_stars")
+        parameters["most_stars"] = search.most_stars
     if search.persona:
         conditions.append("user_id IN (SELECT user_id FROM guest_personas WHERE persona = $persona)")
         parameters["persona"] = search.persona
     if search.topics:
         conditions.append(about_sql(search.topics))
-    if search.after:
-        conditions.append(f"row IN (SELECT row FROM {SIDES} WHERE is_after)")
-        parameters |= search.after.parameters
     if search.column and search.values:
         column = _identifier(source, search.column)
         conditions.append(f"row IN (SELECT row FROM full_reviews WHERE list_contains($chosen, {column}::VARCHAR))")

@@ -4,13 +4,13 @@ from typing import Literal
 
 import pandas as pd
 
-from engine.insights.restaurants.ratings import LOW_STARS, OF_VENUE
+from engine.insights.restaurants.ratings import LOW_STARS
+from engine.insights.scope import ALL, Scope
 from engine.source import Source
 
 Kind = Literal["illness", "cleanliness", "unanswered"]
 
 RECENT_DAYS = 90
-_RECENT = "($days::INT IS NULL OR date > (SELECT max(date) FROM kept) - to_days($days))"
 # A complaint in a review that is happy overall is more often a misreading ("sick sushi") than an incident.
 _COMPLAINTS = """(
     SELECT row, start, stop, sentiment FROM theme_mentions JOIN review_sentiment USING (row)
@@ -33,30 +33,27 @@ def available(source: Source) -> list[Kind]:
     return [*themes, "unanswered"] if has_replies else themes
 
 
-def by_venue(source: Source, kind: Kind, *, days: int | None) -> pd.DataFrame:
-    """`venue_id` and its number of such `reviews` in the data's last `days`, the most first."""
-    return source.query(
+def by_venue(source: Source, kind: Kind, scope: Scope = ALL) -> pd.DataFrame:
+    """`venue_id` and its number of such `reviews`, the most first."""
+    return scope.query(
+        source,
         f"""
-        SELECT venue_id, count(*) AS reviews FROM kept SEMI JOIN {_MARKS[kind]} USING (row) WHERE {_RECENT}
+        SELECT venue_id, count(*) AS reviews FROM kept SEMI JOIN {_MARKS[kind]} USING (row)
         GROUP BY ALL ORDER BY reviews DESC, max(date) DESC, venue_id
         """,
-        days=days,
     )
 
 
-def marks(
-    source: Source, kind: Kind, venue_id: str | None, *, days: int | None, limit: int, skip: int = 0
-) -> pd.DataFrame:
+def marks(source: Source, kind: Kind, scope: Scope, *, limit: int, skip: int = 0) -> pd.DataFrame:
     """The newest such reviews, as `row`, `start`, `stop` and `sentiment`."""
-    return source.query(
+    return scope.query(
+        source,
         f"""
         SELECT row, start, stop, sentiment FROM {_MARKS[kind]} JOIN (
-            SELECT row, date FROM kept SEMI JOIN {_MARKS[kind]} USING (row) WHERE {_RECENT} AND {OF_VENUE}
+            SELECT row, date FROM kept SEMI JOIN {_MARKS[kind]} USING (row)
             ORDER BY date DESC NULLS LAST, row LIMIT $most OFFSET $skip
         ) USING (row) ORDER BY date DESC NULLS LAST, row, start
         """,
-        days=days,
-        venue=venue_id,
         most=limit,
         skip=skip,
     )

@@ -4,7 +4,9 @@ from typing import Literal
 
 import pandas as pd
 
-from engine.insights.restaurants.ratings import OF_VENUE
+from engine.clock import inactive
+from engine.insights.chance import against_the_rest
+from engine.insights.scope import ALL, Scope
 from engine.insights.shrinkage import shrink
 from engine.source import Source
 
@@ -16,38 +18,39 @@ VERDICTS = f"{SENTIMENTS} JOIN (SELECT row, venue_id, rating, date FROM kept) US
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 25, 200  # characters of a clause that reads well on its own
 
 
-def theme_summary(source: Source, venue_id: str | None = None) -> pd.DataFrame:
+def theme_summary(source: Source, scope: Scope = ALL) -> pd.DataFrame:
     """A row per theme that any review mentions, the most mentioned first.
 
     Columns: `theme`, `label`, `reviews` (that mention it), `praised` and `faulted` (how many of them), the same as
     `positive_share` and `negative_share`, their mean `sentiment`, and the mean stars of those that do either, as
     `rating_praised` and `rating_faulted`.
     """
-    return source.query(
+    return scope.query(
+        source,
         f"""
         SELECT theme, label, count(*) AS reviews,
             count(*) FILTER (sentiment > 0) AS praised, count(*) FILTER (sentiment < 0) AS faulted,
             praised / reviews AS positive_share, faulted / reviews AS negative_share, avg(sentiment) AS sentiment,
             avg(rating) FILTER (sentiment > 0) AS rating_praised, avg(rating) FILTER (sentiment < 0) AS rating_faulted
-        FROM {VERDICTS} JOIN themes USING (theme) WHERE {OF_VENUE} GROUP BY theme, label ORDER BY reviews DESC, theme
+        FROM {VERDICTS} JOIN themes USING (theme) GROUP BY theme, label ORDER BY reviews DESC, theme
         """,
-        venue=venue_id,
     )
 
 
 def theme_quotes(
-    source: Source, theme: str, venue_id: str | None = None, *, tone: Tone = "any", limit: int = 5, skip: int = 0
+    source: Source, theme: str, scope: Scope = ALL, *, tone: Tone = "any", limit: int = 5, skip: int = 0
 ) -> pd.DataFrame:
     """Clauses behind a theme's figures, one per review: `row`, `start`, `stop`, `sentiment`.
 
     Those least likely to be misread come first: plain verdicts of a readable length that agree with the rest of
     their review. Among them, the newest.
     """
-    return source.query(
+    return scope.query(
+        source,
         f"""
         SELECT row, start, stop, m.sentiment
         FROM theme_mentions m JOIN (SELECT row, sentiment AS verdict, date FROM {VERDICTS}
-            WHERE theme = $theme AND {OF_VENUE}) USING (row) JOIN review_sentiment USING (row)
+            WHERE theme = $theme) USING (row) JOIN review_sentiment USING (row)
         WHERE theme = $theme AND ($sign = 0 OR (sign(verdict) = $sign AND sign(m.sentiment) = $sign))
         QUALIFY row_number() OVER (PARTITION BY row ORDER BY abs(m.sentiment) DESC, start) = 1
         ORDER BY sign(score) = sign(m.sentiment) DESC, abs(m.sentiment) > 1 DESC,
@@ -55,7 +58,6 @@ def theme_quotes(
         LIMIT $most OFFSET $skip
         """,
         theme=theme,
-        venue=venue_id,
         sign={"praise": 1, "complaint": -1, "any": 0}[tone],
         shortest=_SHORTEST_QUOTE,
         longest=_LONGEST_QUOTE,
@@ -65,9 +67,10 @@ def theme_quotes(
 
 
 def theme_by_venue(source: Source, theme: str) -> pd.DataFrame:
-    """Venues whose reviews mention the theme, the least faulted first: `venue_id`, `reviews`, `negative_share`.
+    """Active venues whose reviews mention the theme, the least faulted first: `venue_id`, `reviews`, `negative_share`.
 
-    `estimate`, with its interval `low` to `high`, is that share shrunk for volume.
+    `estimate`, with its interval `low` to `high`, is that share shrunk for volume. `side` is 1 or -1 for a venue
+    that is faulted more or less than the others beyond chance.
     """
     venues = source.query(
         f"""
@@ -78,4 +81,6 @@ def theme_by_venue(source: Source, theme: str) -> pd.DataFrame:
         theme=theme,
     )
     fair = shrink(venues["reviews"], venues["negative_share"], venues.pop("variance")).clip(0, 1)
-    return venues.join(fair).sort_values(["estimate", "reviews"], ascending=[True, False], ignore_index=True)
+    fair["side"] = against_the_rest(venues["reviews"], venues["negative_share"])
+    active = venues[~venues["venue_id"].isin(inactive(source))]
+    return active.join(fair).sort_values(["estimate", "reviews"], ascending=[True, False], ignore_index=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import ROW, TEXT
-from engine.insights.restaurants.ratings import OF_VENUE
+from engine.insights.scope import ALL, Scope
 from engine.insights.topics.shares import share_sql
 from engine.source import Source
 from engine.text.tokens import tokenize
@@ -28,21 +28,19 @@ def group_words(source: Source) -> pd.DataFrame:
     return words
 
 
-def typical_quotes(
-    source: Source, topics: tuple[int, ...], venue_id: str | None = None, *, limit: int = 5
-) -> pd.DataFrame:
+def typical_quotes(source: Source, topics: tuple[int, ...], scope: Scope = ALL, *, limit: int = 5) -> pd.DataFrame:
     """The `row` of the reviews that say most about the topics, with `start` and `stop` of each of the topics' words.
 
     Marks begin in a review's most telling sentence, so an excerpt shows that one.
     """
-    reviews = source.query(
+    reviews = scope.query(
+        source,
         f"""
         SELECT row, text FROM kept JOIN (
-            SELECT row, {share_sql(topics)} AS share FROM review_topics JOIN kept USING (row) WHERE {OF_VENUE}
+            SELECT row, {share_sql(topics)} AS share FROM review_topics JOIN kept USING (row)
             ORDER BY share DESC, row LIMIT $most
         ) USING (row) ORDER BY share DESC, row
         """,
-        venue=venue_id,
         most=CANDIDATE_QUOTES,
     ).drop_duplicates(TEXT)
     learned, own = LearnedTopics.load(source.model("topics")), np.array(topics) - 1
