@@ -13,7 +13,7 @@ from engine.analysis.edits import EditSnapshot
 from engine.analysis.manifest import Manifest, Output
 from engine.analysis.results import Results
 from engine.analysis.stage_list import STAGES, Stage, folders_read
-from engine.analysis.storage import appearing, digest, table_path, write_table
+from engine.analysis.storage import PARQUET, appearing, digest, table_path, write_table
 from engine.columns import LANGUAGE, ROW
 from engine.errors import CannotRun
 from engine.ingest.languages import language_name
@@ -53,12 +53,16 @@ class Context(Results):
             del settings[group][name]
         shipped = [fingerprint(ENGINE / folder) for folder in sorted(folders_read(stage))]
         self.method = digest(stage.version, settings, shipped)  # the hash of all that it depends on but the data
-        own_edits = [edits.get(kind) for kind in stage.edits]
-        sources = [output.folder for output in (manifest.dataset, *self._outputs().values())]
-        key = digest(self.method, manifest.fitted_through, sources, own_edits)
+        own_edits = [*(edits.get(kind) for kind in stage.edits), stage.corrections and manifest.corrections_learned]
+        sources = [output.uncorrected or output.folder for output in (manifest.dataset, *self._outputs().values())]
+        uncorrected = digest(self.method, manifest.fitted_through, sources, own_edits)
+        followed = [output.folder for name, output in self._outputs().items() if name in stage.follows]
+        key = digest(uncorrected, [edits.get(kind) for kind in stage.corrections], followed)
         upstream = [output.folder if STAGES[name].stands else output.basis for name, output in self._outputs().items()]
         basis = digest(self.method, manifest.fitted_through, upstream, own_edits)
-        self.output = Output(folder=f"stages/{stage.name}-{key}", basis=basis, learned_from=manifest.n_reviews)
+        self.output = Output(
+            folder=f"stages/{stage.name}-{key}", basis=basis, uncorrected=uncorrected, learned_from=manifest.n_reviews
+        )
         self.folder = root / self.output.folder  # while the stage runs, the runner points this at a draft
 
     @property
@@ -72,12 +76,12 @@ class Context(Results):
     def _table_paths(self) -> dict[str, Path]:
         return super()._table_paths() | {name: table_path(self.folder, name) for name in self.output.tables}
 
-    def before_small_addition(self) -> Output | None:
-        """The stage's last output, if all that has changed since is that a few reviews were added."""
+    def before_small_addition(self, *, fewest: int = 1) -> Output | None:
+        """The stage's last output, if all that has changed since are corrections and a few added reviews."""
         last = self.manifest.stages[self._stage.name].output
         if last and last.basis == self.output.basis:
             added = self.manifest.n_reviews - last.learned_from
-            return last if 0 < added <= SMALL_ADDITION * last.learned_from else None
+            return last if fewest <= added <= SMALL_ADDITION * last.learned_from else None
         return None
 
     def progress(self, fraction: float, message: str = "") -> None:
@@ -85,6 +89,12 @@ class Context(Results):
 
     def write(self, name: str, frame: pd.DataFrame) -> None:
         write_table(self.folder, name, frame)
+        self._wrote(name)
+
+    def write_query(self, name: str, sql: str, /, **parameters: object) -> None:
+        """Write the result of a query without holding it in memory."""
+        options = f"FORMAT parquet, COMPRESSION {PARQUET['compression']}, ROW_GROUP_SIZE {PARQUET['row_group_size']}"
+        self.query(f"COPY ({sql}) TO $file ({options})", file=str(table_path(self.folder, name)), **parameters)
         self._wrote(name)
 
     def sample(

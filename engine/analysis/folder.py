@@ -55,6 +55,7 @@ def save_dataset(
         )
         if previous and (add or previous.dataset == stored):  # rows kept their places, so old results still fit them
             manifest.created, manifest.fitted_through = previous.created, previous.fitted_through
+            manifest.corrections_learned = previous.corrections_learned
             manifest.stages = {
                 stage: record.model_copy(update={"state": "waiting"}) for stage, record in previous.stages.items()
             }

@@ -28,6 +28,7 @@ class Output(BaseModel):
     model: Subfolder | None = None
     batches: list[Subfolder] = []
     basis: str = ""  # the hash of what it depends on, but for added reviews
+    uncorrected: str = ""  # the hash of what it depends on, but for corrections
     learned_from: int = 0  # how many reviews there were when it was last made afresh
 
 
@@ -49,6 +50,7 @@ class Manifest(BaseModel):
     n_venues: int
     additions: int = 0  # how often reviews were added
     fitted_through: int = 0  # the last addition that the text models learned from
+    corrections_learned: str = ""  # the hash of the corrections at the last refit that had any
     dataset: Output
     stages: dict[str, StageRecord] = {}
 

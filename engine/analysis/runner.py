@@ -14,7 +14,7 @@ from engine.analysis.folder import remove_damaged, remove_unused
 from engine.analysis.manifest import Manifest, Output, StageRecord, read_manifest, write_manifest
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES, Stage
-from engine.analysis.storage import appearing
+from engine.analysis.storage import appearing, digest
 from engine.errors import CannotRun, UserError, in_plain_words
 
 Progress = Callable[[str, StageRecord], None]
@@ -45,6 +45,8 @@ def run_stages(
     manifest.settings = settings or manifest.settings
     if refit:
         manifest.fitted_through = manifest.additions
+        made = [Edits(folder).get(kind) for stage in STAGES.values() for kind in stage.corrections]
+        manifest.corrections_learned = digest(made) if any(made) or manifest.corrections_learned else ""
     check_settings(manifest.settings)
     remove_damaged(folder, manifest)
     stages = [stage for stage in STAGES.values() if not stage.only_with or getattr(manifest.settings, stage.only_with)]

@@ -16,6 +16,8 @@ class Stage:
     settings: tuple[str, ...] = ()  # fields of Settings
     ignores: tuple[str, ...] = ()  # "field.name" of those settings that do not change its output
     edits: tuple[str, ...] = ()  # kinds of edit
+    corrections: tuple[str, ...] = ()  # kinds of edit that later stages learn from only at a refit
+    follows: tuple[str, ...] = ()  # stages whose corrections it takes up at once all the same
     only_with: str | None = None  # a field of Settings that asks for this stage
     seeded: bool = True  # whether the seed can change its output
     stands: bool = False  # whether its results are kept through a small addition of reviews
