@@ -27,7 +27,6 @@ def test_only_listed_people_get_in_and_viewers_change_nothing(dashboard, demo, t
         (tmp_path / "sign-in.toml").write_text(SIGN_IN.format(port=free_port, provider=provider.server_port))
         site = dashboard(demo, "--sign-in", "sign-in.toml")
         page = site.page
-        page.route("**/pico.min.css", lambda route: route.abort())  # the provider's own page asks for it
 
         def sign_in(address):
             page.context.clear_cookies()

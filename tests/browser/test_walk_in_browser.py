@@ -104,9 +104,11 @@ class Walker:
         if (box := self._one(f"{place} {CONTROL} input[role=combobox]:enabled")) is None:
             return None
         label = box.get_attribute("aria-label")
-        box.click()
-        self.page.wait_for_selector("[role=listbox] [role=option]")
-        self.page.wait_for_timeout(100)  # a long list draws its chosen option first
+        for _ in range(5):  # scrolling to the box closes its list again
+            box.click()
+            self.page.wait_for_timeout(250)
+            if self.page.locator("[role=listbox] [role=option]").count():
+                break
         chosen = self._click("[role=option]:not([aria-disabled=true], [aria-selected=true], :has-text('Select all'))")
         self.site.dismiss()
         return f"{label}: {chosen}"
