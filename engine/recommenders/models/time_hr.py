@@ -1,16 +1,16 @@
 """The hybrid of CB and User-CF, with a neighbour's older reviews counting for less."""
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
-from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
+from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
 from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import SentimentHybridSettings
 
 
 class TimeHr(Blend):
     @staticmethod
-    def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
-        recipe = Recipe(options.content_weight, options.neighbours, half_life=None)
-        return holdout.with_best_half_life(recipe) if options.decay == "fitted" else recipe
+    def parameters(options: SentimentHybridSettings, holdout: Holdout) -> Hyperparameters:
+        parameters = Hyperparameters(options.content_weight, options.neighbours, half_life=None)
+        return holdout.with_best_half_life(parameters) if options.decay == "fitted" else parameters
 
 
 ENTRY = Entry(

@@ -1,15 +1,15 @@
 """User-based collaborative filtering (T2 alone): how the guest's nearest reviewers wrote of the venue."""
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
-from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
+from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
 from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import SentimentHybridSettings
 
 
 class UserCf(Blend):
     @staticmethod
-    def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
-        return Recipe(content_weight=0.0, neighbours=options.neighbours)
+    def parameters(options: SentimentHybridSettings, holdout: Holdout) -> Hyperparameters:
+        return Hyperparameters(content_weight=0.0, neighbours=options.neighbours)
 
 
 ENTRY = Entry(

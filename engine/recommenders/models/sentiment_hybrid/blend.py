@@ -1,4 +1,4 @@
-"""T = w * T1 + (1 - w) * T2, which the four models share. They differ in their recipe."""
+"""T = w * T1 + (1 - w) * T2, which the four models share. They differ in their parameters."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from scipy import sparse
 from engine.errors import UserError
 from engine.recommenders.models.sentiment_hybrid.averages import mix
 from engine.recommenders.models.sentiment_hybrid.content import Content, unit_tags
-from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Recipe
+from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
 from engine.recommenders.models.sentiment_hybrid.scores import Scores
 from engine.recommenders.models.sentiment_hybrid.votes import Poll
 from engine.recommenders.settings import RecommenderSettings, SentimentHybridSettings
@@ -42,24 +42,24 @@ class Blend(Stored):
     scale: np.ndarray
 
     @staticmethod
-    def recipe(options: SentimentHybridSettings, holdout: Holdout) -> Recipe:
+    def parameters(options: SentimentHybridSettings, holdout: Holdout) -> Hyperparameters:
         raise NotImplementedError
 
     @classmethod
     def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
         options = settings.sentiment_hybrid
         holdout = Holdout.within(visits, options, most=MOST_HELD_OUT, seed=seed)
-        recipe, scores = cls.recipe(options, holdout), Scores.of(visits, now=options.now)
+        parameters, scores = cls.parameters(options, holdout), Scores.of(visits, now=options.now)
         has_ratings = np.isfinite(visits.ratings).any()
         return cls(
             scores=scores,
             tags=unit_tags(visits),
-            freshness=scores.freshness(recipe.half_life),
-            content_weight=recipe.content_weight,
-            neighbours=recipe.neighbours,
+            freshness=scores.freshness(parameters.half_life),
+            content_weight=parameters.content_weight,
+            neighbours=parameters.neighbours,
             similarity=options.similarity,
             pool=options.pool,
-            line=_line(holdout, recipe, np.nanmean(visits.ratings)) if has_ratings else np.array([0.0, 1.0]),
+            line=_line(holdout, parameters, np.nanmean(visits.ratings)) if has_ratings else np.array([0.0, 1.0]),
             scale=visits.scale if has_ratings else np.full(2, np.nan),
         )
 
@@ -93,10 +93,10 @@ class Blend(Stored):
         return Poll(self.scores, self.similarity, self.pool)
 
 
-def _line(holdout: Holdout, recipe: Recipe, mean_stars: float) -> np.ndarray:
+def _line(holdout: Holdout, parameters: Hyperparameters, mean_stars: float) -> np.ndarray:
     """Intercept and slope, by least squares on reviews that the forecasts have not seen."""
     rated = np.isfinite(holdout.asked.ratings)
-    sentiment, stars = holdout.forecast(recipe).means[rated], holdout.asked.ratings[rated]
+    sentiment, stars = holdout.forecast(parameters).means[rated], holdout.asked.ratings[rated]
     centre = sentiment.mean() if rated.any() else 0.0
     slope = (sentiment - centre) @ (stars - mean_stars) / (((sentiment - centre) ** 2).sum() + 1)
     slope = max(slope, FLATTEST_SLOPE)

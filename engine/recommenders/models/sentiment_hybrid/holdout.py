@@ -1,4 +1,4 @@
-"""Forecasting the sentiment of chosen pairs under many recipes, with the costly searches done once."""
+"""Forecasting the sentiment of chosen pairs under many hyperparameters, with the costly searches done once."""
 
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -18,7 +18,7 @@ HALF_LIVES = (NO_DECAY, 16.0, 8.0, 4.0, 2.0, 1.0, 0.5, 0.25)
 ASKED_SHARE = 0.25
 
 
-class Recipe(NamedTuple):
+class Hyperparameters(NamedTuple):
     """w, K and the half-life of f in years, which is None for the paper's decay."""
 
     content_weight: float
@@ -45,18 +45,18 @@ class Holdout:
     def _content(self) -> Average:
         return Content(self._scores, unit_tags(self.known)).of_pairs(self.asked.users, self.asked.venues)
 
-    def _neighbours(self, recipe: Recipe) -> Average:
-        return self._tally.result(self._scores, self._scores.freshness(recipe.half_life), recipe.neighbours)
+    def _neighbours(self, parameters: Hyperparameters) -> Average:
+        return self._tally.result(self._scores, self._scores.freshness(parameters.half_life), parameters.neighbours)
 
-    def forecast(self, recipe: Recipe) -> Average:
+    def forecast(self, parameters: Hyperparameters) -> Average:
         """(n_asked,) T, and the evidence behind it."""
-        return mix(recipe.content_weight, lambda: self._content, lambda: self._neighbours(recipe))
+        return mix(parameters.content_weight, lambda: self._content, lambda: self._neighbours(parameters))
 
-    def error(self, recipe: Recipe) -> float:
-        return float(np.abs(self.forecast(recipe).means - self.truth).sum() / max(len(self.truth), 1))
+    def error(self, parameters: Hyperparameters) -> float:
+        return float(np.abs(self.forecast(parameters).means - self.truth).sum() / max(len(self.truth), 1))
 
-    def with_best_half_life(self, recipe: Recipe) -> Recipe:
-        return min((recipe._replace(half_life=years) for years in HALF_LIVES), key=self.error)
+    def with_best_half_life(self, parameters: Hyperparameters) -> Hyperparameters:
+        return min((parameters._replace(half_life=years) for years in HALF_LIVES), key=self.error)
 
     @cached_property
     def _tally(self) -> Tally:
