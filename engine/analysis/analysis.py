@@ -20,7 +20,7 @@ from engine.recommenders.serving.feedback import Feedback
 if TYPE_CHECKING:
     import shap
 
-    from engine.recommenders.personas.atlas import Atlas
+    from engine.recommenders.personas.fitted import FittedPersonas
     from engine.recommenders.serving.guests import Guest
     from engine.recommenders.serving.service import Serving
 
@@ -36,7 +36,7 @@ class Analysis(Results):
         self.feedback = Feedback(self, self.edits)
         self._read: tuple[object, Manifest] = (None, read_manifest(folder))
         self._served: tuple[str, Serving] | None = None
-        self._atlas: tuple[Path, Atlas] | None = None
+        self._fitted_personas: tuple[Path, FittedPersonas] | None = None
 
     def __repr__(self) -> str:
         return f"Analysis({str(self.root)!r})"
@@ -103,14 +103,14 @@ class Analysis(Results):
         return self._served[1]
 
     @property
-    def atlas(self) -> "Atlas":
+    def fitted_personas(self) -> "FittedPersonas":
         """The fitted personas, loaded on first use."""
-        from engine.insights.personas.model import load_atlas
+        from engine.insights.personas.model import load_personas
 
         folder = self.folder_of("personas")
-        if self._atlas is None or self._atlas[0] != folder:
-            self._atlas = (folder, load_atlas(self))
-        return self._atlas[1]
+        if self._fitted_personas is None or self._fitted_personas[0] != folder:
+            self._fitted_personas = (folder, load_personas(self))
+        return self._fitted_personas[1]
 
     def guest(self, user_id: str | None = None) -> "Guest":
         """A guest to follow live, through ratings, personas and lists. Without an id, a newcomer."""

@@ -40,7 +40,7 @@ def test_a_venue_occurs_once_for_each_star_of_the_latest_review_or_else_by_its_s
 
 
 def test_the_batched_lda_is_gensims(tastes_analysed):
-    documents = learning_sample(tastes_analysed.atlas.documents, 10_000, seed=0)
+    documents = learning_sample(tastes_analysed.fitted_personas.documents, 10_000, seed=0)
     start = lda.starting_counts(documents, 3, seed=0) + 1
     ours = lda.MatrixLda(documents, start, rounds=60)
     ours.update(range(documents.shape[0]), passes=3)
@@ -66,9 +66,9 @@ def test_topic_shares_add_up_and_do_not_depend_on_the_batch(histories):
 
 
 def test_blocks_of_documents_give_the_same_personas(tastes_analysed, monkeypatch):
-    atlas = tastes_analysed.atlas
+    fitted = tastes_analysed.fitted_personas
     monkeypatch.setattr(inference, "CELLS_AT_ONCE", 40)
-    np.testing.assert_array_equal(atlas.model.personas.place(atlas.documents)[1], atlas.model.personas.of_guest)
+    np.testing.assert_array_equal(fitted.model.personas.place(fitted.documents)[1], fitted.model.personas.of_guest)
 
 
 def test_the_planted_tastes_are_found_named_and_described(tastes_analysed):
@@ -95,7 +95,7 @@ def test_a_venue_without_reviews_goes_to_the_persona_that_its_facts_suit(tastes_
 
 
 def test_a_description_alone_finds_an_audience(tastes_analysed):
-    likely = audiences.likely_audience(tastes_analysed.atlas, text="A small Gréek kitchen by the sea")
+    likely = audiences.likely_audience(tastes_analysed.fitted_personas, text="A small Gréek kitchen by the sea")
     assert likely["name"][0] == "Greek fans"
     assert likely["share"].sum() == pytest.approx(1)
 

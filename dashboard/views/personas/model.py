@@ -15,14 +15,18 @@ from engine.insights.personas import model as insights
 
 def render() -> None:
     analysis = session.current()
-    _savings(session.ask(insights.savings), len(analysis.atlas.venues))
-    _counts(len(analysis.atlas.topic_names), len(analysis.atlas.persona_names))
+    _savings(session.ask(insights.savings), len(analysis.fitted_personas.venues))
+    _counts(len(analysis.fitted_personas.topic_names), len(analysis.fitted_personas.persona_names))
     caption = "Each circle is a taste topic. Choose one to see its restaurants, which this map calls terms."
     with panel("Taste topics that share restaurants lie close together", caption):
         if controls.toggle("Draw the map", "map"):
             with st.spinner("Drawing the map"):
                 address = word_map_address(session.ask(insights.venue_map))
-            st.caption(" &emsp;".join(f"**{n}** {plain(name)}" for n, name in enumerate(analysis.atlas.topic_names, 1)))
+            st.caption(
+                " &emsp;".join(
+                    f"**{n}** {plain(name)}" for n, name in enumerate(analysis.fitted_personas.topic_names, 1)
+                )
+            )
             st.iframe(address, height=780, alt="pyLDAvis map of the taste topics and their restaurants")
 
 

@@ -112,6 +112,8 @@ def _planned(venues: pd.DataFrame) -> None:
         price, place = facts_form(venues, "planned")
     if text.strip() or cuisine or price or place:
         position = session.ask(insights.centre_of, place)
-        table = insights.likely_audience(session.current().atlas, text=text, cuisine=cuisine, price=price, **position)
+        table = insights.likely_audience(
+            session.current().fitted_personas, text=text, cuisine=cuisine, price=price, **position
+        )
         with right:
             _audience(table, "It", "Forecast from restaurants described alike", None)

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.insights.personas.model import load_atlas
+from engine.insights.personas.model import load_personas
 from engine.recommenders.personas.documents import learning_sample
 from engine.recommenders.personas.search import coherence_curve, counts_around, elbow_curve
 
 
 def run(context: Context) -> None:
-    options, seed, atlas = context.settings.recommenders.personas, context.settings.seed, load_atlas(context)
-    personas, sample = atlas.model.personas, learning_sample(atlas.documents, options.max_visits, seed=seed)
+    options, seed, fitted = context.settings.recommenders.personas, context.settings.seed, load_personas(context)
+    personas, sample = fitted.model.personas, learning_sample(fitted.documents, options.max_visits, seed=seed)
     n_topics, most_topics = len(personas.topic_counts), len(np.unique(sample.indices)) // 2
     context.progress(0.1, "Trying numbers of topics")
     topics = coherence_curve(sample, counts_around(n_topics, most_topics), options, seed=seed)

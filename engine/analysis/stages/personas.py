@@ -8,7 +8,7 @@ from engine.columns import VENUE_ID
 from engine.errors import CannotRun
 from engine.evaluation.persona_savings import savings
 from engine.recommenders.gather import gather_visits
-from engine.recommenders.personas.atlas import Atlas
+from engine.recommenders.personas.fitted import FittedPersonas
 
 FEWEST_REGULARS = 20
 _VENUES = "SELECT venue_id, name, cuisine, price, city FROM venues ORDER BY venue_id"
@@ -22,15 +22,17 @@ def run(context: Context) -> None:
             f"Personas need at least {FEWEST_REGULARS} guests who reviewed two or more venues; the file has {regulars}."
         )
     context.progress(0.2, "Sorting the guests")
-    atlas = Atlas.fit(visits, roster, context.query(_VENUES), context.settings.recommenders, seed=context.settings.seed)
-    atlas.save(context.folder / "atlas")
+    fitted = FittedPersonas.fit(
+        visits, roster, context.query(_VENUES), context.settings.recommenders, seed=context.settings.seed
+    )
+    fitted.save(context.folder / "atlas")
 
-    personas, shares = atlas.model.personas, atlas.model.audiences.shares
+    personas, shares = fitted.model.personas, fitted.model.audiences.shares
     numbers = np.arange(1, len(personas) + 1, dtype=np.int16)
     guests = roster.guests.assign(persona=numbers[personas.of_guest[: len(roster.guests)]])
     sizes = np.bincount(guests["persona"], minlength=len(numbers) + 1)[1:]
-    context.write("personas", pd.DataFrame({"persona": numbers, "name": atlas.persona_names, "guests": sizes}))
+    context.write("personas", pd.DataFrame({"persona": numbers, "name": fitted.persona_names, "guests": sizes}))
     context.write("guest_personas", guests)
     cells = roster.venues[[VENUE_ID]].merge(pd.DataFrame({"persona": numbers}), how="cross")
     context.write("venue_personas", cells.assign(share=shares.ravel()))
-    context.write("persona_savings", savings(atlas.model, n_guests=len(guests)))
+    context.write("persona_savings", savings(fitted.model, n_guests=len(guests)))

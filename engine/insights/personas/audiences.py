@@ -8,7 +8,7 @@ from engine.insights.personas.portraits import MEMBERS
 from engine.insights.personas.structure import guests_form_groups
 from engine.insights.restaurants.venues import venue_labels
 from engine.insights.shrinkage import shrink
-from engine.recommenders.personas.atlas import Atlas
+from engine.recommenders.personas.fitted import FittedPersonas
 from engine.source import Source
 
 FEWEST_REVIEWS = 3
@@ -38,11 +38,11 @@ def audience(source: Source, venue_id: str) -> pd.DataFrame:
     return table.assign(side=side * guests_form_groups(source))
 
 
-def likely_audience(atlas: Atlas, **description: object) -> pd.DataFrame:
+def likely_audience(fitted: FittedPersonas, **description: object) -> pd.DataFrame:
     """As `audience`, but by falling lift, for a venue known only by a description: see `Lookalikes`."""
-    lookalikes = atlas.model.audiences.lookalikes
+    lookalikes = fitted.model.audiences.lookalikes
     shares = lookalikes.shares(pd.DataFrame([description]))[0]
-    table = pd.DataFrame({"name": atlas.persona_names, "share": shares, "usual": lookalikes.overall})
+    table = pd.DataFrame({"name": fitted.persona_names, "share": shares, "usual": lookalikes.overall})
     table.insert(0, "persona", table.index + 1)
     return table.assign(lift=shares / lookalikes.overall).sort_values("lift", ascending=False, ignore_index=True)
 

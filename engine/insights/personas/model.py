@@ -6,14 +6,14 @@ import pandas as pd
 from engine.errors import Damaged
 from engine.insights.personas.audiences import catalogue
 from engine.insights.topics.words import prepared_map
-from engine.recommenders.personas.atlas import Atlas
+from engine.recommenders.personas.fitted import FittedPersonas
 from engine.source import Source
 
 
-def load_atlas(source: Source) -> Atlas:
+def load_personas(source: Source) -> FittedPersonas:
     folder = source.folder_of("personas") / "atlas"
     try:
-        return Atlas.load(folder)
+        return FittedPersonas.load(folder)
     except (OSError, ValueError, EOFError) as error:
         raise Damaged(f"The personas' model is missing or damaged: {folder}") from error
 
@@ -30,9 +30,9 @@ def curve(source: Source, name: str) -> pd.DataFrame:
 
 def venue_map(source: Source) -> str:
     """pyLDAvis's data as JSON, with taste topics for topics and venues for words."""
-    atlas = load_atlas(source)
-    reviewed = atlas.model.audiences.reviews > 0
-    counts = atlas.model.personas.topic_counts[:, reviewed].astype(float)
-    labels = catalogue(source)["label"][atlas.venues["venue_id"][reviewed]]
+    fitted = load_personas(source)
+    reviewed = fitted.model.audiences.reviews > 0
+    counts = fitted.model.personas.topic_counts[:, reviewed].astype(float)
+    labels = catalogue(source)["label"][fitted.venues["venue_id"][reviewed]]
     sizes = counts.sum(axis=1)
     return prepared_map(counts / sizes[:, None], sizes, labels.tolist(), np.rint(counts.sum(axis=0)).tolist())

@@ -11,9 +11,9 @@ import pandas as pd
 
 from engine.columns import CITY, CUISINE, PRICE, VENUE_ID
 from engine.errors import UserError
-from engine.recommenders.personas.atlas import Atlas
 from engine.recommenders.personas.cold_start import next_pair, profile_stars
 from engine.recommenders.personas.documents import as_documents
+from engine.recommenders.personas.fitted import FittedPersonas
 from engine.recommenders.serving.feedback import Event, Feedback, stars_given
 from engine.recommenders.visits import UNKNOWN
 
@@ -26,7 +26,7 @@ class Host(Protocol):
     feedback: Feedback
 
     @property
-    def atlas(self) -> Atlas: ...
+    def fitted_personas(self) -> FittedPersonas: ...
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Guest:
         if not cuisines and price is None and city is None:
             raise UserError("A profile needs a cuisine, a price level or a city.")
         for column, value in [*((CUISINE, cuisine) for cuisine in cuisines), (PRICE, price), (CITY, city)]:
-            if value is not None and not (self._atlas.venues[column] == value).any():
+            if value is not None and not (self._fitted.venues[column] == value).any():
                 raise UserError(f"No venue has the {column} “{value}”.")
         level = None if price is None else int(price)
         return self._feedback.add(self.user_id, "profile", None, None, cuisines=cuisines, price=level, city=city)
@@ -82,7 +82,7 @@ class Guest:
 
     def placement(self) -> Placement:
         shares, personas = self._place([self._document(self._reviewed(), self.events())])
-        topics = pd.Series(shares[0], self._atlas.topic_names, float)
+        topics = pd.Series(shares[0], self._fitted.topic_names, float)
         return Placement(*self._named(personas[0]), topics)
 
     def recommend(self, k: int = 10, *, unreviewed: bool = False) -> pd.DataFrame:
@@ -92,7 +92,7 @@ class Guest:
         """
         if not isinstance(k, Integral) or k < 1:
             raise UserError(f"The length of a list must be a whole number, 1 or more, not {k!r}.")
-        model, reviewed, events = self._atlas.model, self._reviewed(), self.events()
+        model, reviewed, events = self._fitted.model, self._reviewed(), self.events()
         persona = self._place([self._document(reviewed, events)])[1]
         scores = model.score_personas(persona)[0]
         allowed = model.audiences.reviews == 0 if unreviewed else np.ones(len(scores), bool)
@@ -101,7 +101,7 @@ class Guest:
         return pd.DataFrame(
             {
                 "rank": np.arange(1, len(best) + 1),
-                VENUE_ID: self._atlas.venues[VENUE_ID].array[best],
+                VENUE_ID: self._fitted.venues[VENUE_ID].array[best],
                 "score": scores[best],
                 "stars": model.stars(persona.repeat(len(best)), best),
             }
@@ -109,12 +109,12 @@ class Guest:
 
     def next_pair(self, *, skipping: Collection[str] = ()) -> tuple[str, str] | None:
         """The either-or that would say most about the guest; None when the venues have run out."""
-        events, number = self.events(), self._atlas.number_of
+        events, number = self.events(), self._fitted.number_of
         rounds = [(str(event.venue_id), event.detail["over"]) for event in events if "over" in event.detail]
         answers = [(number[chosen], number[other]) for chosen, other in rounds if {chosen, other} <= number.keys()]
         shown = {*stars_given(events), *(other for _, other in rounds), *skipping} & number.keys()
-        pair = next_pair(self._atlas.model, answers, {*self._reviewed(), *(number[venue] for venue in shown)})
-        ids = self._atlas.venues[VENUE_ID]
+        pair = next_pair(self._fitted.model, answers, {*self._reviewed(), *(number[venue] for venue in shown)})
+        ids = self._fitted.venues[VENUE_ID]
         return pair and (ids.iloc[pair[0]], ids.iloc[pair[1]])
 
     def timeline(self) -> pd.DataFrame:
@@ -129,32 +129,32 @@ class Guest:
         return steps.join(named).assign(changed=np.diff(personas, prepend=personas[0]) != 0)
 
     @property
-    def _atlas(self) -> Atlas:
-        return self._analysis.atlas
+    def _fitted(self) -> FittedPersonas:
+        return self._analysis.fitted_personas
 
     def _reviewed(self) -> dict[int, float]:
-        return self._atlas.stars_of(self.user_id)
+        return self._fitted.stars_of(self.user_id)
 
     def _document(self, reviewed: dict[int, float], events: list[Event]) -> dict[int, float]:
         profiles = [event.detail for event in events if event.kind == "profile"]
-        venues, reviews = self._atlas.venues, self._atlas.model.audiences.reviews
+        venues, reviews = self._fitted.venues, self._fitted.model.audiences.reviews
         wishes = profile_stars(venues, reviews, **profiles[-1]) if profiles else {}
         chosen = self._by_number(stars_given(event for event in events if event.kind == "choice"))
         rated = self._by_number(stars_given(event for event in events if event.kind == "rating"))
         return wishes | chosen | reviewed | rated
 
     def _place(self, histories: list[dict[int, float]]) -> tuple[np.ndarray, np.ndarray]:
-        return self._atlas.model.personas.place(as_documents(histories, len(self._atlas.venues)))
+        return self._fitted.model.personas.place(as_documents(histories, len(self._fitted.venues)))
 
     def _by_number(self, stars: dict[str, float]) -> dict[int, float]:
         """Feedback on a venue that the analysis no longer has is kept, but counts for nothing."""
-        number = self._atlas.number_of
+        number = self._fitted.number_of
         return {number[venue]: given for venue, given in stars.items() if venue in number}
 
     def _named(self, persona: int) -> tuple[int | None, str | None]:
-        return (None, None) if persona == UNKNOWN else (int(persona) + 1, str(self._atlas.persona_names[persona]))
+        return (None, None) if persona == UNKNOWN else (int(persona) + 1, str(self._fitted.persona_names[persona]))
 
     def _known(self, venue_id: str) -> str:
-        if str(venue_id) not in self._atlas.number_of:
+        if str(venue_id) not in self._fitted.number_of:
             raise UserError(f"This analysis has no venue with the id “{venue_id}”.")
         return str(venue_id)

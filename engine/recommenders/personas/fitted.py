@@ -20,7 +20,7 @@ from engine.recommenders.visits import LIKED, Visits
 
 
 @dataclass(frozen=True)
-class Atlas(Stored):
+class FittedPersonas(Stored):
     """`documents` (n_users + 1, n_venues) holds the guests' stars. `venues` is in the roster's order."""
 
     model: NmfP
