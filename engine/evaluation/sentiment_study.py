@@ -37,8 +37,8 @@ def table(test: Holdout, inner: Holdout, options: SentimentHybridSettings, *, se
     Columns: model, mae with its 95% interval low to high, against_best (best, tie or worse), f1 (a score above 0 is
     liked), informed (the share of forecasts with any tag or neighbour behind them), half_life, cases.
     """
-    recipes = {name: model.recipe(options, inner) for name, model in STUDIED.items()}
-    averages = {name: test.forecast(recipe) for name, recipe in recipes.items()}
+    chosen = {name: model.parameters(options, inner) for name, model in STUDIED.items()}
+    averages = {name: test.forecast(parameters) for name, parameters in chosen.items()}
     forecasts = {name: average.means for name, average in averages.items()}
     forecasts[CONSTANT] = np.full(len(test.truth), np.nanmedian(sentiment_of(test.known)))
 
@@ -53,7 +53,7 @@ def table(test: Holdout, inner: Holdout, options: SentimentHybridSettings, *, se
             "against_best": "best" if name == best else verdict(bootstrap.means(errors[best] - error)),
             "f1": f1(forecasts[name] > 0, test.truth > 0),
             "informed": (averages[name].weights > 0).mean() if name in averages else np.nan,
-            "half_life": recipes[name].half_life if name in recipes else None,
+            "half_life": chosen[name].half_life if name in chosen else None,
             "cases": len(error),
         }
         for name, error in errors.items()
@@ -66,9 +66,9 @@ def curves(inner: Holdout, options: SentimentHybridSettings) -> pd.DataFrame:
         "neighbours": (NEIGHBOURS, ("time_hr", "hr", "user_cf")),
         "content_weight": (WEIGHTS, ("time_hr", "hr")),
     }
-    recipes = {name: model.recipe(options, inner) for name, model in STUDIED.items()}
+    chosen = {name: model.parameters(options, inner) for name, model in STUDIED.items()}
     rows = [
-        (setting, value, name, inner.error(recipes[name]._replace(**{setting: value})))
+        (setting, value, name, inner.error(chosen[name]._replace(**{setting: value})))
         for setting, (values, names) in sweeps.items()
         for name in names
         for value in sorted({*values, getattr(options, setting)})
