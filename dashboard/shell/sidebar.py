@@ -33,7 +33,6 @@ def render(*, filtered: bool) -> None:
         state.pin(analysis=session.id_of(next(iter(folders))))
     with st.sidebar:
         navigation.menu()
-        st.divider()
         st.session_state[session.OPEN] = _choose(folders)
         st.session_state[session.FILTER] = filters.render() if filtered else EVERYTHING
         analysis = session.current()
