@@ -35,7 +35,7 @@ def test_a_venue_with_reviews_one_without_and_one_only_described(tastes_analysed
     tab = "Whom a restaurant draws"
     assert "It disappoints “Pizza fans”" in titles(show(tastes_analysed, "personas", tab=tab, venue="Place T0"))
     app = show(tastes_analysed, "personas", tab=tab, venue="Place G9")
-    assert "Place G9 draws “Greek fans”" in titles(app) and "Too few reviews" in titles(app)
+    assert "Place G9 would draw “Greek fans”" in titles(app) and "Too few reviews" in titles(app)
     assert "would draw “Pizza fans”" in titles(app.text_area[0].set_value("wood-fired pizza").run())
 
 

@@ -25,10 +25,10 @@ def render() -> None:
             icon=":material/info:",
         )
         return
-    effect = effects.iloc[0]
-    if effect["low"] > 0:
+    effect, side = effects.iloc[0], profiles.match_side(effects)
+    if side > 0:
         title = "Guests give more stars where the other fans are like them"
-    elif effect["high"] < 0:
+    elif side < 0:
         title = "Guests give fewer stars where the other fans are like them"
     else:
         title = "A personality match makes no clear difference to the stars"

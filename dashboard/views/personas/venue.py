@@ -49,8 +49,9 @@ def facts_form(venues: pd.DataFrame, key: str) -> tuple[int | None, str | None]:
 
 
 def _audience(table: pd.DataFrame, subject: str, basis: str, venue_id: str | None) -> None:
-    verb, name = ("draws", "audience") if venue_id else ("would draw", "likely audience")
-    clear = table["side"] > 0 if venue_id else pd.Series(session.ask(guests_form_groups), table.index)
+    seen = venue_id is not None and table["reviews"].any()
+    verb, name = "draws" if seen else "would draw", "audience" if venue_id else "likely audience"
+    clear = table["side"] > 0 if seen else pd.Series(session.ask(guests_form_groups), table.index)
     drawn = table.loc[(table["share"] - table["usual"]).where(clear, -1).idxmax()]
     title = f"{subject} {verb} “{plain(drawn['name'])}” {drawn['lift']:.1f} times as much as usual"
     with panel(

@@ -191,6 +191,11 @@ def match_effect(source: Source) -> tuple[pd.DataFrame, pd.DataFrame]:
     return source.table("personality_match"), source.table("personality_match_steps")
 
 
+def match_side(effect: pd.DataFrame) -> int:
+    """1 or -1 if a match goes with more or fewer stars beyond chance, from the first table of `match_effect`."""
+    return int(sides_of_ranges(effect["stars"], effect["low"], effect["high"]).sum())
+
+
 def _traits_of(level: Level) -> Sequence[str]:
     return TRAITS if level == "reviewer" else tuple(POLES)
 

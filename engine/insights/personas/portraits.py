@@ -72,16 +72,17 @@ def cards(source: Source) -> list[Card]:
     cuisines, venues = _favourites(source, _CUISINES), _favourites(source, _VENUES)
     venues["item"] = venues["item"].map(venue_labels(source))
     dishes = _favourites(source, _DISHES) if source.has("dish_mentions") else cuisines[:0]
-    if not guests_form_groups(source):  # the personas are made from these visits, so they would differ regardless
-        cuisines, venues, dishes = cuisines[:0], venues[:0], dishes[:0]
     topics = _topics(source) if source.has("review_topics") else None
     main_topics = {} if topics is None else dict(topics.sort_values("mean")[["persona", "item"]].to_numpy())
     if topics is not None:
         topics = topics[topics["clear"] & (topics["lift"] >= SMALLEST_TOPIC_LIFT)]
     traits = _personality(source) if source.has("review_personality") else None
 
+    # The personas are made from where guests go, so they would differ in all that follows from it even among no groups.
+    shown = SHOWN if guests_form_groups(source) else 0
+
     def of(table: pd.DataFrame, persona: int) -> list[Trait]:
-        own = table[table["persona"] == persona].head(SHOWN)
+        own = table[table["persona"] == persona].head(shown)
         return [Trait(*pair) for pair in zip(own["item"], own["lift"], strict=True)]
 
     return [

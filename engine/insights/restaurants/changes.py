@@ -56,7 +56,9 @@ def changes(source: Source, periods: Comparison, level: float = LEVEL) -> Change
     by_stars = themes["stars_moved"].fillna(False).astype(bool)
     agrees = np.sign(themes["rise"]) == np.sign(themes["before"] - themes["after"])
     behind = themes[(by_stars & agrees & (themes["p"] < 2 * LEVEL)) | (~by_stars & themes["moved"])]
-    behind = behind.assign(weight=_weights(source, periods, behind)).sort_values(["moved", "weight"], ascending=False)
+    behind = behind.sort_values(
+        "p", kind="stable"
+    )  # not by what passed: that depends on how many venues a filter leaves
     described = ["venue_id", "theme", "label", "rise", *themes.filter(regex="^(faulted|complaints)_")]
     compared = pd.concat([stars, themes[["venue_id", "n_before", "n_after"]]]).drop_duplicates("venue_id")
     moves = compared.merge(behind.drop_duplicates("venue_id")[described], how="left", on="venue_id")
@@ -141,23 +143,3 @@ def _complaints(source: Source, periods: Comparison) -> pd.DataFrame:
     else:
         cells = pd.DataFrame(columns=["venue_id", "theme", "label"], dtype="str").assign(**dict.fromkeys(numbers, 0.0))
     return cells.assign(p=p_values(*(cells[name] for name in numbers)))
-
-
-def _weights(source: Source, periods: Comparison, candidates: pd.DataFrame) -> pd.Series:
-    """How much each candidate theme accounts for: its move in stars by the drivers model, else in complaints."""
-    if candidates.empty or not source.has("driver_effects"):
-        return candidates["rise"].abs()
-    shifts = source.query(
-        f"""
-        SELECT venue_id, theme, abs(avg(effect) FILTER (is_after) - avg(effect) FILTER (NOT is_after)) AS shift
-        FROM (
-            FROM driver_effects
-            JOIN (
-                SELECT row, venue_id, is_after FROM {periods.sides} WHERE venue_id IN (SELECT unnest($venues))
-            ) USING (row)
-        ) UNPIVOT (effect FOR theme IN (COLUMNS(* EXCLUDE (row, venue_id, is_after))))
-        GROUP BY ALL
-        """,
-        venues=candidates["venue_id"].unique().tolist(),
-    )
-    return candidates.join(shifts.set_index(["venue_id", "theme"]), on=["venue_id", "theme"])["shift"]

@@ -1,0 +1,201 @@
+"""How often each kind of claim appears in real reviews, and once whatever it is about has been shuffled.
+
+    python benchmarks/claims.py ANALYSIS... [--shuffles 100]
+
+A claim has one chance for each page that could make it: one in all, or one for each of the largest restaurants, dishes,
+topics or themes. The text models, the drivers model and the personas are not fitted again; personality profiles are.
+"""
+
+import argparse
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from markdown_tables import print_table
+
+import engine
+from engine.clock import clock
+from engine.columns import SUB_RATINGS
+from engine.insights.dishes import mentions, trends
+from engine.insights.personality import profiles
+from engine.insights.personas import audiences
+from engine.insights.personas.structure import guests_form_groups
+from engine.insights.restaurants import changes, ratings
+from engine.insights.restaurants.venues import league, venue_choices
+from engine.insights.scope import ALL, Scope
+from engine.insights.sentiment import priorities, themes
+from engine.insights.topics import shares
+from engine.personality.congruence import congruence
+from engine.personality.profiles import find_fans, reviewer_profiles, venue_profiles
+from engine.topics.groups import topic_groups
+
+PAGES = 4  # restaurants, dishes, topics or themes tried in each shuffle
+Claims = Iterator[tuple[str, object]]  # a kind, and whether it appeared
+
+
+class Replaced(engine.Analysis):
+    """An analysis with some tables read from other files, so that the text need not be analysed again."""
+
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        super().__init__(folder, read_only=True)
+        self._scratch, self._replaced = scratch, dict[str, Path]()
+
+    def put(self, table: str, frame: pd.DataFrame) -> None:
+        self._replaced[table] = self._scratch / f"{table}.parquet"
+        frame.to_parquet(self._replaced[table], index=False)
+
+    def _table_paths(self) -> dict[str, Path]:
+        return super()._table_paths() | self._replaced
+
+
+def venues(source: Replaced) -> list[str]:
+    """From the most reviewed to one with few reviews."""
+    ids = venue_choices(source).index
+    return ids[np.unique(np.geomspace(1, max(len(ids) // 2, 1), PAGES).astype(int) - 1)].tolist()
+
+
+def topics(source: Replaced) -> list[tuple[int, ...]]:
+    return [group.topics for group in topic_groups(source)][::5][:PAGES]
+
+
+def by_date(source: Replaced) -> Claims:
+    yield "A restaurant slipped or improved", len(changes.latest_changes(source).moves)
+    if (now := clock(source)) and (quarters := now.compare(3)):
+        yield "The same, over 3 months", len(changes.changes(source, quarters).moves)
+    yield "Stars rose or fell", (shift := changes.shift(source, ALL)) and shift.beyond_noise
+    yield (
+        "A dish is liked or named more or less",
+        (moved := trends.movers(source, mentions.FOOD)) is not None and len(moved),
+    )
+    for topic in topics(source):
+        periods = shares.effects(source, topic, "time")
+        yield "Talk of a topic grew, fell or varies", shares.trend(periods) or shares.differ(periods)
+
+
+def by_stars(source: Replaced) -> Claims:
+    if (gaps := priorities.recent_gaps(source)) is not None:
+        yield "A theme costs stars, or is to be fixed first", len(priorities.costs(gaps)) or priorities.priorities(gaps)
+    yield "A topic goes with high or low stars", shares.prevalence(source)["side"].any()
+    for venue_id in venues(source) if source.has("personas") else ():
+        yield "A restaurant disappoints a persona", (audiences.verdicts(source, venue_id)["side"] < 0).any()
+    if source.ran("personality") and len(match := congruence(*_with_fans(source), min_words=_min_words(source)).effect):
+        yield "A personality match moves the stars", profiles.match_side(match)
+
+
+def by_restaurant(source: Replaced) -> Claims:
+    yield "A restaurant is rated above or below the others", league(source)["side"].any()
+    some = venues(source)
+    if (gaps := priorities.recent_gaps(source)) is not None:
+        yield "A restaurant leads or trails on a theme", gaps["side"].any()
+        yield (
+            "Restaurants side by side differ on a theme",
+            priorities.widest_difference(gaps[gaps["venue_id"].isin(some)]),
+        )
+        for venue_id in some:
+            yield "Rivals beat it on a theme", priorities.beaten_on(priorities.rival_gaps(gaps, venue_id, some))
+    for theme in themes.theme_summary(source)["theme"][::3][:PAGES]:
+        yield "A theme is faulted more or less at a restaurant", themes.theme_by_venue(source, theme)["side"].any()
+    for dish in mentions.offered(source, mentions.FOOD, limit=PAGES):
+        places = mentions.where_to_eat(source, replace(mentions.FOOD, dish=dish))
+        yield "A dish is better or worse at a restaurant", (places["verdict"] != "").any()
+    yield "A restaurant stands out for a topic", (shares.venue_shares(source)["side"] > 0).any()
+    for topic in topics(source):
+        levels = shares.effects(source, topic, "venue")
+        yield "A topic comes up most in one group", shares.differ(levels) and (levels["side"] > 0).any()
+    for venue_id in some:
+        if len(parts := ratings.sub_ratings(source, Scope.of(venue_id))):
+            yield "A separate rating differs from the others'", parts["side"].any()
+    if source.ran("personality"):
+        scored = venue_profiles(_with_fans(source)[1], min_words=_min_words(source), seed=0).table
+        source.put("venue_personality", scored)
+        clear, n = profiles.clear_shares(source, "venue"), profiles.coverage(source).scored_venues
+        yield "Restaurants differ in personality", profiles.spread_beyond_chance(clear, n)
+        for venue_id in some:
+            if standing := profiles.venue_against_peers(source, venue_id):
+                yield "A restaurant's fans sound different", standing.traits["side"].any()
+
+
+def by_guest(source: Replaced) -> Claims:
+    if source.has("personas"):
+        yield "Guests form groups, with their traits and haunts", guests_form_groups(source)
+    if source.ran("personality"):
+        scored = reviewer_profiles(_with_fans(source)[0], min_words=_min_words(source), seed=0).table
+        source.put("user_personality", scored)
+        clear, n = profiles.clear_shares(source, "reviewer"), profiles.coverage(source).scored_reviewers
+        yield "Reviewers differ in personality", profiles.spread_beyond_chance(clear, n)
+
+
+def by_dish(source: Replaced) -> Claims:
+    yield "A dish is loved or disappoints", (mentions.scores(source, mentions.FOOD)["verdict"] != "").any()
+    for venue_id in venues(source):
+        yield (
+            "The same, at one restaurant",
+            (mentions.scores(source, mentions.FOOD.at(venue_id))["verdict"] != "").any(),
+        )
+
+
+def by_topic(source: Replaced) -> Claims:
+    yield (
+        "Two topics go together",
+        shares.closest_pair(shares.correlations(source), shares.prevalence(source)["reviews"][0]),
+    )
+
+
+def _min_words(source: Replaced) -> int:
+    return profiles.coverage(source).min_words
+
+
+def _with_fans(source: Replaced) -> tuple[pd.DataFrame, pd.DataFrame]:
+    scored = source.query("SELECT * FROM review_personality JOIN kept USING (row) ORDER BY row")
+    return scored, find_fans(scored, source.settings.personality, min_words=_min_words(source))
+
+
+def rates(folder: Path, shuffles: int) -> dict[tuple[str, str], tuple[str, str]]:
+    """For each thing shuffled and kind of claim: how often it appears as the data is, and shuffled."""
+    real = engine.open_analysis(folder, read_only=True)
+    each_topic = [[name] for name in real.table("review_topics").columns if name != "row"]
+    nulls: dict[str, tuple[Callable[[Replaced], Claims], str, list[list[str]]]] = {  # columns in a list move together
+        "dates": (by_date, "reviews", [["date", "date_precision"]]),
+        "stars": (by_stars, "reviews", [["rating", *SUB_RATINGS]]),
+        "restaurants": (by_restaurant, "reviews", [["venue_id"]]),
+        "guests": (by_guest, "reviews", [["user_id"]]),
+        "dishes": (by_dish, "dish_mentions", [["dish", "family", "role"]]),
+        "topics": (by_topic, "review_topics", each_topic),
+    }
+    found: dict[tuple[str, str], tuple[list[bool], list[bool]]] = defaultdict(lambda: ([], []))
+    random = np.random.default_rng(0)
+    for name, (claims, table, together) in nulls.items():
+        frame = real.table(table)
+        if table == "reviews":
+            frame["text"] = frame["text"].str[:1]  # only its presence is read
+        for shuffle in range(shuffles + 1):
+            with tempfile.TemporaryDirectory() as scratch:
+                source = Replaced(real.root, Path(scratch))
+                if shuffle:
+                    for columns in together:
+                        frame[columns] = frame[columns].sample(frac=1, random_state=random, ignore_index=True)
+                    source.put(table, frame)
+                for kind, appeared in claims(source):
+                    found[name, kind][bool(shuffle)].append(bool(appeared))
+    return {key: (f"{sum(true)} of {len(true)}", f"{np.mean(false):.1%}") for key, (true, false) in found.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("analyses", nargs="+", type=Path)
+    parser.add_argument("--shuffles", type=int, default=100)
+    arguments = parser.parse_args()
+    for folder in arguments.analyses:
+        rows: list[dict[str, object]] = [
+            {"Shuffled": name, "Claim": kind, "Real data": real, "Shuffled data": shuffled}
+            for (name, kind), (real, shuffled) in rates(folder, arguments.shuffles).items()
+        ]
+        print_table(f"{folder.name}, {arguments.shuffles} shuffles", rows)
+
+
+if __name__ == "__main__":
+    main()
