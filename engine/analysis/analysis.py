@@ -126,6 +126,7 @@ class Analysis(Results):
         """The `k` best venues that each guest has not reviewed: user_id, rank, venue_id, score, basis, fallback.
 
         The options are `variety` and the filters `cuisine`, `price`, `near`, `within_km` and `dish`.
+        Inactive venues are left out, unless `include_inactive`.
         """
         return self.serving.recommend(user_ids, k=k, model=model, **options)
 

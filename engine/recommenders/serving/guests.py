@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
+from engine.clock import inactive
 from engine.columns import CITY, CUISINE, PRICE, VENUE_ID
 from engine.errors import UserError
 from engine.recommenders.personas.cold_start import next_pair, profile_stars
@@ -16,11 +17,12 @@ from engine.recommenders.personas.documents import as_documents
 from engine.recommenders.personas.fitted import FittedPersonas
 from engine.recommenders.serving.feedback import Event, Feedback, stars_given
 from engine.recommenders.visits import UNKNOWN
+from engine.source import Source
 
 NEWCOMER = "newcomer-"
 
 
-class Host(Protocol):
+class Host(Source, Protocol):
     """What a guest needs of an open analysis."""
 
     feedback: Feedback
@@ -86,7 +88,7 @@ class Guest:
         return Placement(*self._named(personas[0]), topics)
 
     def recommend(self, k: int = 10, *, unreviewed: bool = False) -> pd.DataFrame:
-        """The persona's list, less the venues that the guest knows: rank, venue_id, score, stars (a forecast).
+        """The persona's list, less inactive venues and those that the guest knows: rank, venue_id, score, stars.
 
         A guest without a persona gets everyone's favourites. With `unreviewed`, only venues without reviews count.
         """
@@ -96,7 +98,13 @@ class Guest:
         persona = self._place([self._document(reviewed, events)])[1]
         scores = model.score_personas(persona)[0]
         allowed = model.audiences.reviews == 0 if unreviewed else np.ones(len(scores), bool)
-        allowed[[*reviewed, *self._by_number(stars_given(events))]] = False
+        allowed[
+            [
+                *reviewed,
+                *self._by_number(stars_given(events)),
+                *self._by_number(dict.fromkeys(inactive(self._analysis), 0)),
+            ]
+        ] = False
         best = np.flatnonzero(allowed)[np.argsort(-scores[allowed], kind="stable")[:k]]
         return pd.DataFrame(
             {

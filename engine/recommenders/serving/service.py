@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine.clock import inactive
 from engine.columns import USER_ID, VENUE_ID
 from engine.errors import UserError
 from engine.recommenders.lists import best_venues
@@ -197,7 +198,11 @@ class Serving:
     def _allowed(self, wishes: dict[str, Any]) -> np.ndarray:
         """A mask of the catalogue."""
         venues, wished = self._roster.venues[VENUE_ID], Wishes(**wishes)
-        return venues.isin(venues_meeting(self._source, wished)).to_numpy() if wishes else np.ones(len(venues), bool)
+        return venues.isin(venues_meeting(self._source, wished)).to_numpy() if wishes else self._active
+
+    @cached_property
+    def _active(self) -> np.ndarray:
+        return ~self._roster.venues[VENUE_ID].isin(inactive(self._source)).to_numpy()
 
     @cached_property
     def _fitted(self) -> list[str]:

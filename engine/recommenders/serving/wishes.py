@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.columns import CUISINE, LATITUDE, LONGITUDE, PRICE, TAGS, VENUE_ID
+from engine.clock import inactive
+from engine.columns import CUISINE, LATITUDE, LONGITUDE, PRICE, VENUE_ID
+from engine.cuisines import CUISINES
 from engine.errors import UserError
 from engine.recommenders.places import km_between, points
 from engine.source import Source
@@ -26,15 +28,16 @@ class Wishes:
     near: str | tuple[float, float] | None = None  # a venue's id, or a latitude and a longitude
     within_km: float = 3.0
     dish: str | None = None  # named in its reviews, and not faulted on balance
+    include_inactive: bool = False  # also venues without a review in the last 12 months, which may have closed
 
 
 def venues_meeting(source: Source, wishes: Wishes) -> pd.Series:
     """The ids of those venues."""
     venues = source.table("venues")
-    meets = pd.Series(True, venues.index)
+    meets = ~venues[VENUE_ID].isin([] if wishes.include_inactive else inactive(source))
     if cuisines := [str(cuisine).casefold() for cuisine in np.atleast_1d(wishes.cuisine)]:
-        kinds = (venues[CUISINE].fillna("") + "|" + venues[TAGS].fillna("")).astype("str").str.casefold().str.split("|")
-        meets &= kinds.explode().str.strip().isin(cuisines).groupby(level=0).any()
+        kinds = source.query(f"FROM {CUISINES}")
+        meets &= venues[VENUE_ID].isin(kinds[VENUE_ID][kinds[CUISINE].astype("str").str.casefold().isin(cuisines)])
     if np.size(wishes.price):
         meets &= venues[PRICE].isin(np.atleast_1d(wishes.price))
     if wishes.near is not None:
@@ -52,7 +55,7 @@ def wish_choices(source: Source, *, most: int = 300) -> dict[str, list]:
     venues = source.table("venues")
     dishes = "SELECT family FROM dish_mentions GROUP BY family ORDER BY count(*) DESC, family LIMIT $most"
     return {
-        "cuisine": venues[CUISINE].value_counts().index[:most].tolist(),
+        "cuisine": source.query(f"FROM {CUISINES} ORDER BY cuisine")[CUISINE].value_counts().index[:most].tolist(),
         "price": sorted(venues[PRICE].dropna().astype(int).unique().tolist()),
         "near": venues.dropna(subset=[LATITUDE, LONGITUDE])[VENUE_ID].tolist(),
         "dish": source.query(dishes, most=most)["family"].tolist() if source.has("dish_mentions") else [],

@@ -1,0 +1,151 @@
+"""One label means one figure: on the page, in its evidence, in the report and in the workbook."""
+
+import html
+import io
+import re
+import shutil
+
+import pandas as pd
+import pytest
+
+import engine
+from dashboard.report.document import document
+from dashboard.report.workbook import workbook
+from dashboard.widgets import evidence
+from engine.insights.reviews.search import count_found
+from engine.venue_groups import GROUP, OWN_GROUP
+from sample_data import stories
+
+SLOW, FIXED, DISH_VENUE = stories.SLOW_VENUE, stories.FIXED_VENUE, stories.DISAPPOINTING_VENUE
+MINE = [SLOW.venue_id, FIXED.venue_id, DISH_VENUE.venue_id]
+YEAR = "1 Jan 2026 to 31 Dec 2026"
+
+
+@pytest.fixture(scope="module")
+def owned(demo, tmp_path_factory):
+    analysis = engine.open_analysis(shutil.copytree(demo.root, tmp_path_factory.mktemp("owned") / "owned"))
+    analysis.edits.set(GROUP, OWN_GROUP, MINE)
+    return analysis
+
+
+@pytest.fixture(scope="module")
+def report(owned):
+    """The text of the summary, and of The Salt Loft's page."""
+    sections = re.findall(r"<section>(.*?)</section>", document(owned, [SLOW.venue_id]), re.DOTALL)
+    return [" ".join(html.unescape(re.sub(r"<[^>]*>", " ", section)).split()) for section in sections]
+
+
+@pytest.fixture(scope="module")
+def sheets(owned):
+    return pd.read_excel(io.BytesIO(workbook(owned)), sheet_name=None, engine="calamine")
+
+
+@pytest.fixture(scope="module")
+def reviews(owned):
+    """The right values are counted from these, without the code under test."""
+    return owned.table("kept")
+
+
+@pytest.fixture
+def charts(monkeypatch):
+    """By its alternative text, each clickable chart that was drawn, and the evidence behind its traces."""
+    drawn, clickable = {}, evidence.clickable
+
+    def record(figure, alt, *behind):
+        drawn[alt] = figure, behind
+        clickable(figure, alt, *behind)
+
+    monkeypatch.setattr(evidence, "clickable", record)
+    return drawn
+
+
+def text_of(page):
+    shown = (*page.markdown, *page.subheader, *page.caption)
+    return " ".join(element.value for element in shown).replace("\\", "").replace("\u2060", "")
+
+
+def opened(analysis, behind):
+    return [count_found(analysis, each.search)[0] for each in behind]
+
+
+def test_the_overview_the_report_and_the_workbook_are_about_my_restaurants(owned, show, report, sheets, reviews):
+    mine = reviews["venue_id"].isin(MINE)
+    n, stars, market = mine.sum(), reviews["rating"][mine].mean(), reviews["rating"][~mine].mean()
+    page = show(owned, "overview")
+    cards = {card.label: (card.value, card.delta) for card in page.metric}
+    assert (cards["Reviews"][0], cards["Average stars"]) == (f"{n:,}", (f"{stars:.2f}", f"Market: {market:.2f}"))
+    assert f"{n:,} reviews {stars:.2f} stars on average" in report[0] and f"averages {market:.2f} stars" in report[0]
+    assert sheets["Restaurants"].query("Mine")["Reviews"].sum() == n
+    assert f"{len(reviews):,} reviews of 80 restaurants" in [caption.value for caption in page.sidebar.caption]
+    assert len(reviews) < owned.manifest.n_reviews
+    for finding, proof in sheets["Findings"].head(5).to_numpy():
+        assert f"{finding} {proof}" in report[0]
+        assert finding in text_of(page) and proof in text_of(page)
+
+
+def test_a_restaurants_figures_agree_everywhere(owned, show, charts, report, sheets, reviews):
+    page = show(owned, "venue", venue=SLOW.venue_id)
+    here = reviews[reviews["venue_id"] == SLOW.venue_id]
+    row = sheets["Restaurants"].set_index("Restaurant").loc[SLOW.name]
+    cards = {card.label: card.value for card in page.metric}
+    assert (row["Reviews"], row["Average stars"]) == (len(here), round(here["rating"].mean(), 3))
+    assert (cards["Reviews"], cards["Average stars"]) == (f"{len(here)}", f"{here['rating'].mean():.2f}")
+    assert f"{cards['Reviews']} reviews {cards['Average stars']} stars on average {cards['Unhappy']} give" in report[1]
+
+    before, after = here.groupby(here["date"].dt.year)["rating"].mean()[[2025, 2026]]
+    change = sheets["Changes"].set_index("Restaurant")["Change"][SLOW.name]
+    assert re.match(rf"Stars went from {before:.2f} in \d+ ratings to {after:.2f} .* {YEAR}", change)
+    assert f"Stars fell from {before:.2f} to {after:.2f}" in text_of(page)
+
+    themes = sheets["Themes by restaurant"].query("Restaurant == @SLOW.name").set_index("Theme")
+    n = themes["Fault it"][row["Fix first"]]
+    written = here[here["date"].dt.year == 2026]["text"].count()
+    first = f"{n} of {written} reviews from {YEAR} complain about {row['Fix first'].lower()}"
+    for sentence in (change, first, f"ranked {row['Rank']:.0f} of 80"):
+        assert sentence in text_of(page) and sentence in report[1]
+
+    figure, behind = charts["Reviews that praise and that fault each theme"]
+    for bars, evidences, column in zip(figure.data, behind, ("Fault it", "Praise it"), strict=True):
+        expected = themes[column][[label.strip() for label in figure.layout.yaxis.ticktext]].tolist()
+        assert abs(bars.x).tolist() == opened(owned, evidences) == expected
+    figure, (evidences,) = next(chart for alt, chart in charts.items() if alt.startswith("Stars and reviews"))
+    assert figure.data[3].y.tolist() == opened(owned, evidences)
+
+    next(button for button in page.button if f"Read the {n} complaints" in button.label).click().run()
+    assert re.search(rf"\*\*{n} reviews\*\*, averaging [\d.]+ stars, {YEAR}", text_of(page))
+
+
+def test_the_themes_sheets_cover_the_same_dates_and_add_up(sheets):
+    whole, parts = sheets["Themes"], sheets["Themes by restaurant"]
+    assert set(whole["Dates"]) == set(parts["Dates"]) == {YEAR}
+    counts = ["Praise it", "Fault it"]
+    mine = parts[parts["Restaurant"].isin([SLOW.name, FIXED.name, DISH_VENUE.name])]
+    for summed, rows in ((whole, parts), (whole.query("Restaurants == 'Mine'"), mine)):
+        totals = summed.groupby("Theme")[counts].sum()
+        assert totals.equals(rows.groupby("Theme")[counts].sum().loc[totals.index])
+
+
+@pytest.mark.parametrize("grouped", ["false", "true"])
+def test_a_dish_opens_the_reviews_that_it_counts(owned, show, charts, grouped):
+    page = show(owned, "dishes", grouped=grouped)
+    listed = page.dataframe[0].value.set_index("dish")
+    for end in ("highest", "lowest"):
+        figure, (behind,) = charts[f"The {end} ranked dishes"]
+        rows = listed.loc[[each.search.dish.dish for each in behind]]
+        assert opened(owned, behind) == rows["reviews"].tolist()
+        assert figure.data[0].x == pytest.approx(rows["estimate"].tolist(), abs=0.001)
+        assert figure.layout.xaxis.title.text.startswith("Fair share")
+    for button in [button for button in page.button if "Read all" in button.label]:
+        n = re.search(r"[\d,]+", button.label)[0]
+        assert f"**{n} reviews**" in text_of(page.button(key=button.key).click().run())
+
+
+def test_a_dishs_share_is_the_same_on_the_page_in_the_finding_and_in_the_workbook(owned, show, sheets):
+    page = show(owned, "dishes", group=OWN_GROUP)
+    sheet = sheets["Dishes"].query("Restaurants == 'Mine'").set_index("Dish")
+    listed = page.dataframe[0].value.set_index("dish")
+    for column, label in {"liked": "Liked it", "estimate": "Fair share", "opinions": "Opinions"}.items():
+        assert listed[column].tolist() == pytest.approx(sheet[label].tolist(), nan_ok=True)
+    dish = sheet.loc[stories.DISAPPOINTING_DISH]
+    assert sheets["Findings"]["Evidence"].str.startswith(f"{dish['Liked it']:.0%} of {dish['Opinions']} opinions").any()
+    assert f"{dish['Liked it']:.0%} liked the {stories.DISAPPOINTING_DISH}" in text_of(page)
