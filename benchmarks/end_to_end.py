@@ -1,9 +1,9 @@
-"""Times every stage, API call, command and page, with peak memory, beside the stack one would otherwise assemble.
+"""Times every stage, API call, command and page, with peak memory.
 
 python benchmarks/end_to_end.py DATA [--sets NAME[:ROWS]...] [--parts PART...] [--keep DIR]
 
 DATA holds a folder per data set, each with reviews.parquet and venues.parquet; "demo" is the demo city.
-The part "stack" needs tomotopy and spaCy's en_core_web_sm, and "pages" and "first_start" need Chromium.
+The parts "pages" and "first_start" need Chromium.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from markdown_tables import Table, print_table
 import engine
 from sample_data import city
 
-PARTS = ("analysis", "adding", "calls", "pages", "first_start", "stack")
+PARTS = ("analysis", "adding", "calls", "pages", "first_start")
 COMMAND = str(Path(sys.executable).with_name("aftertaste"))
 
 
@@ -155,17 +155,6 @@ def first_start(folders: dict[str, Path]) -> Table:
     yield dict(first_start_times(COMMAND))
 
 
-def stack(folders: dict[str, Path]) -> Table:
-    """The assembled stack on all cores, in seconds; the text tools are timed on a sample and scaled by words"""
-    from assembled_stack import stack_times
-
-    for name, folder in folders.items():
-        times = stack_times(pd.read_csv(folder / "reviews.csv").dropna(subset=["user_id", "text", "rating"]))
-        yield {"Data": name, "All": f"{sum(times.values()):.0f}"} | {
-            tool: f"{time:.0f}" for tool, time in times.items()
-        }
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -178,7 +167,7 @@ def main() -> None:
         for name, folder in folders.items():
             if not folder.exists():
                 prepare(arguments.data, name, folder)
-        for part in (analysis, adding, calls, pages, first_start, stack):
+        for part in (analysis, adding, calls, pages, first_start):
             if part.__name__ in arguments.parts:
                 print_table(part.__doc__, list(part(folders)))
 

@@ -1,4 +1,4 @@
-"""The sentiment hybrid and the personas beside their papers' figures, as Markdown tables.
+"""The sentiment hybrid and the personas beside the figures of “Green Food” and “Real-Time Movie Recommendation”.
 
     python benchmarks/personas.py DATA
 
@@ -30,7 +30,7 @@ from engine.recommenders.visits import Visits
 SETS = ("foodcom", "phoenix_core")
 PAPER_B = {"time_hr": (0.420, 0.784), "hr": (0.425, 0.775), "cb": (0.447, 0.755), "user_cf": (0.490, 0.731)}
 VARIANTS = {
-    "The paper's settings": {},
+    "The defaults": {},
     "Cosine": {"similarity": "cosine"},
     "Jaccard": {"similarity": "jaccard"},
     "Fitted half-life": {"decay": "fitted"},
@@ -65,7 +65,7 @@ def sentiment_hybrid(data: Path) -> Table:
     tables = {name: studied(gather_visits(analysed(data, name)).visits) for name in SETS}
     for model, paper in (PAPER_B | {CONSTANT: (np.nan, np.nan)}).items():
         row = {"Model": MODELS[model].title if model in MODELS else "The median for all"}
-        row |= {"Paper MAE": paper[0], "Paper F1": paper[1]}
+        row |= {"Published MAE": paper[0], "Published F1": paper[1]}
         for name, table in tables.items():
             found = table.loc[model]
             row[f"{name} MAE"] = f"{found['mae']:.3f}" + "*" * (found["against_best"] != "worse")
@@ -143,7 +143,7 @@ def personas(data: Path) -> Table:
         yield {
             "Model": MODELS[name].title,
             **found,
-            "Paper P@10, P@50, error": ", ".join(f"{x:.3f}" for x in paper[:3]),
+            "Published P@10, P@50, error": ", ".join(f"{x:.3f}" for x in paper[:3]),
         }
 
     cells = pd.DataFrame({"persona": fitted("nmf_p")[0].personas.of_guest[visits.users], "venue": visits.venues})
@@ -155,7 +155,7 @@ def personas(data: Path) -> Table:
         "The true ratings": test.ratings,
     }
     for name, forecasts in references.items():
-        yield {"Model": name, **accuracy(test, forecasts), "Paper P@10, P@50, error": "–"}
+        yield {"Model": name, **accuracy(test, forecasts), "Published P@10, P@50, error": "–"}
 
 
 def by_users(data: Path) -> Table:
@@ -165,7 +165,7 @@ def by_users(data: Path) -> Table:
         row: dict[str, object] = {"Users": n_users}
         for name, theirs in zip(("nmf_p", "dl_p"), paper, strict=True):
             model, title = MODELS[name].model.fit(training, RecommenderSettings(), seed=0), MODELS[name].title
-            row |= {title: precision(test, model.predict(test.users, test.venues), 10), f"Paper {title}": theirs}
+            row |= {title: precision(test, model.predict(test.users, test.venues), 10), f"Published {title}": theirs}
         yield row | {"Personas": len(model.personas), "The true ratings": precision(test, test.ratings, 10)}
 
 
@@ -183,7 +183,7 @@ def costs(data: Path) -> Table:
             "Matrix": matrix,
             "Fit, s": seconds,
             "ms": 1000 * scoring,
-            "Paper ms": paper[3],
+            "Published ms": paper[3],
         }
 
 

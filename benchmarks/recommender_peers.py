@@ -20,7 +20,7 @@ from scipy import sparse
 from engine.evaluation.metrics import list_successes
 
 BIAS_GRID = {"reg_u": (2, 3, 5, 10), "reg_i": (5, 10, 20, 40)}
-ALS_GRID = {"factors": (16, 32, 64), "regularization": (30, 100), "alpha": (3, 10)}
+ALS_GRID = {"factors": (64, 128), "regularization": (60, 100, 150), "alpha": (15, 30)}
 _COLUMNS = ["user_id", "venue_id", "rating"]
 
 

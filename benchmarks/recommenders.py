@@ -3,7 +3,7 @@
     python benchmarks/recommenders.py DATA
 
 DATA holds reviews/{phoenix_core,los_angeles_core,phoenix}/{reviews,venues}.parquet, with a column `split`.
-The analyses see the training rows only.
+The analyses see the training rows only. Lists may hold inactive venues, since the test visits are in the past.
 """
 
 import time
@@ -42,16 +42,16 @@ def analysed(data: Path, name: str) -> Analysis:
     return engine.analyze(dataset, file.with_suffix(""), settings=None if name in SETS else RANKER_ONLY)
 
 
-def scores(analysis: Analysis, test: pd.DataFrame, model: str, *, include_inactive: bool = True) -> dict[str, float]:
+def scores(analysis: Analysis, test: pd.DataFrame, model: str) -> dict[str, float]:
     known = test[(test["rating"] >= 4) & test["user_id"].isin(analysis.table("reviews")["user_id"])]
     guests, ids = pd.factorize(known["user_id"])
     venues = pd.Index(pd.concat([analysis.table("venues")["venue_id"], known["venue_id"]]).unique())
     liked = sparse.csr_array(
         (np.ones(len(known)), (guests, venues.get_indexer(known["venue_id"]))), shape=(len(ids), len(venues))
     )
-    lists = venues.get_indexer(
-        analysis.recommend(ids, model=model, include_inactive=include_inactive)["venue_id"]
-    ).reshape(len(ids), 10)
+    lists = venues.get_indexer(analysis.recommend(ids, model=model, include_inactive=True)["venue_id"]).reshape(
+        len(ids), 10
+    )
     rmse = np.nan
     if MODELS[model].forecasts_stars:
         rmse = np.sqrt(np.mean((analysis.predict(test, model) - test["rating"].to_numpy(float)) ** 2))

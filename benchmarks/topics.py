@@ -67,9 +67,18 @@ def main() -> None:
     parser.add_argument("--port-iterations", type=int, default=2, help="the most for structural-topic-model")
     parser.add_argument("--documents", type=int, help="use a sample of this many reviews")
     parser.add_argument("--search", action="store_true", help=f"also time a search over {SIZES} topics")
+    parser.add_argument("--against-r", action="store_true", help="only compare the bound with that of R's stored fit")
     args = parser.parse_args()
 
     counts, rating = reference(args.data, args.documents)
+    if args.against_r:
+        theirs, ours = (
+            np.load(args.data / "stm_reference/r_fit.npz")["bound"],
+            STM(N_TOPICS).fit(counts, rating).bounds_,
+        )
+        for name, bounds in (("R's stm", theirs), ("Aftertaste", ours)):
+            print(f"{name}: {bounds[-1] / counts.sum():.4f} a word, after {len(bounds)} iterations")
+        return
     held = diagnostics.hold_out(counts, seed=0)
     left = held.seen.sum(axis=1) > 0  # the peers drop or refuse an empty review
     seen, scored = held.seen[left], left[held.rows]

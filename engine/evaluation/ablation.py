@@ -36,7 +36,7 @@ class Ablation:
         self.groups: Groups = tuple(group for group in get_args(FeatureGroup)[1:] if group in present)
 
     def steps(self) -> pd.DataFrame:
-        """Groups added one by one, in the paper's order. Each row is compared with the one before."""
+        """Groups added one by one, in the Personality Proxies paper's order. Each is compared with the one before."""
         return self._steps(self._training, self._testing, self._settings)
 
     def combinations(self, on_progress: Callable[[float], None]) -> pd.DataFrame:

@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
 def leaderboard(trial: Trial, outcomes: dict[str, Outcome]) -> pd.DataFrame:
     """A row per board, segment of guests, model and metric. Segments too small for an interval are left out.
 
-    Columns: board (stars, lists, or held_out for the papers' measures), segment (all or one of SEGMENTS), model,
+    Columns: board (stars, lists, or held_out for a guest's own visits), segment (all or one of SEGMENTS), model,
     metric, value, low, high (its 95% interval), gap_low, gap_high (that of the value less the best model's),
     against_best (best, tie or worse), against_baseline (baseline, better, tie or worse), cases (reviews or guests).
     """

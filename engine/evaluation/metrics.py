@@ -8,7 +8,7 @@ from engine.recommenders.visits import UNKNOWN
 
 CUT_OFFS = (5, 10)
 RELEVANT = 3.5
-"""The papers' line between liked and not, for stars and forecasts alike."""
+"""The line between liked and not, for stars and forecasts alike."""
 
 
 def rating_errors(ratings: np.ndarray, forecasts: np.ndarray) -> dict[str, np.ndarray]:
@@ -46,7 +46,7 @@ def novelty(lists: np.ndarray, guests_of_venue: np.ndarray, n_guests: int) -> fl
 
 
 def held_out_successes(guests: np.ndarray, ratings: np.ndarray, forecasts: np.ndarray) -> dict[str, np.ndarray]:
-    """The papers' precision, recall and F1, for each guest with a relevant visit, in the order of their numbers.
+    """Precision, recall and F1, for each guest with a relevant visit, in the order of their numbers.
 
     Only the guest's own held-out visits are ranked, and those in the top k with a forecast of RELEVANT or more count
     as recommended. Most guests have fewer than k and liked most, so any model scores high.

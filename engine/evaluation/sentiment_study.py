@@ -1,4 +1,4 @@
-"""The sentiment hybrid as its paper judges it: forecasts of a review's sentiment, by MAE and F1."""
+"""The sentiment hybrid as the Green Food paper judges it: forecasts of a review's sentiment, by MAE and F1."""
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ WEIGHTS = tuple(tenths / 10 for tenths in range(11))
 
 
 def study(visits: Visits, options: SentimentHybridSettings, *, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The table, on the paper's 75/25 split, and the curves, on a second such split within the 75.
+    """The table, on a 75/25 split, and the curves, on a second such split within the 75.
 
     A setting read off the curves has therefore not seen the reviews that the table is scored on.
     """

@@ -125,7 +125,7 @@ class RankerSettings(TreeSettings, frozen=True):
 
 class HybridSettings(TreeSettings, frozen=True):
     groups: tuple[FeatureGroup, ...] = ("ratings", "direct", "personality", "dishes", "topics", "themes")
-    """Adding "embeddings" gives the paper's hybrid in full, at the price of training NCF once for each fold."""
+    """Adding "embeddings" gives the Personality Proxies paper's hybrid in full, but trains NCF for each fold."""
     folds: int = Field(5, ge=2)
     max_rows: PositiveInt = 250_000
     """Rows that the trees learn from. Profiles always draw on every row."""
@@ -134,7 +134,7 @@ class HybridSettings(TreeSettings, frozen=True):
 
 
 class SentimentHybridSettings(Section, frozen=True):
-    """CB, User-CF, HR and Time-HR. The defaults are the paper's."""
+    """CB, User-CF, HR and Time-HR. The defaults are the Green Food paper's."""
 
     neighbours: PositiveInt = 4
     """K: the nearest reviewers of a venue who vote on it."""

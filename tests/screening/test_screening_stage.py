@@ -157,7 +157,7 @@ def test_the_preset_is_applied_from_the_page(screen, show):
     analysis = screen()
     page = show(analysis, "data", tab="Screening")
     page.session_state["screening settings"] = True
-    page.session_state["screening preset"] = "The paper's 6 and 50"
+    page.session_state["screening preset"] = "6 and 50, as in Personality Proxies"
     page.run()
     page.session_state["screening settings"] = True
     next(button for button in page.button if button.label.startswith("Apply")).click().run()

@@ -54,7 +54,9 @@ def render() -> None:
             args=("full_ablation=true",),
             disabled=not session.can_edit(),
         )
-        st.caption("Runs in the background. It adds NCF's embeddings, and the figures that papers report.")
+        st.caption(
+            "Runs in the background. It adds NCF's embeddings, and figures to compare with “Personality Proxies”."
+        )
     elif session.ready("ablation"):
         _combinations(session.ask(Analysis.table, "ablation_combinations"))
         if analysis.has("after_the_visit"):

@@ -33,7 +33,7 @@ METRICS = {
     "stars": ("RMSE", "MAE", "MSE"),
     "held_out": ("F1@10", "F1@5", "Precision@10", "Precision@5", "Recall@10", "Recall@5"),
 }
-TABLES = {"lists": "Lists", "stars": "Forecast stars", "held_out": "Among held-out visits only, as papers report it"}
+TABLES = {"lists": "Lists", "stars": "Forecast stars", "held_out": "Among each guest's held-out visits only"}
 CASES = {
     "lists": "Top ten of all venues, for {:,} guests with a liked visit that the models had not seen",
     "stars": "{:,} reviews that the models had not seen",

@@ -1,4 +1,4 @@
-"""CB, User-CF, HR and Time-HR as their paper judges them: the four-row table, and the error against K and w."""
+"""CB, User-CF, HR and Time-HR as the Green Food paper judges them: four rows, and the error against K and w."""
 
 from datetime import date
 
@@ -17,7 +17,7 @@ from engine.recommenders.settings import SentimentHybridSettings
 
 NAMES = TITLES | {CONSTANT: "The same score for all"}
 SIMILARITIES = {"pearson": "Pearson", "cosine": "Cosine", "jaccard": "Jaccard"}
-DECAYS = {"paper": "The paper's", "fitted": "A fitted half-life"}
+DECAYS = {"paper": "By calendar year, as in Green Food", "fitted": "A fitted half-life"}
 SWEEPS = {"neighbours": ("K", "Neighbours (K)"), "content_weight": ("w", "CB's share of the hybrid (w)")}
 
 

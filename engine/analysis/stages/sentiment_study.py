@@ -1,4 +1,4 @@
-"""Scores CB, User-CF, HR and Time-HR as their paper does, and against K and w."""
+"""Scores CB, User-CF, HR and Time-HR as the Green Food paper does, and against K and w."""
 
 import numpy as np
 

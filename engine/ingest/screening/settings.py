@@ -12,3 +12,4 @@ class ScreeningSettings(BaseModel, frozen=True, extra="forbid"):
 
 
 PAPER_PRESET = ScreeningSettings(min_reviews_per_reviewer=6, min_reviews_per_venue=50)
+"""The minimums of the Personality Proxies paper."""

@@ -1,4 +1,4 @@
-"""The paper's comparison of methods. All learn from the same authors and are judged on the validation rows."""
+"""The Personality Proxies paper's comparison of methods, on the same authors and validation rows."""
 
 from collections.abc import Iterator
 from functools import partial

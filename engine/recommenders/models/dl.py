@@ -1,4 +1,4 @@
-"""The persona paper's ranking network, with an embedding for each guest: the twin that DL-P is measured against."""
+"""The ranking network of “Real-Time Movie Recommendation”, with an embedding for each guest. DL-P is its twin."""
 
 from typing import Self
 

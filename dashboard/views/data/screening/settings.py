@@ -9,7 +9,7 @@ from engine.analysis.analysis import Analysis
 from engine.ingest.screening.settings import PAPER_PRESET, ScreeningSettings
 from engine.insights.reviews.screening import left_by_minimums
 
-PRESETS = {"Everyone": ScreeningSettings(), "The paper's 6 and 50": PAPER_PRESET}
+PRESETS = {"Everyone": ScreeningSettings(), "6 and 50, as in Personality Proxies": PAPER_PRESET}
 
 
 def render(analysis: Analysis) -> None:

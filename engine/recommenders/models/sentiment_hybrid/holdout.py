@@ -19,7 +19,7 @@ ASKED_SHARE = 0.25
 
 
 class Hyperparameters(NamedTuple):
-    """w, K and the half-life of f in years, which is None for the paper's decay."""
+    """w, K and the half-life of f in years, which is None for decay by calendar year."""
 
     content_weight: float
     neighbours: int
@@ -35,7 +35,7 @@ class Holdout:
 
     @classmethod
     def within(cls, visits: Visits, options: SentimentHybridSettings, *, most: int, seed: int) -> Self:
-        """Ask about a quarter of the reviews with text, as the paper does, or about `most` if that is fewer."""
+        """Ask about a quarter of the reviews with text, or about `most` if that is fewer."""
         with_text = np.flatnonzero(np.isfinite(sentiment_of(visits)))
         asked = np.zeros(len(visits), bool)
         asked[np.random.default_rng(seed).permutation(with_text)[: min(most, int(ASKED_SHARE * len(with_text)))]] = True

@@ -64,7 +64,7 @@ class Scores(Stored):
         return sparse.csr_array((data, self.matrix.indices, self.matrix.indptr), self.matrix.shape)
 
     def freshness(self, half_life: float | None) -> np.ndarray:
-        """f for each review: halved every `half_life` years or, given None, the paper's exp(-calendar years)."""
+        """f for each review: halved every `half_life` years or, given None, exp(-calendar years)."""
         exponents = self.calendar_years if half_life is None else self.years * np.log(2) / half_life
         return np.exp(-np.minimum(exponents, 600))  # never 0, or an only neighbour would count for nothing
 
