@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel
 from scipy.special import expit
 
+from engine.reader.calibration import WEIGHTS, Calibration
 from engine.reader.networks import Arrays, Student, Teacher, empty_outputs
 from engine.reader.outputs import VECTOR_SIZE
 from engine.reader.pieces import Pieces, Vocabulary
@@ -16,23 +16,12 @@ from engine.reader.points import INCIDENT, KINDS
 from engine.reader.reading import Reading
 from engine.text.tokens import Tokens, tokenize
 
-WEIGHTS = Path(__file__).with_name("weights")
-CALIBRATION_FILE = "calibration.json"
-
-
-class Calibration(BaseModel, frozen=True):
-    """Chosen in training, on the development labels."""
-
-    thresholds: dict[str, float]  # the confidence from which a point of each kind counts
-    suspected: float  # the student's confidence in an incident from which the teacher reads the sentence too
-    student_languages: tuple[str, ...]
-
 
 class Reader:
     def __init__(self, folder: Path = WEIGHTS, calibration: Calibration | None = None) -> None:
         self.vocabulary = Vocabulary(folder)
         self.student, self.teacher = Student(folder, self.vocabulary), Teacher(folder, self.vocabulary)
-        self.calibration = calibration or Calibration.model_validate_json((folder / CALIBRATION_FILE).read_bytes())
+        self.calibration = calibration or Calibration.load(folder)
 
     def read(self, tokens: Tokens, languages: Sequence[str]) -> Reading:
         """`languages` has an ISO 639-1 code for each text."""

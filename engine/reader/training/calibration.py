@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from engine.reader.model import CALIBRATION_FILE, Calibration, Reader
+from engine.reader.calibration import Calibration
+from engine.reader.model import Reader
 from engine.reader.points import COMPLAINT, INCIDENT, KINDS, PRAISE
 from engine.reader.training.examples import labelled, whole_texts
 
@@ -34,20 +35,29 @@ def f_score(found: NDArray[np.bool_], right: NDArray[np.bool_], beta: float = 1.
     return float((1 + beta**2) * (found & right).sum() / max(beta**2 * right.sum() + found.sum(), 1))
 
 
+def by_review(values: NDArray[np.floating], labels: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """A row per language and review, and a column per point of this kind: the highest value among its sentences."""
+    return pd.DataFrame(values[:, kind == KINDS], labels.index).groupby([labels["language"], labels["review"]]).max()
+
+
 def calibrate(folder: Path, labels: pd.DataFrame) -> Calibration:
     """Write the thresholds that score best by review. Whole reviews hold few incidents, so there all labels count."""
     draft = Calibration(thresholds={}, suspected=SUSPECTED, student_languages=STUDENT_LANGUAGES)
     reader, real = Reader(folder, draft), labels[labels["development"] & (labels["drawn"] != "written")]
-    found, right = confidences(reader, real), labelled(real, reader.vocabulary).points.astype(np.float32)
+    sides = confidences(reader, real), labelled(real, reader.vocabulary).points.astype(np.float32)
+    whole = (real["drawn"] == "review").to_numpy()
     thresholds = {}
     for kind, beta in _RECALL_WEIGHT.items():
-        rows = ((real["drawn"] == "review") | (kind == INCIDENT)).to_numpy()
-        ours, theirs = (
-            pd.DataFrame(side[rows][:, kind == KINDS]).groupby(real["review"].to_numpy()[rows]).max().to_numpy()
-            for side in (found, right)
-        )
-        scores = pd.Series([f_score(ours >= candidate, theirs > 0, beta) for candidate in _CANDIDATES], _CANDIDATES)
+        rows = whole | (kind == INCIDENT)
+        found, right = (by_review(side[rows], real[rows], kind).to_numpy() for side in sides)
+        scores = pd.Series([f_score(found >= candidate, right > 0, beta) for candidate in _CANDIDATES], _CANDIDATES)
         thresholds[kind] = float(scores.rolling(_NEIGHBOURS, center=True).mean().idxmax())
-    chosen = draft.model_copy(update={"thresholds": thresholds})
-    (folder / CALIBRATION_FILE).write_text(chosen.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+    ours, theirs = (by_review(side[whole], real[whole], COMPLAINT) >= thresholds[COMPLAINT] for side in sides)
+    complaint_f1 = {
+        language: round(f_score(ours.loc[language].to_numpy(), theirs.loc[language].to_numpy()), 2)
+        for language in ours.index.unique("language")
+    }
+    chosen = draft.model_copy(update={"thresholds": thresholds, "complaint_f1": complaint_f1})
+    chosen.save(folder)
     return chosen

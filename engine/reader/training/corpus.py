@@ -21,15 +21,15 @@ class Source(NamedTuple):
 _FEWEST_USES = 3
 _ALL = 10**9
 SOURCES = {
-    "phoenix": Source("reviews/phoenix/reviews.parquet", "en", _ALL, 3_000_000),
-    "los_angeles": Source("reviews/los_angeles/reviews.parquet", "en", _ALL, 3_000_000),
-    "la_county": Source("reviews/la_county/reviews.parquet", "en", 9_000_000, 1_000_000),
-    "yelp": Source("reviews/yelp/reviews.parquet", "en", 4_000_000, 3_000_000),
-    "london": Source("reviews/london/reviews.parquet", "en", _ALL, _ALL),
+    "phoenix": Source("reviews/phoenix/reviews.parquet", "en", 4_500_000, 1_200_000),
+    "los_angeles": Source("reviews/los_angeles/reviews.parquet", "en", 4_500_000, 1_200_000),
+    "la_county": Source("reviews/la_county/reviews.parquet", "en", 4_000_000, 500_000),
+    "yelp": Source("reviews/yelp/reviews.parquet", "en", 2_500_000, 1_500_000),
+    "london": Source("reviews/london/reviews.parquet", "en", _ALL, 2_500_000),
     "lyon_fr": Source("reviews/lyon_fr/reviews.parquet", "fr", _ALL, _ALL),
     "berlin_de": Source("reviews/berlin_de/reviews.parquet", "de", _ALL, _ALL),
     "lleida_es": Source("reviews/lleida_es/reviews.parquet", "es", _ALL, _ALL),
-    "camaroes_pt": Source("reviews/camaroes_pt/reviews.parquet", "pt", _ALL, 1_500_000),
+    "camaroes_pt": Source("reviews/camaroes_pt/reviews.parquet", "pt", _ALL, 1_000_000),
     "malang_id": Source("reviews/malang_id/reviews.parquet", "id", _ALL, _ALL),
     "kakao_cafes_ko": Source("reviews/kakao_cafes_ko/reviews.parquet", "ko", _ALL, _ALL),
     "meituan": Source("reviews/meituan/reviews.parquet", "zh", _ALL, _ALL),

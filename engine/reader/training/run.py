@@ -16,7 +16,7 @@ from engine.reader.training.labels import read_labels
 from engine.reader.training.models import Teacher
 from engine.text.tokens import tokenize
 
-_TEACHER_EPOCHS, _STUDENT_EPOCHS = 4, 4
+_TEACHER_EPOCHS, _STUDENT_EPOCHS = 4, 3
 _PHRASES = 15_000
 _LABEL_REPEATS = 3  # in each of the student's epochs
 _TEXTS_AT_ONCE = 5000
