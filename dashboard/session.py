@@ -9,7 +9,7 @@ import streamlit as st
 from dashboard import state
 from dashboard.cache import CachedAnalysis
 from dashboard.wording import plain
-from engine.analysis import job, library
+from engine.analysis import additions, job, library
 from engine.analysis.analysis import Analysis, open_analysis
 from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.folder import save_dataset
@@ -131,10 +131,8 @@ def start_analysis(dataset: Dataset, *, name: str, settings: Settings | None = N
     return open_analysis(folder)
 
 
-def add_to_analysis(dataset: Dataset) -> int:
-    """Add the unseen reviews to the open analysis and analyse them in the background. Returns how many."""
-    analysis = current()
-    before = analysis.manifest.n_reviews
-    after = save_dataset(dataset, analysis.root, add=True).n_reviews
-    job.start(analysis.root)
-    return after - before
+def add_to_analysis(dataset: Dataset, *, anyway: bool = False, newest: bool = False) -> None:
+    """Add an export to the open analysis, and analyse what it brought in the background."""
+    folder = current().root
+    if additions.add(dataset, folder, anyway=anyway, newest=newest).matters:
+        job.start(folder)

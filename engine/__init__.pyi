@@ -1,7 +1,11 @@
 from .analysis.analysis import Analysis as Analysis
 from .analysis.analysis import open_analysis as open_analysis
 from .analysis.api import add_reviews as add_reviews
+from .analysis.api import add_venues as add_venues
 from .analysis.api import analyze as analyze
+from .analysis.api import erase_reviewer as erase_reviewer
+from .analysis.api import merge_venues as merge_venues
+from .analysis.api import undo_addition as undo_addition
 from .analysis.api import update as update
 from .analysis.filters import Filter as Filter
 from .analysis.settings import Settings as Settings

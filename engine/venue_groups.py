@@ -4,9 +4,15 @@ from engine.source import Source
 
 GROUP = "group"  # the kind of edit: a group's name -> its venue ids
 OWN_GROUP = "My restaurants"
+MERGED = "merged_venues"  # the table of venue_id and merged_into
 
 
 def groups(source: Source) -> dict[str, list[str]]:
     """The analyst's saved groups of venues, their own first."""
-    saved = {name: ids for name, ids in source.edits.get(GROUP).items() if ids}
+    merged = dict(source.table(MERGED).to_numpy()) if source.has(MERGED) else {}
+    saved = {
+        name: list(dict.fromkeys(merged.get(venue_id, venue_id) for venue_id in ids))
+        for name, ids in source.edits.get(GROUP).items()
+        if ids
+    }
     return dict(sorted(saved.items(), key=lambda group: group[0] != OWN_GROUP))

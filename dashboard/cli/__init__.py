@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from dashboard.cli.additions import add_venues, erase, list_additions, merge, undo
 from dashboard.cli.analyze import analyze, update
 from dashboard.cli.check import check
 from dashboard.cli.compare import compare
@@ -37,6 +38,11 @@ app.command("open")(open_dashboard)
 app.command()(check)
 app.command()(analyze)
 app.command()(update)
+app.command("additions")(list_additions)
+app.command()(undo)
+app.command()(add_venues)
+app.command()(merge)
+app.command()(erase)
 app.command()(recommend)
 app.command()(explain)
 app.command()(compare)

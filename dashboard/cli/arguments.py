@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from engine.analysis.analysis import Analysis
 
 AnalysisArgument = Annotated[str, typer.Argument(help="An analysis folder, or an id from `aftertaste list`.")]
+YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 
 
 def opened(id_or_path: str) -> "Analysis":

@@ -1,8 +1,6 @@
-from typing import Annotated
-
 import typer
 
-from dashboard.cli.arguments import AnalysisArgument
+from dashboard.cli.arguments import AnalysisArgument, YesOption
 
 
 def list_analyses() -> None:
@@ -11,14 +9,15 @@ def list_analyses() -> None:
     from engine.errors import UserError
 
     stored = library.list_analyses()
+    labels = library.labels({folder: entry for folder, entry in stored.items() if not isinstance(entry, UserError)})
     for folder, entry in stored.items():
-        about = entry if isinstance(entry, UserError) else f"{entry.name}, {entry.n_reviews:,} reviews"
+        about = entry if isinstance(entry, UserError) else f"{labels[folder]}, {entry.n_reviews:,} reviews"
         typer.echo(f"{folder.name:<30} {about}")
     if not stored:
         typer.echo(f"No analyses in {library.analyses_folder()}")
 
 
-def delete(analysis: AnalysisArgument, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
+def delete(analysis: AnalysisArgument, yes: YesOption = False) -> None:
     """Delete an analysis, with everything typed into it."""
     from engine.analysis import library
 

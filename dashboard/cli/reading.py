@@ -45,8 +45,8 @@ class Reading:
         list[str] | None, _option("Merge a restaurant into another, by id or name.", metavar="THIS=THAT")
     ] = None
 
-    def read(self) -> "Dataset":
-        """Read the files, with the corrections that are remembered for their headers."""
+    def read(self, **more: object) -> "Dataset":
+        """Read the files, with the corrections that are remembered for their headers, and any `more` options."""
         from engine.ingest.read import read_reviews
         from engine.ingest.roles.memory import recall
 
@@ -61,6 +61,7 @@ class Reading:
             venue_from=self.venue_from,
             venue_name=self.venue_name,
             same_venues=_pairs("--same-venue", self.same_venue),
+            **more,
         )
 
     @property

@@ -70,11 +70,7 @@ def _folders() -> dict[Path, str]:
         found = found if session.can_edit() else {}
         if not found or Path(extra).exists():
             found = {Path(extra): read_manifest(Path(extra))} | found
-    labels: dict[Path, str] = {}
-    for folder in sorted(found, key=lambda folder: found[folder].created):
-        name = found[folder].name
-        labels[folder] = f"{name} ({folder.name[-6:]})" if name in labels.values() else name
-    return {folder: labels[folder] for folder in found}
+    return library.labels(found)
 
 
 @st.fragment(run_every=1)

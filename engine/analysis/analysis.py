@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.analysis import job
+from engine.analysis import datasets, job
 from engine.analysis.edits import Edits
 from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.manifest import FILE_NAME, Manifest, StageRecord, State, read_manifest
 from engine.analysis.results import Results
 from engine.analysis.settings import Settings
 from engine.analysis.storage import digest
+from engine.ingest.history.changes import updates_of, versions_of
+from engine.ingest.history.ledger import Addition
 from engine.recommenders.serving.feedback import Feedback
 
 if TYPE_CHECKING:
@@ -78,6 +80,19 @@ class Analysis(Results):
     @property
     def stages(self) -> dict[str, State]:
         return {name: record.state for name, record in self.records.items()}
+
+    @property
+    def additions(self) -> list[Addition]:
+        """The first import and every change to the reviews since, the oldest first."""
+        return datasets.load_additions(self.root, self.manifest)
+
+    def versions(self, rows: Iterable[int]) -> pd.DataFrame:
+        """These reviews as each export had them, the oldest version first."""
+        return versions_of(datasets.load_ledger(self.root, self.manifest), list(rows))
+
+    def updates(self, addition: int) -> pd.DataFrame:
+        """Each field that an addition changed in a known review, `before` and `after`."""
+        return updates_of(datasets.load_ledger(self.root, self.manifest), addition)
 
     @property
     def revision(self) -> str:

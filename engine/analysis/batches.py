@@ -13,22 +13,29 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from engine.analysis.storage import PARQUET, appearing, table_path, write_table
-from engine.columns import HEADLINE, LANGUAGE, ROW, TEXT
+from engine.columns import DATE, HEADLINE, LANGUAGE, RATING, ROW, TEXT, VENUE_ID
 from engine.ingest.languages import detect_languages
 from engine.processes import map_apart
 from engine.reader.dishes import DishReading
 from engine.text.tokens import Tokens, tokenize
 
 _REVIEWS, _TOKENS, _HEADLINES, _DISHES = "batch_reviews", "batch_tokens", "batch_headlines", "batch_dishes"
+COLUMNS = (ROW, VENUE_ID, RATING, DATE, TEXT, HEADLINE, LANGUAGE)  # a change in any other reads no review again
+ROWS, CONTENT = "batch_rows", "content"  # the table of a batch's rows, and its column with a hash of each review
+_SUPERSEDED = "superseded"
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Reviews that have text; `tokens.texts[i]` is the text of `reviews.iloc[i]`."""
+    """Reviews that have text, with the columns in COLUMNS; `tokens.texts[i]` is the text of `reviews.iloc[i]`."""
 
     reviews: pd.DataFrame
     tokens: Tokens
     reading: DishReading | None = None  # for a stage that asks for it
+
+    def with_columns(self, others: pd.DataFrame | None) -> "Batch":
+        """`others` is indexed by row."""
+        return self if others is None else Batch(self.reviews.join(others, on=ROW), self.tokens, self.reading)
 
     def in_languages(self, languages: Collection[str]) -> "Batch":
         chosen = np.flatnonzero(self.reviews[LANGUAGE].isin(languages))
@@ -37,6 +44,9 @@ class Batch:
         reviews = self.reviews.iloc[chosen].reset_index(drop=True)
         return Batch(reviews, self.tokens.take(chosen), self.reading and self.reading.take(chosen))
 
+
+Superseded = Mapping[int, NDArray[np.integer]]
+"""By the number of a batch: its rows that no longer count."""
 
 Apply = Callable[..., dict[str, pd.DataFrame]]
 
@@ -62,11 +72,12 @@ def fill_locally(jobs: list[Job]) -> Iterator[object]:
 
 
 def write_batch(folder: Path, reviews: pd.DataFrame) -> None:
+    write_table(folder, ROWS, reviews[[ROW, CONTENT]])
     _write_headlines(folder, reviews[reviews[HEADLINE].notna()])
     reviews = reviews[reviews[TEXT].notna()]
     tokens = tokenize(reviews[TEXT].tolist())
     pq.write_table(tokens.to_arrow(), table_path(folder, _TOKENS))
-    write_table(folder, _REVIEWS, reviews.drop(columns=TEXT))
+    write_table(folder, _REVIEWS, reviews.drop(columns=[TEXT, CONTENT]))
     words = np.bincount(tokens.text_index[tokens.is_word], minlength=tokens.n_texts).astype(np.int32)
     write_table(folder, "text_lengths", reviews[[ROW]].assign(words=words))
 
@@ -84,18 +95,33 @@ def read_headlines(folder: Path) -> Batch:
     return Batch(table.select([ROW, LANGUAGE]).to_pandas(), Tokens.from_arrow(table))
 
 
+def write_superseded(folder: Path, rows: Sequence[NDArray[np.integer]]) -> None:
+    """`rows[i]` are the reviews of batch i that a later batch has in a newer version."""
+    numbers = np.repeat(np.arange(len(rows)), [len(each) for each in rows]).astype(np.int32)
+    write_table(folder, _SUPERSEDED, pd.DataFrame({"batch": numbers, ROW: np.concatenate([numbers[:0], *rows])}))
+
+
+def read_superseded(folder: Path) -> Superseded:
+    listed = pd.read_parquet(table_path(folder, _SUPERSEDED))
+    return {number: rows.to_numpy() for number, rows in listed.groupby("batch")[ROW]}
+
+
 def write_dish_reading(folder: Path, reading: DishReading) -> None:
     pq.write_table(reading.table, table_path(folder, _DISHES), **PARQUET)
 
 
 def read_batch(
-    folders: Sequence[Path], rows: NDArray[np.integer] | None = None, readings: Sequence[Path] = ()
+    folders: Sequence[Path],
+    rows: NDArray[np.integer] | None = None,
+    readings: Sequence[Path] = (),
+    superseded: Superseded | None = None,
 ) -> Batch:
     """The reviews of one or more batches as one; only `rows`, if given. `readings` are the reader's same batches."""
     frames, masks = [], []
-    for folder in folders:
+    for number, folder in enumerate(folders):
         frame = pd.read_parquet(table_path(folder, _REVIEWS))
-        masks.append(np.ones(len(frame), bool) if rows is None else np.isin(frame[ROW], rows))
+        live = ~np.isin(frame[ROW], (superseded or {}).get(number, []))
+        masks.append(live if rows is None else live & np.isin(frame[ROW], rows))
         frames.append(frame[masks[-1]])
 
     def joined(sources: Sequence[Path], name: str) -> pa.Table:
@@ -114,16 +140,19 @@ def apply_to_batch(
     source: Path,
     readings: tuple[Path, ...],
     languages: Collection[str] | None,
+    others: pd.DataFrame | None,
     apply: Apply,
     arguments: tuple[Any, ...],
 ) -> None:
-    batch = read_batch([source], readings=readings)
+    batch = read_batch([source], readings=readings).with_columns(others)
     batch = batch if languages is None else batch.in_languages(languages)
     for name, frame in apply(batch, *arguments).items() if len(batch.reviews) else ():
         write_table(folder, name, frame)
 
 
-def gather(folders: Sequence[Path], name: str, target: Path, firsts: Mapping[str, NDArray[np.int32]]) -> None:
+def gather(
+    folders: Sequence[Path], name: str, target: Path, firsts: Mapping[str, NDArray[np.int32]], superseded: Superseded
+) -> None:
     """Join the batches' parts of a table into one file, which queries read much faster.
 
     A column in `firsts` counts from 0 in each part, and in the whole from that batch's number.
@@ -132,8 +161,13 @@ def gather(folders: Sequence[Path], name: str, target: Path, firsts: Mapping[str
     for number, folder in enumerate(folders):
         if (path := table_path(folder, name)).exists():
             part = pq.read_table(path)
+            if number in superseded:
+                part = part.filter(~np.isin(part[ROW], superseded[number]))
             for column, first in firsts.items():
                 part = part.set_column(part.column_names.index(column), column, pc.add(part[column], first[number]))
             parts.append(part)
     parts = [part for part in parts if len(part)] or parts[:1]  # an empty part may not know its types
-    pq.write_table(pa.concat_tables(parts, promote_options="permissive"), table_path(target, name), **PARQUET)
+    whole = pa.concat_tables(parts, promote_options="permissive")
+    if np.any(np.diff([part[ROW][end].as_py() for part in parts if len(part) for end in (0, -1)])[1::2] < 0):
+        whole = whole.take(np.argsort(whole[ROW].to_numpy(), kind="stable"))  # an edited review keeps its place
+    pq.write_table(whole, table_path(target, name), **PARQUET)

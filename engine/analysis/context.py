@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.util import hash_pandas_object
 
 from engine.analysis import batches
 from engine.analysis.edits import EditSnapshot
@@ -25,10 +26,7 @@ _FIT_ROWS = """
     SELECT row, words, language FROM splits JOIN text_lengths USING (row) JOIN reviews USING (row)
     WHERE fits ORDER BY row
 """
-_FIT_CONTENT = """
-    SELECT bit_xor(md5_number(concat_ws('|', r.row, r.text, r.rating, r.date, r.venue_id, v.name, v.tags)))::VARCHAR
-    FROM reviews r JOIN splits s USING (row) JOIN venues v USING (venue_id) WHERE s.fits
-"""
+_FIT_SET = "SELECT bit_xor(md5_number(row::VARCHAR))::VARCHAR FROM splits WHERE fits"
 
 
 class Context(Results):
@@ -61,7 +59,12 @@ class Context(Results):
         upstream = [output.folder if STAGES[name].stands else output.basis for name, output in self._outputs().items()]
         basis = digest(self.method, manifest.fitted_through, upstream, own_edits)
         self.output = Output(
-            folder=f"stages/{stage.name}-{key}", basis=basis, uncorrected=uncorrected, learned_from=manifest.n_reviews
+            folder=f"stages/{stage.name}-{key}",
+            basis=basis,
+            uncorrected=uncorrected,
+            lineage=digest(self.method, manifest.fitted_through, manifest.fitted_on),
+            learned_from=manifest.rows_given,
+            through=manifest.additions,
         )
         self.folder = root / self.output.folder  # while the stage runs, the runner points this at a draft
 
@@ -76,13 +79,18 @@ class Context(Results):
     def _table_paths(self) -> dict[str, Path]:
         return super()._table_paths() | {name: table_path(self.folder, name) for name in self.output.tables}
 
-    def before_small_addition(self, *, fewest: int = 1) -> Output | None:
-        """The stage's last output, if all that has changed since are corrections and a few added reviews."""
+    def before_small_addition(self) -> Output | None:
+        """The stage's last output, if all that has changed since are corrections, and a few new or edited reviews."""
         last = self.manifest.stages[self._stage.name].output
         if last and last.basis == self.output.basis:
-            added = self.manifest.n_reviews - last.learned_from
-            return last if fewest <= added <= SMALL_ADDITION * last.learned_from else None
+            unseen = len(self.unseen_by(last))
+            return last if unseen <= SMALL_ADDITION * (self.manifest.n_reviews - unseen) else None
         return None
+
+    def before_additions(self) -> Output | None:
+        """The stage's last output, if its method and the reviews that the models learn from are still the same."""
+        last = self.manifest.stages[self._stage.name].output
+        return last if last and last.lineage == self.output.lineage else None
 
     def progress(self, fraction: float, message: str = "") -> None:
         self._on_progress(fraction, message)
@@ -98,9 +106,14 @@ class Context(Results):
         self._wrote(name)
 
     def sample(
-        self, max_words: int, *, languages: Collection[str] | None = None, reading: bool = False
+        self,
+        max_words: int,
+        *,
+        languages: Collection[str] | None = None,
+        reading: bool = False,
+        columns: Collection[str] = (),
     ) -> batches.Batch:
-        """A seeded sample of the reviews that a text model may learn from, in row order. See `map`."""
+        """A seeded sample of the reviews that a text model may learn from. See `map`."""
         rows = self.query(_FIT_ROWS)
         if rows.empty:
             raise CannotRun("No review with text is left to learn from once the screening's minimums are applied.")
@@ -109,12 +122,13 @@ class Context(Results):
         rows = rows.iloc[np.random.default_rng(self.settings.seed).permutation(len(rows))]
         chosen = rows[ROW][rows.words.cumsum() - rows.words < max_words]
         readings = self.batches_of("reader") if reading else []
-        return batches.read_batch(self.batches_of("tokens"), chosen.to_numpy(), readings)
+        batch = batches.read_batch(self.batches_of("tokens"), chosen.to_numpy(), readings, self._superseded())
+        return batch.with_columns(self._other_columns(columns))
 
     def fit(self, function: Callable[[Path], object]) -> Path:
-        """The folder that `function` fills with a model. Edits and added reviews do not fit it again."""
+        """The folder that `function` fills with a model. Edits and additions do not fit it again."""
         upstream = [output.model for output in self._outputs().values()]
-        key = digest(self.method, upstream, self.query(_FIT_CONTENT).iloc[0, 0])
+        key = digest(self.output.lineage, upstream, self.query(_FIT_SET).iloc[0, 0])
         self.output.model = f"models/{self._stage.name}-{key}"
         folder = self.root / self.output.model
         if not folder.exists():
@@ -123,21 +137,29 @@ class Context(Results):
         return folder
 
     def map(
-        self, apply: batches.Apply, *arguments: object, languages: Collection[str] | None = None, reading: bool = False
+        self,
+        apply: batches.Apply,
+        *arguments: object,
+        languages: Collection[str] | None = None,
+        reading: bool = False,
+        columns: Collection[str] = (),
     ) -> None:
         """Write the tables of `apply(batch, *arguments)` over all batches.
 
         The arguments are model folders, settings and JSON-like values; a batch is redone only when one changes.
         A batch holds only the reviews in `languages`, if given. With `reading`, it has what the reader found of dishes.
+        It also has those of `columns` that the reviews have.
         """
         named = [argument.name if isinstance(argument, Path) else argument for argument in arguments]
         key = digest(self.method, apply.__qualname__, named, languages and sorted(languages))
         sources = self.batches_of("tokens")
         readings = [(folder,) for folder in self.batches_of("reader")] if reading else [()] * len(sources)
-        jobs = {
-            digest(key, source.name, [folder.name for folder in read]): (source, read, languages, apply, arguments)
-            for source, read in zip(sources, readings, strict=True)
-        }
+        others, jobs = self._other_columns(columns), {}
+        for source, read in zip(sources, readings, strict=True):
+            own = None if others is None else others.loc[pd.read_parquet(table_path(source, batches.ROWS))[ROW]]
+            content = None if own is None else int(hash_pandas_object(own).sum())
+            batch_key = digest(key, source.name, [folder.name for folder in read], content)
+            jobs[batch_key] = (source, read, languages, own, apply, arguments)
         folders = self.fill_batches(batches.apply_to_batch, jobs)
         for name in sorted({path.stem for folder in folders for path in folder.glob("*.parquet")}):
             self.gather(folders, name)
@@ -158,8 +180,19 @@ class Context(Results):
         return folders
 
     def gather(self, folders: list[Path], name: str, firsts: Mapping[str, NDArray[np.int32]] | None = None) -> None:
-        batches.gather(folders, name, self.folder, firsts or {})
+        """`folders` has one for each batch of the stage "tokens", in their order."""
+        batches.gather(folders, name, self.folder, firsts or {}, self._superseded())
         self._wrote(name)
+
+    def _superseded(self) -> batches.Superseded:
+        return batches.read_superseded(self.folder if self._stage.name == "tokens" else self.folder_of("tokens"))
+
+    def _other_columns(self, names: Collection[str]) -> pd.DataFrame | None:
+        if not (wanted := {*names} - {*batches.COLUMNS}):
+            return None
+        sql = "SELECT COLUMNS(lambda name: list_contains($names, name)) FROM full_reviews"
+        others = self.query(sql, names=[ROW, *wanted]).set_index(ROW)
+        return others if others.shape[1] else None
 
     def _wrote(self, name: str) -> None:
         if name not in self.output.tables:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import Any
 from engine.errors import UserError
 
 FILE_NAME = "edits.sqlite"
+# How the kinds start that an erasure looks through. Their keys are a row, alone or before a colon, and a user id.
+_OF_A_REVIEW, _OF_A_GUEST = "review_", ("guest_", "restored")
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,28 @@ class Edits:
         return self.snapshot().get(kind)
 
     def set(self, kind: str, key: str, value: object) -> None:
+        self.set_many(kind, {key: value})
+
+    def set_many(self, kind: str, values: Mapping[str, object]) -> None:
+        rows = [(kind, key, json.dumps(value)) for key, value in values.items()]
         with self.connection() as connection:
-            connection.execute("INSERT OR REPLACE INTO edits VALUES (?, ?, ?)", (kind, key, json.dumps(value)))
+            connection.executemany("INSERT OR REPLACE INTO edits VALUES (?, ?, ?)", rows)
+
+    def erase(self, *, rows: Collection[int], user_ids: Collection[str]) -> None:
+        """Remove all that was typed about these reviews and guests, or by them, and rewrite the file without it."""
+        reviews = {str(row) for row in rows}
+        with self.connection() as connection:
+            theirs = [
+                (kind, key)
+                for kind, key in connection.execute("SELECT kind, key FROM edits").fetchall()
+                if (kind.startswith(_OF_A_REVIEW) and key.partition(":")[0] in reviews)
+                or (kind.startswith(_OF_A_GUEST) and key in user_ids)
+            ]
+            connection.executemany("DELETE FROM edits WHERE kind = ? AND key = ?", theirs)
+            if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'feedback'").fetchone():
+                connection.executemany("DELETE FROM feedback WHERE user_id = ?", [(each,) for each in user_ids])
+            connection.commit()
+            connection.execute("VACUUM")
 
     def remove(self, kind: str, key: str) -> None:
         with self.connection() as connection:

@@ -1,24 +1,23 @@
 """Putting a dataset into an analysis folder, and clearing out what the folder no longer needs."""
 
-import hashlib
 import shutil
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from engine.analysis import locks
+from engine.analysis import additions, datasets, locks
 from engine.analysis.manifest import FILE_NAME, Manifest, Output, StageRecord, read_manifest, write_manifest
-from engine.analysis.results import REPORT_FILE
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES
-from engine.analysis.storage import appearing, digest, is_intact, table_path, write_table
+from engine.analysis.storage import is_intact
 from engine.columns import ADDED, ROW, VENUE_ID
 from engine.errors import UserError
-from engine.ingest.dataset import Dataset, Report
+from engine.ingest.dataset import Dataset
+from engine.ingest.history.exports import Overlap, overlap
+from engine.ingest.history.matching import NEW
 
-_DATASET_TABLES = ("reviews", "venues", "set_aside")
 _SUBFOLDERS = ("stages", "models", "batches")
 
 
@@ -26,41 +25,82 @@ def save_dataset(
     dataset: Dataset,
     folder: Path,
     *,
-    add: bool = False,
     name: str | None = None,
     settings: Settings | None = None,
     invented: bool = False,
+    replacing: bool = False,
 ) -> Manifest:
-    """Make `dataset` the analysis' reviews or, with `add`, append its unseen ones. Edits stay. Runs no stage."""
-    if add:
-        read_manifest(folder)
-    else:
-        _claim(folder)
+    """Make `dataset` the analysis' reviews. Runs no stage.
+
+    Over an earlier analysis, edits stay, and so do the rows of the reviews that both have. Unless `replacing`,
+    nothing is lost: a dataset that lacks some reviews is refused, and one that has other versions is added.
+    """
+    _claim(folder)
     with locks.holding(folder):
         previous = read_manifest(folder) if (folder / FILE_NAME).exists() else None
-        dataset = _without_reserved_columns(dataset)
-        added = np.zeros(len(dataset.reviews), np.int32)
-        if add and previous:
-            dataset, added = _appended(folder, previous, dataset)
-        stored = _store(folder, dataset, added)
-        manifest = Manifest(
-            name=name or (previous.name if previous else folder.resolve().name),
-            invented=invented,
-            settings=settings or (previous.settings if add and previous else Settings()),
-            n_reviews=len(dataset.reviews),
-            n_venues=dataset.reviews[VENUE_ID].nunique(),
-            additions=int(added.max(initial=0)),
-            dataset=stored,
-            stages={stage.name: StageRecord() for stage in STAGES.values() if not stage.only_with},
-        )
-        if previous and (add or previous.dataset == stored):  # rows kept their places, so old results still fit them
-            manifest.created, manifest.fitted_through = previous.created, previous.fitted_through
-            manifest.corrections_learned = previous.corrections_learned
-            manifest.stages = {
-                stage: record.model_copy(update={"state": "waiting"}) for stage, record in previous.stages.items()
-            }
+        told = {
+            "name": name or (previous.name if previous else folder.resolve().name),
+            "invented": invented,
+            "settings": settings or Settings(),
+        }
+        allowed, marks = additions.admitted(dataset, folder)
+        ledger = None
+        if previous is None:
+            shared = Overlap(np.full(len(allowed.reviews), NEW), lacking=0, other_versions=False)
+        elif is_intact(folder / previous.dataset.folder):
+            ledger = datasets.load_ledger(folder, previous)
+            shared = overlap(ledger, allowed)
+        else:
+            shared = _overlap_by_size(previous, len(allowed.reviews))
+        if previous and shared.lacking and not replacing:
+            raise UserError(
+                f"{folder} holds {previous.n_reviews:,} reviews, and {shared.lacking:,} of them are not in these "
+                "files, so nothing was changed. To add the files, use --add-to in place of --out (engine.add_reviews "
+                "in Python). To drop those reviews, add --replace (replace=True)."
+            )
+        if allowed.reviews.empty:
+            raise UserError("There is no review to analyse.")
+        additions.remember_marks(folder, marks)
+        if previous and ledger and shared.other_versions and not replacing:
+            manifest, change = previous.model_copy(update=told), additions.preview_on(ledger, dataset, folder).change
+            if change.matters:
+                additions.commit(folder, manifest, change.ledger, change.after, refit=True)
+            else:
+                manifest.fitted_through = manifest.additions
+        else:
+            manifest = _as_first_import(folder, allowed, shared, previous, told)
         write_manifest(folder, manifest)
     return manifest
+
+
+def _as_first_import(
+    folder: Path, dataset: Dataset, shared: Overlap, previous: Manifest | None, told: dict[str, object]
+) -> Manifest:
+    rows, first_free = shared.rows.copy(), previous.rows_given if previous else 0
+    fresh = int((rows == NEW).sum())
+    rows[rows == NEW] = first_free + np.arange(fresh)
+    reviews = dataset.reviews.assign(**{ADDED: np.int32(0)})
+    reviews.insert(0, ROW, rows.astype(np.int32))
+    stored = datasets.store(folder, replace(dataset, reviews=reviews.sort_values(ROW)))
+    if previous and previous.dataset == stored:
+        waiting = {name: record.model_copy(update={"state": "waiting"}) for name, record in previous.stages.items()}
+        return previous.model_copy(update=told | {"stages": waiting})
+    return Manifest(
+        **told,  # type: ignore[arg-type]
+        n_reviews=len(reviews),
+        n_venues=reviews[VENUE_ID].nunique(),
+        next_row=first_free + fresh,
+        fitted_on=stored.folder,
+        dataset=stored,
+        stages={stage.name: StageRecord() for stage in STAGES.values() if not stage.only_with},
+    )
+
+
+def _overlap_by_size(damaged: Manifest, size: int) -> Overlap:
+    """Reviews that cannot be read can only be counted. As many again are taken for the original files."""
+    same = size == damaged.n_reviews == damaged.rows_given
+    rows = np.arange(size) if same else np.full(size, NEW)
+    return Overlap(rows, lacking=max(damaged.n_reviews - size, 0), other_versions=False)
 
 
 def used_by(folder: Path, manifest: Manifest) -> set[Path]:
@@ -69,19 +109,14 @@ def used_by(folder: Path, manifest: Manifest) -> set[Path]:
 
 def remove_unused(folder: Path, *, keep: Iterable[Manifest]) -> None:
     used = {path for manifest in keep for path in used_by(folder, manifest)}
-    for subfolder in _SUBFOLDERS:
-        for path in set(_results_in(folder / subfolder)) - used:
-            shutil.rmtree(path, ignore_errors=True)
+    for path in set(results_in(folder)) - used:
+        shutil.rmtree(path, ignore_errors=True)
 
 
 def remove_damaged(folder: Path, manifest: Manifest) -> None:
     """Drop each result that is no longer as it was written, so that the run makes it again."""
-    if not is_intact(folder / manifest.dataset.folder):
-        raise UserError(
-            "The reviews stored in this analysis are damaged. To keep its edits, analyse the original files "
-            f'into the same folder: aftertaste analyze FILE --out "{folder}"'
-        )
-    damaged = {path for subfolder in _SUBFOLDERS for path in _results_in(folder / subfolder) if not is_intact(path)}
+    datasets.check_intact(folder, manifest)
+    damaged = {path for path in results_in(folder) if not is_intact(path)}
     for record in manifest.stages.values():
         if record.output and not all(path.exists() and path not in damaged for path in _paths(folder, record.output)):
             damaged.add(folder / record.output.folder)
@@ -94,8 +129,9 @@ def _paths(folder: Path, output: Output) -> list[Path]:
     return [folder / name for name in (output.folder, output.model, *output.batches) if name]
 
 
-def _results_in(subfolder: Path) -> list[Path]:
-    return [] if subfolder.is_symlink() else list(subfolder.glob("*-*"))
+def results_in(folder: Path) -> list[Path]:
+    subfolders = (folder / name for name in _SUBFOLDERS)
+    return [path for subfolder in subfolders if not subfolder.is_symlink() for path in subfolder.glob("*-*")]
 
 
 def _claim(folder: Path) -> None:
@@ -106,36 +142,3 @@ def _claim(folder: Path) -> None:
     ours = (folder / FILE_NAME).exists() or (folder / locks.FILE_NAME).exists()
     if not ours and any(not path.name.startswith(".") for path in folder.iterdir()):
         raise UserError(f"{folder} holds other files. Choose an empty or new folder for the analysis.")
-
-
-def _without_reserved_columns(dataset: Dataset) -> Dataset:
-    renamed = {name: f"{name} (in the file)" for name in dataset.reviews.columns if name.lower() in (ROW, ADDED)}
-    return Dataset(**vars(dataset) | {"reviews": dataset.reviews.rename(columns=renamed)})
-
-
-def _appended(folder: Path, manifest: Manifest, new: Dataset) -> tuple[Dataset, np.ndarray]:
-    from engine.ingest.merge import add_reviews
-
-    stored = folder / manifest.dataset.folder
-    tables = {name: pd.read_parquet(table_path(stored, name)) for name in _DATASET_TABLES}
-    added = tables["reviews"].pop(ADDED).to_numpy()
-    del tables["reviews"][ROW]
-    both = add_reviews(Dataset(**tables, report=Report.model_validate_json((stored / REPORT_FILE).read_bytes())), new)
-    return both, np.append(added, np.full(len(both.reviews) - len(added), manifest.additions + 1, np.int32))
-
-
-def _store(folder: Path, dataset: Dataset, added: np.ndarray) -> Output:
-    reviews = dataset.reviews.assign(**{ADDED: added})
-    reviews.insert(0, ROW, np.arange(len(reviews), dtype=np.int32))
-    incoming = folder / "stages" / "dataset-incoming"
-    shutil.rmtree(incoming, ignore_errors=True)
-    with appearing(incoming) as draft:
-        for name, frame in zip(_DATASET_TABLES, (reviews, dataset.venues, dataset.set_aside), strict=True):
-            write_table(draft, name, frame)
-        (draft / REPORT_FILE).write_text(dataset.report.model_dump_json(), encoding="utf-8")
-    key = digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(incoming.iterdir())])
-    output = Output(folder=f"stages/dataset-{key}", tables=list(_DATASET_TABLES))
-    if not is_intact(folder / output.folder):
-        shutil.rmtree(folder / output.folder, ignore_errors=True)
-        incoming.rename(folder / output.folder)
-    return output

@@ -3,6 +3,8 @@
 import re
 import shutil
 import uuid
+from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from engine.analysis import job, locks
@@ -29,6 +31,17 @@ def list_analyses() -> dict[Path, Manifest | UserError]:
             found[path.parent] = read_manifest(path.parent)
         except UserError as error:
             found[path.parent] = error
+    return found
+
+
+def labels(analyses: Mapping[Path, Manifest]) -> dict[Path, str]:
+    """Each analysis' name. Namesakes get the day on which they were started, or the time, or at last their id."""
+    found = {folder: manifest.name for folder, manifest in analyses.items()}
+    for suffix in ("{0.day} {0:%b %Y}", "{0.day} {0:%b %Y, %H:%M}", "{1}"):
+        counts = Counter(found.values())
+        for folder in [folder for folder, label in found.items() if counts[label] > 1]:
+            manifest = analyses[folder]
+            found[folder] = f"{manifest.name} ({suffix.format(manifest.created.astimezone(), folder.name)})"
     return found
 
 

@@ -11,7 +11,7 @@ from engine.analysis.settings import Settings
 from engine.errors import UserError
 from engine.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # a folder of format 1 is read as it is, and becomes one of format 2 when it is next changed
 FILE_NAME = "manifest.json"
 
 State = Literal["waiting", "running", "done", "skipped", "failed", "stopped"]
@@ -29,7 +29,9 @@ class Output(BaseModel):
     batches: list[Subfolder] = []
     basis: str = ""  # the hash of what it depends on, but for added reviews
     uncorrected: str = ""  # the hash of what it depends on, but for corrections
-    learned_from: int = 0  # how many reviews there were when it was last made afresh
+    lineage: str = ""  # the hash of its method, and of the reviews that the text models learn from
+    learned_from: int = 0  # the first row that did not exist when it was last made afresh
+    through: int = 0  # the last addition at that time
 
 
 class StageRecord(BaseModel):
@@ -48,11 +50,17 @@ class Manifest(BaseModel):
     settings: Settings = Settings()
     n_reviews: int
     n_venues: int
-    additions: int = 0  # how often reviews were added
+    next_row: int = 0  # 0 in format 1, whose rows have no gaps
+    additions: int = 0  # the number of the last one; the first import is 0
     fitted_through: int = 0  # the last addition that the text models learned from
+    fitted_on: str = ""  # changes when reviews that they learned from are replaced, undone or erased
     corrections_learned: str = ""  # the hash of the corrections at the last refit that had any
     dataset: Output
     stages: dict[str, StageRecord] = {}
+
+    @property
+    def rows_given(self) -> int:
+        return self.next_row or self.n_reviews
 
     def outputs(self) -> dict[str, Output]:
         return {name: record.output for name, record in self.stages.items() if record.output}
@@ -71,5 +79,6 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
+    manifest.format_version = FORMAT_VERSION
     with replacing(folder / FILE_NAME) as draft:
         draft.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")

@@ -9,8 +9,10 @@ from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.manifest import Manifest, Output
 from engine.analysis.storage import table_path
 from engine.analysis.tables import KEPT, WITH_ALL_COLUMNS, Tables
+from engine.columns import ROW
 from engine.errors import UserError
 from engine.ingest.dataset import Report
+from engine.insights.additions import UPDATES
 
 REPORT_FILE = "report.json"
 
@@ -56,6 +58,14 @@ class Results(ABC):
         if tables is None or tables.paths != paths:
             tables = self._tables = Tables(paths, self.only)
         return tables.query(sql, **parameters)
+
+    def unseen_by(self, output: Output) -> list[int]:
+        """The rows that were added, or changed in more than their reply, after `output` was last made afresh."""
+        added = self.query("SELECT row FROM reviews WHERE row >= $first", first=output.learned_from)[ROW].tolist()
+        if not self.has(UPDATES):
+            return added
+        sql = f"SELECT row FROM {UPDATES} WHERE addition > $through AND field != 'reply'"
+        return sorted({*added, *self.query(sql, through=output.through)[ROW].tolist()})
 
     def ran(self, stage: str) -> bool:
         """Whether the stage has results to read."""

@@ -36,7 +36,7 @@ STAGES = {
             settings=("screening", "split", "split_column", "test_share"),
             edits=("restored",),
         ),
-        Stage(name="tokens", title="Splitting the text", version=2, reads=("text",), seeded=False),
+        Stage(name="tokens", title="Splitting the text", version=3, reads=("text",), seeded=False),
         Stage(name="reader", title="Reading the reviews", reads=("reader",), needs=("tokens",), seeded=False),
         Stage(
             name="sentiment",

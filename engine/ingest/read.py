@@ -45,7 +45,7 @@ def read_reviews(files: Paths, *, venues: Paths | None = None, **options: Any) -
     Files that cannot be read raise a UserError that names the cause.
     """
     told = ReadOptions.checked(**options)
-    upload = load_upload(_as_paths(files), _as_paths(venues or []))
+    upload = load_upload(as_paths(files), as_paths(venues or []))
     return build_dataset(upload, make_plans(upload.layouts, told), told)
 
 
@@ -89,7 +89,7 @@ def build_dataset(upload: Upload, plans: list[Plan], options: ReadOptions) -> Da
     return Dataset(reviews, venues, set_aside, report, kept[["file", "line"]].reset_index(drop=True))
 
 
-def _as_paths(given: Paths) -> list[Path]:
+def as_paths(given: Paths) -> list[Path]:
     return [Path(path).expanduser() for path in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 

@@ -26,7 +26,8 @@ class Choices(BaseModel, frozen=True):
     merged_labels: dict[str, str] = {}
     name: str | None = None
     own_venues: list[str] | None = None
-    add: bool = False
+    add: bool | None = None
+    newest: bool = False
     min_reviews_per_reviewer: int = 1
     min_reviews_per_venue: int = 1
 

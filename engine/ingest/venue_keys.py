@@ -57,25 +57,24 @@ def _venue_of_file(file: str, options: ReadOptions) -> str:
     return re.sub(r"[ _-]*(?:20\d\d[-_.]?\d\d[-_.]?\d\d[\d_-]*|\(\d+\))$", "", name) or name
 
 
+def venue_id_of(venues: pd.DataFrame, wanted: str) -> str | None:
+    """The id of the venue with this id or, failing that, this name."""
+    if (venues["venue_id"] == wanted).any():
+        return wanted
+    namesakes = venues["venue_id"][venues["name"].str.casefold() == wanted.casefold()]
+    if len(namesakes) > 1:
+        raise UserError(f'Several restaurants are called "{wanted}". Give one of their ids: {", ".join(namesakes)}.')
+    return next(iter(namesakes), None)
+
+
 def resolve_merges(same_venues: dict[str, str], venues: pd.DataFrame) -> dict[str, str]:
     """From each merged venue's id to the id it ends up with. A target may lie outside `venues`."""
-
-    def id_of(wanted: str) -> str | None:
-        if (venues["venue_id"] == wanted).any():
-            return wanted
-        namesakes = venues["venue_id"][venues["name"].str.casefold() == wanted.casefold()]
-        if len(namesakes) > 1:
-            raise UserError(
-                f'Several restaurants are called "{wanted}". Give one of their ids: {", ".join(namesakes)}.'
-            )
-        return next(iter(namesakes), None)
-
     merges: dict[str, str] = {}
     for wanted, target in same_venues.items():
-        source = id_of(wanted)
+        source = venue_id_of(venues, wanted)
         if source is None:
             raise UserError(f'There is no restaurant "{wanted}" to merge.')
-        target = id_of(target) or target
+        target = venue_id_of(venues, target) or target
         source, target = merges.get(source, source), merges.get(target, target)
         merges = {old: target if new == source else new for old, new in merges.items()} | {source: target}
     return {source: target for source, target in merges.items() if source != target}

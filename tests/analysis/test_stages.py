@@ -123,7 +123,7 @@ def test_recommenders_are_fitted_again_after_more_than_a_small_addition(town, tm
 
 def test_other_reviews_replace_all_results_and_keep_the_edits(town, quick, small):
     small.edits.set("group", "Mine", ["v01"])
-    engine.analyze(replace(town, reviews=town.reviews[:40]), small.root, settings=quick)
+    engine.analyze(replace(town, reviews=town.reviews[:40]), small.root, settings=quick, replace=True)
     assert small.table("review_sentiment")["row"].max() < 40
     assert small.edits.get("group") == {"Mine": ["v01"]}
 

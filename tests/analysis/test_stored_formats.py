@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import engine
 from dashboard.shell.navigation import VIEWS
+from engine.analysis import additions
 from engine.analysis.archive import unpack
 from engine.topics.groups import topic_groups
 from sample_data import city
@@ -45,7 +47,13 @@ def test_format_1_opens_with_its_tables_models_edits_and_feedback(first_format, 
 
 
 def test_format_1_takes_more_reviews(first_format, tmp_path):
+    before = {name: first_format.table(name) for name in ("reviews", "venues")}
     city.generate(seed=1, scale=0.05)[0][:20].drop(columns="review_id").to_csv(tmp_path / "more.csv", index=False)
     updated = engine.add_reviews(engine.read_reviews([tmp_path / "more.csv"]), first_format.root)
     assert (updated.manifest.n_reviews, set(updated.stages.values())) == (N_REVIEWS + 20, {"done"})
     assert len(updated.feedback.events()) == 1
+    assert [(each.number, each.new) for each in updated.additions] == [(0, N_REVIEWS), (1, 20)]
+    additions.undo(updated.root)
+    pd.testing.assert_frame_equal(updated.table("reviews"), before["reviews"])
+    pd.testing.assert_frame_equal(updated.table("venues"), before["venues"])
+    assert updated.manifest.format_version == 2

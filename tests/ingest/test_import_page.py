@@ -93,7 +93,7 @@ def test_files_as_venues_a_merge_and_the_papers_minimums(visit):
     assert app.subheader[0].value == "2 reviews of 2 restaurants"
     app = checked(labelled(app.button, "Merge").click())
     assert app.subheader[0].value == "2 reviews of 1 restaurant"
-    app = checked(labelled(app.button, "The paper's 6 and 50").click())
+    app = checked(labelled(app.button, "6 and 50, as in Personality Proxies").click())
     assert [field.value for field in app.number_input] == [6, 50]
     assert labelled(app.button, "Start the analysis").disabled
 

@@ -2,12 +2,10 @@
 
 import json
 
-import pandas as pd
 import pytest
 
 from engine.errors import UserError
 from engine.ingest.lookalikes import lookalikes, reviewed_venues
-from engine.ingest.merge import add_reviews
 from engine.ingest.outlook import outlook
 from engine.ingest.read import read_reviews
 from engine.ingest.report import Report
@@ -157,45 +155,6 @@ def test_one_restaurant_on_two_sites_is_suggested_and_can_be_merged(save):
     merged = read_reviews(files, same_venues={"Grey Heron": "g1"})
     assert merged.reviews["venue_id"].value_counts()["g1"] == 4
     assert list(merged.venues.set_index("venue_id").loc["g1", ["name", "cuisine"]]) == ["The Grey Heron", "Pub"]
-    later = read_reviews(save("later.csv", "business_id,rating,text\ny1,2,Went back and regretted it\n"))
-    assert add_reviews(merged, later).reviews["venue_id"].iloc[-1] == "g1"
-
-
-def test_next_weeks_export_adds_only_what_is_new_although_relative_dates_moved(read):
-    header = "author,stars,date,text\n"
-    old = read(
-        header + f"Ada,5,2 days ago,\n,4,3 weeks ago,{LONG}\n,5,6 days ago,\nBo,2,a year ago,Meh\n",
-        export_date="2024-06-01",
-    )
-    rows = "Cy,1,a day ago,Cold\n,5,a day ago,\n"
-    rows += f"Ada,5,a week ago,\n,4,a month ago,{LONG}\n,5,a week ago,\nBo,2,a year ago,Meh\n"
-    both = add_reviews(old, read(header + rows, "later.csv", export_date="2024-06-08"))
-
-    pd.testing.assert_frame_equal(both.reviews.head(4), old.reviews)
-    assert both.reviews["date"][4:].tolist() == [pd.Timestamp("2024-06-07")] * 2
-    assert (both.report.rows, both.report.kept, both.report.duplicates) == (10, 6, 4)
-    assert both.set_aside[["file", "line"]].to_numpy().tolist() == [["later.csv", line] for line in (4, 5, 6, 7)]
-    assert add_reviews(both, old) is both
-
-
-def test_look_alike_reviews_that_are_new_are_added(read):
-    old = read("id,guest,stars,date\n1,Ada,5,2024-01-05\n2,,5,2024-01-06\n")
-    new = read("id,guest,stars,date\n1,Ada,5,2024-02-05\n2,,5,2024-01-07\n")
-    assert len(add_reviews(old, new).reviews) == 4
-    assert len(add_reviews(read("stars,text\n5,\n4,Good\n"), read("stars,text\n5,\n3,Slow\n")).reviews) == 4
-
-
-def test_an_edited_review_is_known_by_its_id_and_columns_may_differ(read):
-    old = read("review_id,restaurant,stars,text,table\nChZ9xk2,Café Luna,2,Cold,4\n")
-    new = read(
-        "review_id,restaurant,stars,text,Table,shift\nChZ9xk2,cafe luna,4,OK,4,1\nChQ1mm7,cafe luna,5,Hot,bar,2\n"
-    )
-    both = add_reviews(old, new)
-    assert both.reviews[["venue_id", "text", "table"]].to_numpy().tolist() == [
-        ["Café Luna", "Cold", "4"],
-        ["Café Luna", "Hot", "bar"],
-    ]
-    assert list(both.venues["venue_id"]) == ["Café Luna"]
 
 
 def test_overlapping_files_count_once(save):

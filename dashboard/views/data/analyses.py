@@ -17,8 +17,9 @@ from engine.errors import UserError
 
 def render() -> None:
     stored = library.list_analyses()
+    labels = library.labels({folder: entry for folder, entry in stored.items() if isinstance(entry, Manifest)})
     for folder, entry in stored.items():
-        name = entry.name if isinstance(entry, Manifest) else folder.name
+        name = labels.get(folder, folder.name)
         is_open = folder == st.session_state[session.OPEN]
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(name)}**  \n:gray[{_summary(entry)}]", width="stretch")

@@ -1,5 +1,5 @@
 from dashboard import session
-from dashboard.views.data import analyses, progress, report
+from dashboard.views.data import additions, analyses, erasure, progress, report, restaurants
 from dashboard.views.data.screening import cases as screening
 from dashboard.views.data.upload import steps as data_import
 from dashboard.widgets.controls import tabs
@@ -10,9 +10,12 @@ analysis = session.current()
 tabs(
     {
         "add": ("Add reviews", data_import.render),
+        "additions": ("Additions", lambda: additions.render(analysis)),
+        "restaurants": ("Restaurants", lambda: restaurants.render(analysis)),
         "progress": ("Progress", lambda: progress.render(analysis)),
         "reading": ("How it was read", lambda: report.render(analysis)),
         "screening": ("Screening", lambda: screening.render(analysis) if session.ready("screening") else None),
+        "erase": ("Erase a reviewer", lambda: erasure.render(analysis)),
         "analyses": ("All analyses", analyses.render),
     }
 )

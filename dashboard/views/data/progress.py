@@ -55,12 +55,12 @@ def _stages(analysis: Analysis) -> None:
             if record.state == "running":
                 st.progress(record.progress, plain(record.reason))
             else:
-                st.caption(_status(record, analysis.manifest.n_reviews))
+                st.caption(_status(record, analysis))
 
 
-def _status(record: StageRecord, n_reviews: int) -> str:
-    if record.state == "done" and record.output and (unseen := n_reviews - record.output.learned_from):
-        return f"As fitted before the last {counted(unseen, 'review')}"
+def _status(record: StageRecord, analysis: Analysis) -> str:
+    if record.state == "done" and record.output and (unseen := len(analysis.unseen_by(record.output))):
+        return f"As fitted before the last {counted(unseen, 'new or edited review')}"
     if record.state == "done" and record.seconds is not None:
         return f"Done in {record.seconds:.1f} s"
     return record.state.capitalize() + (f": {plain(record.reason)}" if record.reason else "")

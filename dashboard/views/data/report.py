@@ -26,7 +26,7 @@ def render(analysis: Analysis) -> None:
 def show_account(report: Report, set_aside: pd.DataFrame) -> None:
     """What became of every row, and what the reader decided."""
     rows = counted(report.rows, "row")
-    with panel(f"{report.kept:,} of {rows} kept" if len(set_aside) else "Every row was kept"):
+    with panel(f"{report.kept:,} of {rows} kept" if report.kept < report.rows else "Every row was kept"):
         with st.container(horizontal=True):
             st.metric("Rows in the files", f"{report.rows:,}", help="Titles, headers and empty rows are not counted.")
             st.metric("Kept", f"{report.kept:,}", help="Every row with a rating or a text.")

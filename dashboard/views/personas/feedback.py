@@ -74,5 +74,7 @@ def _merge_button() -> None:
     waiting = analysis.feedback.as_dataset()
     ratings = counted(len(waiting.reviews), "rating")
     with st.popover(f"Merge {ratings} into the reviews", disabled=waiting.reviews.empty or analysis.running):
-        st.markdown(f"This adds {ratings} as reviews without text and updates the analysis. It cannot be undone.")
+        st.markdown(
+            f"This adds {ratings} as reviews without text and updates the analysis. Data > Additions undoes it."
+        )
         st.button("Merge", type="primary", on_click=action(session.add_to_analysis), args=(waiting,))

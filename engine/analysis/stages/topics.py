@@ -31,7 +31,8 @@ def run(context: Context) -> None:
 
     context.progress(0.05, "Choosing the words")
     folder = context.fit(fit)
-    context.map(_apply, folder, _venue_facts(context), languages=ANALYSED_LANGUAGES)
+    covariates = context.settings.topics.covariates
+    context.map(_apply, folder, _venue_facts(context), languages=ANALYSED_LANGUAGES, columns=covariates)
     learned = LearnedTopics.load(folder)
     context.write("topics", pd.DataFrame({"topic": range(1, len(learned.names) + 1), "name": learned.names}))
     context.write("topic_words", word_table(learned.topic_word, learned.vocabulary.terms, learned.term_counts))
@@ -39,7 +40,7 @@ def run(context: Context) -> None:
 
 def read_corpus(context: Context) -> Corpus:
     settings, facts = context.settings.topics, _venue_facts(context)
-    sample = context.sample(settings.sample_words, languages=ANALYSED_LANGUAGES)
+    sample = context.sample(settings.sample_words, languages=ANALYSED_LANGUAGES, columns=settings.covariates)
     reviews = _with_facts(sample.reviews, facts)
     if unknown := [name for name in settings.covariates if name not in reviews or name in (ROW, TEXT)]:
         raise UserError(f"Topics cannot depend on “{unknown[0]}”: it is no column of the reviews or the venues.")

@@ -16,7 +16,7 @@ BY_ANALYST, FEW_BY_REVIEWER, FEW_OF_VENUE = "analyst", "few_by_reviewer", "few_o
 
 
 class Screen:
-    """Reviews made ready for the rules. A review's `row` is its position; anonymous reviews are never suspects."""
+    """Reviews made ready for the rules. In the evidence, `row` is a position. Anonymous reviews are never suspects."""
 
     def __init__(self, reviews: pd.DataFrame, venues: pd.DataFrame) -> None:
         reviews = reviews.reset_index(drop=True)

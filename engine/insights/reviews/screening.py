@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from engine.ingest.screening.screen import below_minimums, suspects_left_out
+from engine.ingest.screening.screen import BY_ANALYST, below_minimums, suspects_left_out
 from engine.ingest.screening.settings import ScreeningSettings
 from engine.insights.scope import ALL, Scope
 from engine.source import Source
@@ -40,10 +40,11 @@ _EVIDENCE = """
 """
 _TOTALS = """
     SELECT count(*) AS reviews, count(DISTINCT user_id) AS reviewers,
-        count(*) FILTER (reason NOT LIKE 'few_%') AS suspect_reviews,
-        count(DISTINCT user_id) FILTER (reason NOT LIKE 'few_%') AS suspects,
+        count(*) FILTER (fake) AS suspect_reviews, count(DISTINCT user_id) FILTER (fake) AS suspects,
+        count(*) FILTER (reason = $analyst) AS analyst_reviews,
+        count(DISTINCT user_id) FILTER (reason = $analyst) AS by_analyst,
         count(*) FILTER (reason LIKE 'few_%') AS below_minimums
-    FROM filtered LEFT JOIN left_out USING (row)
+    FROM (SELECT *, reason NOT LIKE 'few_%' AND reason != $analyst AS fake FROM filtered LEFT JOIN left_out USING (row))
 """
 _EFFECTS = """
     SELECT any_value(name) AS name, count(*) FILTER (fake) AS left_out, avg(rating) AS with_them,
@@ -58,13 +59,15 @@ _EFFECTS = """
 class Totals(NamedTuple):
     reviews: int
     reviewers: int
-    suspect_reviews: int  # left out as fake, by a rule or by the analyst
+    suspect_reviews: int  # left out by a rule, as fake
     suspects: int
+    analyst_reviews: int  # left out by the analyst, for reasons that we do not know
+    by_analyst: int
     below_minimums: int
 
 
 def totals(source: Source, scope: Scope = ALL) -> Totals:
-    return Totals(*scope.query(source, _TOTALS).iloc[0].tolist())
+    return Totals(*scope.query(source, _TOTALS, analyst=BY_ANALYST).iloc[0].tolist())
 
 
 def cases(source: Source, settings: ScreeningSettings) -> pd.DataFrame:

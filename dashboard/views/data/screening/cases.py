@@ -57,6 +57,9 @@ def _summary(totals: screening.Totals, cases: pd.DataFrame) -> None:
             + (f"{counted(flagged, 'case')} below {'is' if flagged == 1 else 'are'} only flagged. " * bool(flagged))
             + "Nothing is deleted, and you have the last word."
         )
+    if totals.by_analyst:
+        theirs = counted(totals.analyst_reviews, "review")
+        st.markdown(f"You have left out {counted(totals.by_analyst, 'reviewer')} yourself, with {theirs}.")
     if totals.below_minimums:
         st.caption(f"The minimums below leave out {counted(totals.below_minimums, 'review')}.")
 
@@ -120,7 +123,7 @@ def _effects() -> None:
     shown = effects.head(MOST_VENUES)
     top = shown.iloc[0]
     title = f"{plain(top['name'])} moves from {top['with_them']:.2f} to {top['without_them']:.2f} stars"
-    with st.container(), panel(title, "Change in mean rating once the suspects are left out"):
+    with st.container(), panel(title, "Change in mean rating once these reviewers are left out"):
         notes = [f"{counted(n, 'review')} left out" for n in shown["left_out"]]
         figure = bars(shown["name"], shown["change"], number="+.2f", colours=ACCENT, notes=notes)
         chart(figure, "Change in each restaurant's mean rating without the suspects")
@@ -138,6 +141,7 @@ def _earlier_decisions(analysis: Analysis) -> None:
 
 
 def _decide(analysis: Analysis, reviewers: Iterable[str], keep: bool) -> None:
-    for reviewer in reviewers:
-        analysis.edits.set("restored", reviewer, keep)
+    analysis.edits.set_many("restored", dict.fromkeys(reviewers, keep))
+    if analysis.running:
+        st.toast("Saved. The pages follow once the run under way has finished.", icon=":material/hourglass_top:")
     session.rerun_analysis()

@@ -45,7 +45,9 @@ def render() -> Staged | None:
 
 
 def _stage(staged: Staged | None, key: str) -> None:
-    staged = staged or Staged.create()
+    """A run's progress redraws the page, which can cut this short and call it again. Both calls fill one import."""
+    staged = staged or Staged.find(st.session_state.get(f"{key} token")) or Staged.create()
+    st.session_state[f"{key} token"] = staged.token
     for file in st.session_state[key] or []:
         staged.add(file.name, file.getvalue())
     state.change(upload=staged.token)

@@ -7,15 +7,17 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.guard import action
+from dashboard.views.data.additions import show_outcome
 from dashboard.views.data.upload import venues as data_import_venues
 from dashboard.views.data.upload.choices import NO_VENUE_CHOICES, overrule, stored
+from dashboard.views.data.waiting import is_busy
 from dashboard.widgets.elements import panel
 from dashboard.wording import counted, plain
+from engine.analysis import additions
 from engine.analysis.analysis import Analysis
 from engine.analysis.settings import Settings
 from engine.ingest.dataset import Dataset
 from engine.ingest.lookalikes import reviewed_venues
-from engine.ingest.merge import already_there, known_venues
 from engine.ingest.roles.plan import Plan
 from engine.ingest.screening.screen import below_minimums
 from engine.ingest.screening.settings import PAPER_PRESET, ScreeningSettings
@@ -29,6 +31,15 @@ _MINIMUMS = {
 }
 
 
+def adds(staged: Staged, plans: list[Plan]) -> bool:
+    """Whether the files go to the open analysis. Until the analyst says, they do if it has had files like them."""
+    analysis = session.whole()
+    if analysis.manifest.invented or staged.choices.add is not None:
+        return bool(staged.choices.add) and not analysis.manifest.invented
+    known = {layout.signature for layout in analysis.report.layouts if layout.kind == "reviews"}
+    return any(plan.layout.signature in known for plan in plans)
+
+
 def render(staged: Staged, dataset: Dataset, plans: list[Plan]) -> bool:
     """Whether the run has just been started."""
     analysis = session.whole()
@@ -38,14 +49,14 @@ def render(staged: Staged, dataset: Dataset, plans: list[Plan]) -> bool:
             st.radio(
                 "Where the reviews go",
                 [False, True],
-                index=int(staged.choices.add),
+                index=int(adds(staged, plans)),
                 format_func=lambda add: f"Add to “{plain(analysis.manifest.name)}”" if add else "Start a new analysis",
                 horizontal=True,
                 label_visibility="collapsed",
-                **stored(staged, "add", **NO_VENUE_CHOICES),
+                **stored(staged, "add", about=adds(staged, plans), **NO_VENUE_CHOICES),
             )
         data_import_venues.ask_for_unnamed(staged, plans)
-        started = _add(staged, dataset, analysis) if can_add and staged.choices.add else _start(staged, dataset)
+        started = _add(staged, dataset, analysis) if adds(staged, plans) else _start(staged, dataset)
     if started:
         staged.discard()
         session.switch_to(started.root, tab="progress")
@@ -99,7 +110,10 @@ def _ask_minimums(staged: Staged, dataset: Dataset) -> ScreeningSettings | None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             for field, label in _MINIMUMS.items():
                 st.number_input(label, min_value=1, value=getattr(settings, field), **stored(staged, field))
-            for label, preset in (("Everyone", ScreeningSettings()), ("The paper's 6 and 50", PAPER_PRESET)):
+            for label, preset in (
+                ("Everyone", ScreeningSettings()),
+                ("6 and 50, as in Personality Proxies", PAPER_PRESET),
+            ):
                 st.button(
                     label, on_click=action(overrule), args=(staged,), kwargs=preset.model_dump(include={*_MINIMUMS})
                 )
@@ -114,25 +128,35 @@ def _ask_minimums(staged: Staged, dataset: Dataset) -> ScreeningSettings | None:
 
 
 def _add(staged: Staged, dataset: Dataset, analysis: Analysis) -> Analysis | None:
-    key = (analysis.manifest.dataset.folder, staged.fingerprint, staged.choices.reading.model_dump_json())
-    existing, known, unseen = _compare((*key, dataset.report.model_dump_json()), analysis, dataset)
-    venues = reviewed_venues(dataset)
-    data_import_venues.offer_merges(staged, venues[~venues["venue_id"].isin(known)], existing)
-    strangers = (~venues["venue_id"].isin([*known, *existing["venue_id"]])).sum()
-    st.markdown(
-        f"New to this analysis: **{counted(unseen, 'review')}** and {counted(strangers, 'restaurant')}. "
-        f"Already there: {counted(len(dataset.reviews) - unseen, 'review')}. Your names and edits stay."
-    )
-    if not st.button(f"Add {counted(unseen, 'review')}", type="primary", icon=":material/add:", disabled=not unseen):
+    choices = staged.choices
+    key = (analysis.manifest.dataset.folder, staged.fingerprint, choices.reading.model_dump_json(), choices.newest)
+    found = _preview((*key, dataset.report.model_dump_json()), analysis, dataset, choices.newest)
+    change, addition, venues = found.change, found.change.addition, reviewed_venues(dataset)
+    existing = reviewed_venues(change.before).assign(site="in the analysis")
+    data_import_venues.offer_merges(staged, venues[~venues["venue_id"].isin(addition.aliases)], existing)
+    show_outcome(addition)
+    if addition.outdated or choices.newest:
+        st.checkbox("This export is the newest: take its versions", choices.newest, **stored(staged, "newest"))
+    if not change.matters:
+        st.info("The analysis has all of this already, so there is nothing to add.", icon=":material/done_all:")
+        return None
+    if found.doubts:
+        st.warning(plain(" ".join(found.doubts)), title="Is this the right file?", icon=":material/help:")
+    elif found.unrelated:
+        st.info("It names none of this analysis' restaurants, and has none of its reviews.", icon=":material/info:")
+    label = f"Add {counted(addition.new, 'review')}" if addition.new else "Update the reviews"
+    if not st.button(
+        "Add it anyway" if found.doubts else label,
+        type="secondary" if found.doubts else "primary",
+        icon=":material/add:",
+        disabled=is_busy(analysis, "These can be added"),
+    ):
         return None
     with st.spinner("Storing the reviews…"):
-        session.add_to_analysis(dataset)
+        session.add_to_analysis(dataset, anyway=bool(found.doubts), newest=choices.newest)
     return analysis
 
 
-@st.cache_data(max_entries=4, show_spinner="Looking for overlaps…")
-def _compare(key: object, _analysis: Analysis, _new: Dataset) -> tuple[pd.DataFrame, list[str], int]:
-    """The analysis' venues, the new ids that it knows under others, and how many reviews it lacks."""
-    old = Dataset(_analysis.table("reviews"), _analysis.table("venues"), report=_analysis.report)
-    existing = reviewed_venues(old).assign(site="in the analysis")
-    return existing, [*known_venues(old, _new)], int((~already_there(old, _new)).sum())
+@st.cache_resource(max_entries=1, ttl=1800, show_spinner="Looking for overlaps…")
+def _preview(key: object, _analysis: Analysis, _export: Dataset, newest: bool) -> additions.Preview:
+    return additions.preview(_export, _analysis.root, newest=newest)

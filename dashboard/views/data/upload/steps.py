@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from dashboard import session
 from dashboard.guard import action
 from dashboard.views.data.report import show_account
 from dashboard.views.data.upload import files as data_import_files
@@ -45,6 +46,8 @@ def render() -> None:
         st.error(plain(error), title="This file cannot be read", icon=":material/error:")
         return
     plans = _plan(staged.fingerprint, repr(options.corrections), upload, options)
+    if start.adds(staged, plans):
+        options = options.model_copy(update={"earlier": session.whole().report})
     try:
         dataset, summary, prospects = _build(staged.fingerprint, options.model_dump_json(), upload, plans, options)
     except AmbiguousDates as question:

@@ -1,0 +1,1 @@
+"""Every version of every review, the additions that brought them, and the current reviews that follow."""
