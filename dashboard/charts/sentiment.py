@@ -54,19 +54,16 @@ def score_steps(words: pd.DataFrame) -> go.Figure:
 
 
 def score_by_stars(by_stars: pd.DataFrame) -> go.Figure:
-    """From `scores_by_stars`: the mean score of each rating, with and without the learned words."""
-    figure = new_figure(showlegend=True)
-    for name, column, colour in (("Built-in words", "base_score", MUTED), ("With learned words", "score", ACCENT)):
-        figure.add_scatter(
-            name=name,
-            x=by_stars["stars"],
-            y=by_stars[column],
-            mode="lines+markers",
-            line_color=colour,
-            marker_size=9,
-            customdata=by_stars["reviews"],
-            hovertemplate=f"{name}: %{{y:+.2f}}<br>%{{customdata:,}} reviews<extra></extra>",
-        )
+    """From `scores_by_stars`: the mean score of each rating."""
+    figure = new_figure().add_scatter(
+        x=by_stars["stars"],
+        y=by_stars["score"],
+        mode="lines+markers",
+        line_color=ACCENT,
+        marker_size=9,
+        customdata=by_stars["reviews"],
+        hovertemplate="%{y:+.2f}<br>%{customdata:,} reviews<extra></extra>",
+    )
     figure.add_hline(0, line={"color": MUTED, "dash": "dot", "width": 1})
     figure.update_xaxes(dtick=1, ticksuffix=" ★", range=[0.7, 5.3])
     return figure.update_yaxes(title="Mean score", range=[-5.3, 5.3])

@@ -17,7 +17,6 @@ from dashboard.cli.report import report
 from dashboard.cli.train.foods import train_foods
 from dashboard.cli.train.personality import train_personality
 from dashboard.cli.train.reader import train_reader
-from dashboard.cli.train.sentiment import train_sentiment
 from engine.errors import UserError, in_plain_words
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -52,7 +51,6 @@ app.command()(pack)
 app.command("list")(list_analyses)
 app.command()(delete)
 train.command("personality")(train_personality)
-train.command("sentiment")(train_sentiment)
 app.add_typer(train, name="train")
 train.command("foods")(train_foods)
 train.command("reader")(train_reader)

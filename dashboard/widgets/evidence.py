@@ -69,7 +69,7 @@ def pages_of(search: Search, *, order: str = "Newest", size: int = 10, in_url: b
     else:
         skip = (st.pagination(math.ceil(found / size), key=f"page {search} {order}") - 1) * size
     with listing:
-        quotes(session.ask(reviews.find, search, order=order, limit=size, skip=skip), whole=True)
+        quotes(session.ask(reviews.find, search, order=order, limit=size, skip=skip), whole=True, key=f"found {in_url}")
 
 
 def _ask(evidence: Evidence) -> None:

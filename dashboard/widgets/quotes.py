@@ -4,22 +4,39 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import session
-from dashboard.wording.quote_markup import marked, quotes_html
+from dashboard.widgets import corrections
+from dashboard.wording.quote_markup import marked, points_of, quotes_html
 from engine.insights.reviews.search import quoted
 
 
-def quotes(found: pd.DataFrame, *, whole: bool = False, length: int = 340, empty: str = "No review matches.") -> None:
+def quotes(
+    found: pd.DataFrame,
+    *,
+    whole: bool = False,
+    length: int = 340,
+    empty: str = "No review matches.",
+    key: str | None = None,
+) -> None:
     """Show the reviews in the column `row`, in that order.
 
-    Optional columns `start` and `stop` mark characters, in the colour of an optional `sentiment`; a review may have
-    several marks, one per line of the frame.
+    Optional columns `start` and `stop` mark characters of the text, or of the headline where `field` says so, in the
+    colour of an optional `sentiment`; a review may have several marks, one per line of the frame.
     A review is cut to about `length` around its first mark unless `whole`.
+    An optional `point` is named under the quote. With a `key`, unique on the page, an analyst can correct it there.
     """
     if found.empty:
         st.caption(empty)
         return
     reviews = session.ask(quoted, tuple(dict.fromkeys(found["row"].tolist())))
-    st.html(quotes_html(reviews, found, None if whole else length))
+    if not (key and session.can_edit() and points_of(found)):
+        st.html(quotes_html(reviews, found, None if whole else length))
+        return
+    with st.container(gap=None):
+        for number, row in enumerate(reviews["row"].tolist()):
+            with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+                st.html(quotes_html(reviews.iloc[[number]], found, None if whole else length))
+                if points := points_of(found[found["row"] == row]):
+                    corrections.offer(row, points, key)
 
 
 def marked_text(text: str, marks: pd.DataFrame) -> None:

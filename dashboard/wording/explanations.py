@@ -56,10 +56,10 @@ VOICES: dict[ModelName, Voice] = {
         typical="Typical review",
         groups="theme",
         unnamed=tuple(OTHER_GROUPS.values()),
-        level="group",
+        level="name",
         help=_SHAP.format("review's estimated rating")
         + "They are associations: what goes with higher or lower stars, not proof of what causes them. "
-        "General remarks are clauses about no theme, such as “never again”.",
+        "General remarks are sentences that make no specific point, such as “never again”.",
     ),
     "hybrid": Voice(
         model="hybrid",

@@ -8,6 +8,8 @@ import pandas as pd
 
 from dashboard import wording
 from dashboard.charts.style import ACCENT, tone
+from engine.columns import FIELD, HEADLINE
+from engine.reader.points import POINTS
 
 STYLE = Path(__file__).parents[1] / "assets" / "quotes.css"
 
@@ -18,16 +20,23 @@ def quotes_html(reviews: pd.DataFrame, marks: pd.DataFrame, length: int | None) 
     return "".join(_quote(review, marks[marks["row"] == review.row], length) for review in reviews.itertuples())
 
 
+def points_of(marks: pd.DataFrame) -> list[str]:
+    return [point for point in dict.fromkeys(marks.get("point", ())) if point in POINTS]
+
+
 def _quote(review: Any, marks: pd.DataFrame, length: int | None) -> str:
+    labels = ", ".join(POINTS[point].label for point in points_of(marks))
+    in_headline = marks.reindex(columns=[FIELD])[FIELD].isin([HEADLINE])
+    headline_marks, marks = marks[in_headline], marks[~in_headline]
     text = review.text if isinstance(review.text, str) else ""
     first, stop = (0, len(text)) if length is None else _excerpt(text, marks, length)
     body = ("… " if first else "") + marked(text, marks, first, stop) + (" …" if stop < len(text) else "")
     if isinstance(review.headline, str):
-        body = f"<b>{escape(review.headline)}</b>\n{body}"
+        body = f"<b>{marked(review.headline, headline_marks, 0, len(review.headline))}</b>\n{body}"
     reply = (
         f'<p class="reply">Reply: {escape(review.reply)}</p>' if not length and isinstance(review.reply, str) else ""
     )
-    facts = (wording.stars(review.rating), review.venue, wording.day(review.date, review.date_precision))
+    facts = (wording.stars(review.rating), review.venue, wording.day(review.date, review.date_precision), labels)
     return (
         f'<blockquote class="quote" style="--tone: {tone(review.rating, neutral=3)}">'
         f"<p>{body or '<i>A rating without words</i>'}</p>{reply}"

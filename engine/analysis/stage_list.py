@@ -25,7 +25,7 @@ class Stage:
 
 _TEXT = ("screening", "tokens")
 _TASTES = ("sentiment", "food")
-_PROFILES = (*_TASTES, "topics", "personality")
+_PROFILES = (*_TASTES, "themes", "topics", "personality")
 
 STAGES = {
     stage.name: stage
@@ -39,12 +39,27 @@ STAGES = {
         Stage(name="tokens", title="Splitting the text", version=3, reads=("text",), seeded=False),
         Stage(name="reader", title="Reading the reviews", reads=("reader",), needs=("tokens",), seeded=False),
         Stage(
+            name="themes",
+            title="Themes and points",
+            needs=("tokens", "reader"),
+            corrections=("theme", "lexicon", "review_point"),
+            seeded=False,
+        ),
+        Stage(
             name="sentiment",
-            title="Sentiment and themes",
+            title="Sentiment",
+            version=2,
             reads=("sentiment",),
-            needs=_TEXT,
+            needs=(*_TEXT, "reader"),
             settings=("sentiment",),
-            edits=("lexicon", "theme"),
+            corrections=("lexicon",),
+        ),
+        Stage(
+            name="drivers",
+            title="What moves the stars",
+            version=2,
+            needs=(*_TEXT, "reader", "themes"),
+            follows=("themes",),
         ),
         Stage(
             name="food",
@@ -55,13 +70,6 @@ STAGES = {
             edits=("dish",),
         ),
         Stage(name="topics", title="Topics", reads=("topics",), needs=_TEXT, uses=("food",), settings=("topics",)),
-        Stage(
-            name="drivers",
-            title="What moves the stars",
-            needs=(*_TEXT, "sentiment"),
-            uses=("food", "topics"),
-            edits=("topic_use",),
-        ),
         Stage(name="personality", title="Personality", reads=("personality",), needs=_TEXT, settings=("personality",)),
         Stage(name="personas", title="Personas", needs=("screening",), uses=_TASTES, settings=("recommenders",)),
         Stage(

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from engine.explain.drivers.features import GUEST, KINDS, OTHER_GROUPS, TOPICS, group_of, kind_of
+from engine.explain.drivers.features import GUEST, KINDS, OTHER_GROUPS, REMARKS, TOPICS, group_of, kind_of
 from engine.explain.names import EMBEDDINGS, FAMILIES, distinct, group_name, is_embedding, name_features
 from engine.explain.registry import ModelName
+from engine.reader.points import POINTS
 from engine.recommenders.features.keys import topic_subject
 from engine.resources import read_toml
 from engine.source import Source
@@ -16,14 +17,19 @@ from engine.topics.groups import topic_groups
 
 
 class Label(NamedTuple):
-    """Features with one `name` are one line. The one that `leads` it gives its value, which may be `logged`."""
+    """Features with one `name` are one line. The one that `leads` it gives its value, which may be `logged`.
+
+    The value of a `point` is 0 in a review that does not make it.
+    """
 
     name: str
     group: str
     leads: bool = True
     logged: bool = False
+    point: bool = False
 
 
+HIDDEN = "Hidden themes"
 _RANKER = read_toml(Path(__file__).with_name("ranker_names.toml"))
 RANKER_LABELS = {
     key: Label(name, group, key == keys[0], key in _RANKER["logarithms"])
@@ -66,12 +72,16 @@ def _of_drivers(source: Source, keys: Sequence[str]) -> list[Label]:
     groups, topics = dict(source.query("SELECT theme, label FROM themes").values) | OTHER_GROUPS, topic_names(source)
     labels = [_of_driver(key, groups, topics) for key in keys]
     names = distinct(label.name for label in labels)
-    return [label._replace(name=name) for label, name in zip(labels, names, strict=True)]
+    return [label._replace(name=name) if label.leads else label for label, name in zip(labels, names, strict=True)]
 
 
 def _of_driver(key: str, groups: Mapping[str, str], topics: Mapping[str, str]) -> Label:
     group, kind = group_of(key), kind_of(key)
     title = groups.get(group, group.capitalize())
+    if kind in POINTS and group not in groups:
+        return Label(HIDDEN, OTHER_GROUPS[REMARKS], leads=False)
+    if kind in POINTS:
+        return Label(POINTS[kind].label, title, point=True)
     if group == TOPICS:
         return Label(f"Topic: {topics.get(kind, kind)}", title)
     return Label(f"{'Guest' if group == GUEST else title}: {KINDS[kind][1]}", title)

@@ -131,7 +131,7 @@ def _illness(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
                     kind="illness",
                     tone=-1,
                     headline=f"Guests report illness or an allergy problem at {venues.at[venue_id, 'label']}",
-                    evidence=f"{n:,} unhappy review{'s' * (n > 1)}{_dated(period)}.",
+                    evidence=f"{n:,} review{'s' * (n > 1)}{_dated(period)}.",
                     venue_id=venue_id,
                     quotes=urgent.marks(source, "illness", Scope.of(venue_id, period), limit=1),
                 )

@@ -11,6 +11,7 @@ from engine.errors import CannotRun
 from engine.recommenders.features.keys import topic_subject
 from engine.recommenders.roster import Roster
 from engine.recommenders.visits import Tastes, Visits
+from engine.sentiment.review_scores import LEXICON_SCORES
 from engine.source import Source
 from engine.topics.groups import topic_groups
 
@@ -25,6 +26,7 @@ _HELD_OUT = f"""
     SELECT {_COLUMNS} FROM reviews SEMI JOIN (SELECT row FROM splits WHERE split = 'test') USING (row) ORDER BY row
 """
 _THEMES = "SELECT row, theme::VARCHAR AS theme, avg(sentiment) AS sentiment FROM theme_mentions GROUP BY ALL"
+_TONE = f"SELECT row, lexicon_score AS overall FROM {LEXICON_SCORES}"
 _DISH_TONE = "SELECT row, avg(sentiment) AS dishes FROM dish_mentions GROUP BY row"
 
 
@@ -76,7 +78,7 @@ def _signals(source: Source, reviews: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
     signals = {"length": aligned(reviews[["length"]]), "sub_rating": aligned(reviews[list(SUB_RATINGS)])}
     if source.has("review_sentiment"):
-        signals["tone"] = aligned(source.query("SELECT row, score AS overall FROM review_sentiment").set_index(ROW))
+        signals["tone"] = aligned(source.query(_TONE).set_index(ROW))
     if source.has("theme_mentions"):
         signals["theme"] = aligned(source.query(_THEMES).pivot(index=ROW, columns="theme", values="sentiment"))
     if source.has("dish_mentions"):

@@ -3,17 +3,37 @@
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from engine.errors import UserError
+from engine.ingest.languages import detect_languages
+from engine.reader.api import read_texts
+from engine.reader.reading import Reading
 from engine.sentiment.model import SentimentModel
+from engine.sentiment.review_scores import LEXICON_LANGUAGES, review_scores
 from engine.sentiment.settings import SentimentSettings
-from engine.text.tokens import tokenize
 
 
 def score_sentiment(texts: Iterable[str | None], *, settings: SentimentSettings | None = None) -> NDArray[np.float64]:
-    """A score in [-5, 5] for each text, from the lexicon as extended on these texts. A missing text scores 0."""
-    if isinstance(texts, str):
-        raise UserError("Pass a list of texts, not a single string.")
-    tokens = tokenize(texts)
-    return SentimentModel.fit(tokens, settings=settings).score_texts(tokens)
+    """A score in [-5, 5] for each text, in any language. A missing text scores 0.
+
+    `settings` are those of the lexicon, which is extended on these texts.
+    """
+    return text_scores(read_texts(texts), settings=settings)["score"].to_numpy(np.float64, copy=True)
+
+
+def text_scores(
+    reading: Reading, *, model: SentimentModel | None = None, settings: SentimentSettings | None = None
+) -> pd.DataFrame:
+    """The `review_scores` of the texts that were read. Without a `model`, one is fitted on them."""
+    tokens, sentences = reading.tokens, reading.sentences
+    languages = detect_languages(pd.Series(tokens.texts, dtype="str"))
+    model = model or SentimentModel.fit(
+        tokens.take(np.flatnonzero(languages.isin(LEXICON_LANGUAGES))), settings=settings
+    )
+    reviews = model.text_scores(tokens).assign(
+        language=languages,
+        sentences=np.bincount(sentences["text_index"], minlength=tokens.n_texts),
+        total=np.bincount(sentences["text_index"], sentences["sentiment"], tokens.n_texts),
+    )
+    return review_scores(reviews)

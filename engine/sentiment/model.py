@@ -8,23 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.sentiment.clause_scores import ScoredClauses, score_clauses
 from engine.sentiment.lexicon import Reading, lexicon_with
 from engine.sentiment.opinions import SCORE_LIMIT, Opinions, learned_opinions, listed_opinions
 from engine.sentiment.settings import SentimentSettings
 from engine.sentiment.so_pmi import learn_words
-from engine.sentiment.terms import covered
 from engine.text.tokens import Tokens
 
 _WORDS_FILE, _SETTINGS_FILE = "learned_words.parquet", "settings.json"
 
 
 class SentimentModel:
-    """Scores reviews and clauses from -5 to 5.
-
-    Learned words count in a review's score only. They tell how a visit went ("manager", "patio"), which is no
-    verdict on the dish or theme that happens to stand beside them.
-    """
+    """Scores reviews from -5 to 5."""
 
     def __init__(
         self, learned: pd.DataFrame, settings: SentimentSettings, corrections: Mapping[str, float] | None = None
@@ -50,28 +44,21 @@ class SentimentModel:
         settings = SentimentSettings.model_validate_json((folder / _SETTINGS_FILE).read_bytes())
         return cls(pd.read_parquet(folder / _WORDS_FILE), settings, corrections)
 
-    def score_texts(self, tokens: Tokens) -> NDArray[np.float64]:
-        """(n_texts,): each review's score."""
-        return self.text_scores(self.lexicon.read(tokens))["score"].to_numpy(copy=True)
+    def text_scores(self, tokens: Tokens) -> pd.DataFrame:
+        """A row per text: `score`, `base_score` without the learned words, and what its `corrected` words add."""
+        reading = self.lexicon.read(tokens)
+        listed, learned = self._opinions(reading)
 
-    def score_spans(self, tokens: Tokens, first: NDArray[np.integer], stop: NDArray[np.integer]) -> NDArray[np.float64]:
-        """The sentiment of the clause in which each name `first[i]:stop[i]` ends; 0 when no opinion applies."""
-        first, stop = np.asarray(first, np.int64), np.asarray(stop, np.int64)
-        scored = score_clauses(self.lexicon.read(tokens), self.settings, covered(first, stop, len(tokens)))
-        return scored.sentiment[scored.clauses.index[stop - 1]]
+        def total(found: Opinions, counts: NDArray[np.bool_] | bool = True) -> NDArray[np.float64]:
+            return np.bincount(tokens.text_index[found.first], found.value * counts, tokens.n_texts)
 
-    def text_scores(self, reading: Reading) -> pd.DataFrame:
-        """A row per text: `score`, and `base_score` without the learned words."""
-        tokens = reading.tokens
-        listed, learned = (
-            np.bincount(tokens.text_index[found.first], found.value, tokens.n_texts)
-            for found in self._opinions(reading)
-        )
-        totals = pd.DataFrame({"score": listed + learned, "base_score": listed}, dtype=np.float64)
-        return totals.round(6).clip(-SCORE_LIMIT, SCORE_LIMIT)  # rounded, so that words which cancel give exactly 0
-
-    def clause_scores(self, reading: Reading) -> ScoredClauses:
-        return score_clauses(reading, self.settings, np.zeros(len(reading.tokens), bool))
+        totals = {
+            "score": total(listed) + total(learned),
+            "base_score": total(listed),
+            "corrected": total(listed, reading.tokens_in(reading.corrected)[listed.first]),
+        }
+        # Rounded, so that words which cancel give exactly 0.
+        return pd.DataFrame(totals, dtype=np.float64).round(6).clip(-SCORE_LIMIT, SCORE_LIMIT)
 
     def explain(self, tokens: Tokens) -> pd.DataFrame:
         """A row per word that counts, in reading order. A text's `value`s add up to its score before clipping.

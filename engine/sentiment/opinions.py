@@ -30,14 +30,9 @@ class Opinions(NamedTuple):
     complaint: NDArray[np.float64]
 
     @property
-    def in_clause(self) -> NDArray[np.float64]:
-        """What each word says in its own clause, whatever the rest of the sentence does."""
-        return self.weight * self.negation * self.degree
-
-    @property
     def value(self) -> NDArray[np.float64]:
         """What each word adds to its review's score."""
-        return self.in_clause * self.emphasis * self.complaint
+        return self.weight * self.negation * self.degree * self.emphasis * self.complaint
 
 
 def listed_opinions(reading: Reading, settings: SentimentSettings) -> Opinions:

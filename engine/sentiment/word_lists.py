@@ -38,9 +38,8 @@ class Role(IntEnum):
     HYPOTHETICAL = 4
     CONTRAST = 5
     CONCESSION = 6
-    PRONOUN = 7
-    JOINT = 8
-    ALTERNATIVE = 9
+    JOINT = 7
+    ALTERNATIVE = 8
 
 
 class Entry(NamedTuple):
@@ -88,7 +87,7 @@ def seeds() -> list[tuple[list[str], list[str]]]:
 @cache
 def grammar_words(name: str) -> list[str]:
     """A list under [grammar], of both languages."""
-    return [word for lists in _languages() for word in expand(lists["grammar"].get(name, ""))]
+    return [word for lists in _languages() for word in expand(lists.get("grammar", {}).get(name, ""))]
 
 
 @cache

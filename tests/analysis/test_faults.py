@@ -88,7 +88,7 @@ def test_a_read_only_folder_opens_and_refuses_changes_clearly(small):
 def test_a_damaged_table_is_named_and_made_again(small, harm):
     before = small.table("theme_mentions")
     small.edits.set("group", "Mine", ["v01"])
-    harm(table_path(small.folder_of("sentiment"), "theme_mentions"))
+    harm(table_path(small.folder_of("themes"), "theme_mentions"))
     with pytest.raises(Damaged, match="missing or damaged"):
         engine.open_analysis(small.root).table("theme_mentions")
     repaired = engine.update(small.root)

@@ -36,7 +36,7 @@ def test_texts_and_headlines_are_read_in_any_language(read):
     found = read.query(
         """
         SELECT row, field, point, if(field = 'text', text, headline)[sentence_start + 1 : sentence_stop]
-        FROM points JOIN reviews USING (row)
+        FROM read_points JOIN reviews USING (row)
         """
     )
     assert set(found.itertuples(index=False, name=None)) >= {
@@ -51,7 +51,7 @@ def test_texts_and_headlines_are_read_in_any_language(read):
 def test_points_and_vectors_share_the_sentences_numbers(read):
     sentences, vectors = read.table("sentences"), SentenceVectors(read.batches_of("reader"))
     assert sentences["sentence"].tolist() == list(range(len(vectors)))
-    points = read.table("points")
+    points = read.table("read_points")
     assert (
         (sentences.loc[points["sentence"], ["row", "start"]].to_numpy() == points[["row", "sentence_start"]])
         .all()

@@ -35,7 +35,7 @@ def test_a_rerun_redoes_only_what_changed(town, quick, small):
     assert redone(engine.analyze, town, small.root, settings=quick) == set()
     model, before = small.model("sentiment"), small.table("review_sentiment")["score"].mean()
     small.edits.set("lexicon", "the", -2)
-    assert redone(engine.update, small.root) == {"sentiment"}
+    assert redone(engine.update, small.root) == {"themes", "sentiment"}
     assert small.model("sentiment") == model
     assert small.table("review_sentiment")["score"].mean() < before
 
@@ -106,18 +106,20 @@ def test_a_fake_whom_a_small_addition_exposes_leaves_the_drivers_figures(demo_co
     assert praise["row"] not in {*analysis.table("kept")["row"], *analysis.table("driver_effects")["row"]}
 
 
-@pytest.mark.parametrize("change", ["refit", "edit", "new venue", "many reviews"])
+@pytest.mark.parametrize("change", ["refit", "refit after an edit", "new venue", "many reviews"])
 def test_recommenders_are_fitted_again_after_more_than_a_small_addition(town, tmp_path, change):
     skip = ("food", "topics", "drivers", "personality", "personas")
     settings = engine.Settings(skip=skip, recommenders={"models": ("bias",)})
     analysis = engine.analyze(town, tmp_path / "a", settings=settings)
     venues = {"new venue": ["elsewhere"], "many reviews": town.venues["venue_id"]}.get(change, ["v01"])
     ran = redone(engine.add_reviews, visits_to_add(analysis, tmp_path, lambda _: venues)[1], analysis.root)
-    if change in ("refit", "edit"):
+    if change.startswith("refit"):
         assert "recommenders" not in ran
-        if change == "edit":
+        if change != "refit":
+            engine.update(analysis.root, refit=True)
             analysis.edits.set("lexicon", "the", -2)
-        ran = redone(engine.update, analysis.root, refit=change == "refit")
+            assert redone(engine.update, analysis.root) == {"themes", "sentiment"}
+        ran = redone(engine.update, analysis.root, refit=True)
     assert {"recommenders", "evaluation"} <= ran
 
 

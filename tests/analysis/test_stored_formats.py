@@ -15,6 +15,11 @@ from sample_data import city
 
 STORED = Path(__file__).with_name("stored")
 N_REVIEWS = 339
+OLD_TABLES = [
+    *(("sentiment", {"tab": tab}) for tab in ("score", "stars", "edit")),
+    ("changes", {"tab": "urgent", "span": "all"}),
+    ("explanations", {"tab": "why"}),
+]
 FORECASTS = [3.9295, 4.3995, 4.0554]
 
 
@@ -44,6 +49,10 @@ def test_format_1_opens_with_its_tables_models_edits_and_feedback(first_format, 
     assert "v03" not in analysis.recommend(["visitor"])["venue_id"].tolist()
     for view in VIEWS:
         assert not show(analysis, view.name).error
+    assert "Update the analysis" in [button.label for button in show(analysis, "sentiment").button]
+    for view, query in OLD_TABLES:
+        page = show(analysis, view, **query)
+        assert page.subheader and not page.error
 
 
 def test_format_1_takes_more_reviews(first_format, tmp_path):
@@ -52,6 +61,7 @@ def test_format_1_takes_more_reviews(first_format, tmp_path):
     updated = engine.add_reviews(engine.read_reviews([tmp_path / "more.csv"]), first_format.root)
     assert (updated.manifest.n_reviews, set(updated.stages.values())) == (N_REVIEWS + 20, {"done"})
     assert len(updated.feedback.events()) == 1
+    assert updated.table("points")["row"].nunique() > N_REVIEWS / 2
     assert [(each.number, each.new) for each in updated.additions] == [(0, N_REVIEWS), (1, 20)]
     additions.undo(updated.root)
     pd.testing.assert_frame_equal(updated.table("reviews"), before["reviews"])

@@ -6,10 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import engine
 from engine.explain.drivers.features import direction_of
 from engine.explain.drivers.model import Drivers
 from engine.explain.drivers.wording import FOLDS, WordingModel
+from engine.explain.explainer import Case
 from engine.explain.values import attribute
+from engine.insights.explanations.cases import explain_many, explain_one
+from engine.insights.explanations.effects import steps
+from engine.sentiment.point_corrections import KIND, new_correction
 from engine.text.tokens import tokenize
 
 CLAUSES = {
@@ -45,7 +50,7 @@ def wording():
 
 def test_effects_run_the_plausible_way_even_against_the_data():
     rng = np.random.default_rng(0)
-    names = ["wait:praise", "wait:complaints", "wait:wording", "food:sub_rating", "topics:1"]
+    names = ["wait:quick", "wait:wait_food", "remarks:wording", "food:sub_rating", "guest:length"]
     features = pd.DataFrame(rng.random((2000, 5)), columns=names)
     ratings = 3 + np.sin(8 * features).sum(axis=1).to_numpy() / 2
     model = Drivers.fit(features, ratings, seed=0)
@@ -98,9 +103,20 @@ def test_a_clauses_part_does_not_depend_on_its_place(wording, order):
     assert dict(zip(order, parts[1], strict=True)) == pytest.approx(dict(zip(CLAUSES, parts[0], strict=True)), abs=1e-6)
 
 
-def test_the_clauses_parts_add_up_over_the_themes(demo):
-    features = demo.table("driver_features").set_index("row")
-    clauses = demo.query("SELECT row, sum(stars) AS stars FROM clause_stars GROUP BY row").set_index("row")["stars"]
-    by_theme = features.filter(like=":wording")
-    assert (by_theme != 0).sum(axis=1).mean() > 2
-    np.testing.assert_allclose(by_theme.sum(axis=1), clauses.reindex(features.index, fill_value=0), atol=1e-4)
+def test_an_explanation_names_points_and_follows_a_correction_without_a_new_fit(analyse):
+    analysis = analyse(made_up_reviews(), **ONLY_THE_DRIVERS)
+    row = int(analysis.query("SELECT min(row) FROM points WHERE point = 'rude'").iloc[0, 0])
+
+    def rude_staff():
+        found = steps(explain_one(analysis, "drivers", Case(row=row)), explain_many(analysis, "drivers"), "name")
+        return found.set_index("name").loc["Rude staff"]
+
+    assert rude_staff()["effect"] < -0.1 and not rude_staff()["note"]
+    assert "Topics" not in explain_many(analysis, "drivers").summed("group")
+    trees, before = Drivers.load(analysis.folder_of("drivers") / "model").trees, analysis.table("driver_effects")
+    correction = new_correction(analysis, row, "rude", None)
+    analysis.edits.set(KIND, correction.key, correction._asdict())
+    engine.update(analysis.root)
+    assert rude_staff()["effect"] > 0 and rude_staff()["note"] == "not mentioned"
+    assert Drivers.load(analysis.folder_of("drivers") / "model").trees == trees
+    assert before["row"][(analysis.table("driver_effects") != before).any(axis=1)].tolist() == [row]

@@ -40,7 +40,7 @@ def three_tastes():
 @pytest.fixture(scope="session")
 def quick():
     """Settings that leave out whatever personas and feedback can do without."""
-    needed = ("screening", "tokens", "sentiment", "personas", "recommenders")
+    needed = ("screening", "tokens", "reader", "themes", "sentiment", "personas", "recommenders")
     return {
         "skip": tuple(name for name, stage in STAGES.items() if name not in needed and not stage.only_with),
         "recommenders": {"models": ("ease", "nmf_p", "hr"), "list_model": "ease", "personas": {"topics": 3}},

@@ -1,16 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from typer.testing import CliRunner
 
-from dashboard.cli import app
-from engine.errors import UserError
-from engine.sentiment.implied.scorer import ImpliedScorer
-from engine.sentiment.implied.training import train_scorer, training_reviews
-from engine.sentiment.lexicon import lexicon_with
 from engine.sentiment.model import SentimentModel
 from engine.sentiment.so_pmi import so_pmi
 from engine.text.tokens import tokenize
@@ -40,8 +33,8 @@ def test_nothing_is_learned_from_praise_alone():
 def test_learned_words_survive_saving_and_yield_to_corrections(tmp_path):
     SentimentModel.fit(tokenize(ENGLISH)).save(tmp_path)
     tokens = tokenize(["very zingy", "not zingy", "claggy"])
-    assert SentimentModel.load(tmp_path).score_texts(tokens).tolist() == [0.375, -0.375, -0.375]
-    assert SentimentModel.load(tmp_path, {"zingy": 0, "claggy": 1}).score_texts(tokens).tolist() == [0, 0, 1]
+    assert SentimentModel.load(tmp_path).text_scores(tokens)["score"].tolist() == [0.375, -0.375, -0.375]
+    assert SentimentModel.load(tmp_path, {"zingy": 0, "claggy": 1}).text_scores(tokens)["score"].tolist() == [0, 0, 1]
 
 
 def test_so_pmi_by_hand():
@@ -55,31 +48,3 @@ def test_swapping_the_seeds_flips_so_pmi(praise, complaint):
     score, swapped = so_pmi(praise, complaint)[0], so_pmi(complaint, praise)[0]
     assert np.isfinite(score).all()
     np.testing.assert_allclose(score, -swapped, atol=1e-9)
-
-
-def starred_reviews():
-    rows = [(f"plates were licked at table {n}", 5) for n in range(60)]
-    rows += [(f"plates were binned at table {n}", 1) for n in range(40)]
-    return pd.DataFrame(rows, columns=["text", "rating"])
-
-
-def test_training_rows_are_balanced_and_hold_no_test_text():
-    other_set = starred_reviews().tail(5).assign(split="test")
-    chosen = training_reviews([starred_reviews(), other_set], seed=0)
-    assert chosen["liked"].value_counts().tolist() == [35, 35]
-    assert not chosen["text"].isin(other_set["text"]).any()
-
-
-def test_training_needs_both_kinds_of_review():
-    with pytest.raises(UserError, match="five stars"):
-        train_scorer(training_reviews([starred_reviews().head(60)], seed=0))
-
-
-def test_the_command_trains_a_scorer_and_replaces_no_file(tmp_path):
-    starred_reviews().to_csv(tmp_path / "reviews.csv", index=False)
-    command = ["train", "sentiment", str(tmp_path / "reviews.csv"), "--out", str(tmp_path / "weights.npz")]
-    assert CliRunner().invoke(app, command).exit_code == 0
-    reading = lexicon_with().read(tokenize(["licked", "binned", "unheard"]))
-    evidence = ImpliedScorer.load(tmp_path / "weights.npz").evidence(reading, np.arange(3), np.zeros(3, bool))
-    assert np.sign(evidence).tolist() == [1, -1, 0]
-    assert "exists already" in str(CliRunner().invoke(app, command).exception)

@@ -7,8 +7,8 @@ from engine.analysis.stage_list import STAGES
 from engine.insights.scope import Scope
 from engine.insights.sentiment import lexicon, themes
 
-LATER_STAGES = tuple(name for name in STAGES if name not in ("screening", "tokens", "sentiment"))
-TABS = ("Praise and complaints", "How a score adds up", "Learned words", "Against the stars", "Edit the themes")
+LATER_STAGES = tuple(name for name in STAGES if name not in ("screening", "tokens", "reader", "themes", "sentiment"))
+TABS = ("themes", "score", "words", "stars", "edit")
 KINDS = (  # venue, stars, how many, text
     ("Good", 5, 30, "Delicious ribs. Friendly waiter. Zingy."),
     ("Bad", 1, 25, "Terrible service. Rude waiter. Claggy. Great ribs."),
@@ -42,7 +42,8 @@ def test_a_review_counts_once_per_theme(analysis):
     quoted = themes.theme_quotes(analysis, "service", tone="complaint", limit=99)
     clauses = quoted.merge(analysis.table("reviews"), on="row")
     assert quoted["row"].is_unique
-    assert [row.text[row.start : row.stop] for row in clauses.itertuples()] == ["Terrible service."] * 25
+    assert len(quoted) == 25
+    assert {row.text[row.start : row.stop] for row in clauses.itertuples()} <= {"Terrible service", "Rude waiter"}
 
 
 def test_learned_words_are_judged_against_the_stars(analysis):
@@ -58,25 +59,29 @@ def test_correcting_a_word_on_the_page_changes_the_scores(analysis, show, rerun_
     labelled(page.text_input, "Word or phrase").set_value("Claggy")
     labelled(page.selectbox, "Counts as").set_value(2.0)
     labelled(page.button, "Save the correction").click().run()
-    assert analysis.table("review_sentiment")["score"].iloc[-1] == 2
+    corrected = analysis.table("review_sentiment").iloc[-1]
+    assert corrected["lexicon_score"] == 2
     labelled(page.button, "Undo").click().run()
-    assert analysis.table("review_sentiment")["score"].iloc[-1] < 0
+    assert analysis.table("review_sentiment")["score"].iloc[-1] < corrected["score"] - 2
 
 
 def test_adding_and_deleting_a_theme_on_the_page(analysis, show, rerun_at_once):
-    page = show(analysis, "sentiment", tab="Edit the themes")
+    page = show(analysis, "sentiment", tab="edit")
     labelled(page.selectbox, "Theme").set_value("+").run()
     labelled(page.text_input, "Name").set_value("Parking")
     labelled(page.text_area, "Words that always count").set_value("parking")
     labelled(page.button, "Save the theme").click().run()
     assert "Found in 15 reviews" in [title.value for title in page.subheader]
-    labelled(page.button, "Yes, discard what I typed").click().run()
+    page.session_state["confirm own_1"] = True
+    page.run().session_state["confirm own_1"] = True
+    labelled(page.button, "Yes, discard it").click().run()
     assert "Parking" not in themes.theme_summary(analysis)["label"].tolist()
 
 
 def test_the_page_opens_on_its_answer(analysis, show):
-    title = show(analysis, "sentiment").subheader[0].value
-    assert title == "Food quality draws the most praise. Service draws the most complaints"
+    titles = [title.value for title in show(analysis, "sentiment").subheader]
+    assert titles[0].startswith("Food quality draws the most praise")
+    assert titles[1].endswith("is the commonest complaint")
 
 
 @pytest.mark.parametrize("text", ["😍", "Rude staff", "不好吃"])

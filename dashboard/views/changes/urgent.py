@@ -18,10 +18,10 @@ from engine.insights.scope import Scope
 
 PAGE_SIZE = 8
 _KINDS: dict[urgent.Kind, str] = {
-    "illness": "Illness or allergy",
-    "cleanliness": "Hygiene",
+    "incident": "Incidents",
     "unanswered": "Unhappy, no reply",
 }
+_ORDERS = {"incident": "Whatever their stars. The gravest first", "unanswered": "The newest first"}
 _SPANS = {"recent": f"Last {urgent.RECENT_DAYS} days", "year": "Last 12 months", "all": "All time"}
 
 
@@ -29,7 +29,7 @@ def render() -> None:
     available = session.ask(urgent.available)
     kinds = {kind: name for kind, name in _KINDS.items() if kind in available}
     if not kinds:
-        session.ready("sentiment")
+        session.ready("themes")
         return
     now = session.ask(clock)
     periods = {"recent": now.last(days=urgent.RECENT_DAYS), "year": now.last(months=RECENT_MONTHS)} if now else {}
@@ -45,13 +45,13 @@ def render() -> None:
     left, right = st.columns([3, 2]) if len(venues) > 1 else (st.container(), st.container())
     with (
         left,
-        panel(f"{name}: {counted(found, 'review')}", f"The newest first, {scope.dates}"),
+        panel(f"{name}: {counted(found, 'review')}", f"{_ORDERS[kind]}, {scope.dates}"),
     ):
         listing = st.container()
         skip = controls.page_start(found, PAGE_SIZE)
         with listing:
             marks = session.ask(urgent.marks, kind, scope, limit=PAGE_SIZE, skip=skip)
-            quotes(marks, length=500, empty="None in this period.")
+            quotes(marks, length=500, empty="None in this period.", key="urgent")
         if scope.period and not found and (earlier := _count(session.ask(urgent.by_venue, kind), venue_id)):
             st.button(
                 f"Show {counted(earlier, 'earlier review')}", on_click=action(state.change), kwargs={"span": "all"}

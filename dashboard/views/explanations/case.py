@@ -20,7 +20,7 @@ from engine.insights.explanations.what_if import notches
 from engine.personality.pseudonyms import pseudonym
 
 SLIDERS = 5
-_MARKS = "Marked: the clauses whose words go with more stars (green) or fewer (orange)."
+_MARKS = "Marked: the points and other clauses that go with more stars (green) or fewer (orange)."
 
 
 def why(voice: Voice) -> None:
@@ -117,7 +117,7 @@ def _waterfall(voice: Voice, one: Named, level: str) -> None:
     if note := _footnote(voice, one):
         st.caption(note)
     _draw(voice, steps, one.base, first=voice.typical, last=f"This {voice.case}")
-    if level == "name":
+    if steps["note"].isin(["low", "high"]).any():
         st.caption(f"In brackets: whether the feature's value is high or low beside other {voice.case}s.")
 
 

@@ -12,7 +12,7 @@ from engine.insights.explanations.evidence import driver_quality
 from engine.insights.recommenders.comparison import standings
 
 _LEADS = {
-    "drivers": "Of the themes in a review, the one most associated with its stars is",
+    "drivers": "Of the points in a review, the one most associated with its stars is",
     "hybrid": "Before a visit, the forecast of a guest's stars rests most on",
     "ranker": "Where a restaurant comes on a guest's list depends most on",
 }

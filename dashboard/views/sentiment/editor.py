@@ -1,20 +1,22 @@
-"""Changing, hiding and adding themes."""
+"""Changing, hiding and adding themes, and undoing the corrections made on quotes."""
 
 from typing import Any
 
 import streamlit as st
 
 from dashboard import session, state
-from dashboard.guard import action
-from dashboard.widgets import controls
-from dashboard.widgets.elements import panel
+from dashboard.widgets import controls, corrections
+from dashboard.widgets.elements import confirm, panel
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.errors import UserError
+from engine.insights.sentiment.points import corrections_made
 from engine.insights.sentiment.themes import theme_quotes, theme_summary
-from engine.sentiment.themes import Theme, shipped_themes, theme_edit, themes_with
+from engine.reader.points import POINTS
+from engine.sentiment.themes import SHIPPED, Theme, theme_edit, themes_with
 
 NEW = "+"  # in the list of themes, one that is not saved yet
+CORRECTIONS = 6  # on a page
 _LISTS = {
     "words": ("Words that always count", "parking, car park, valet"),
     "subjects": ("Words that count only with an opinion", "garage, lot"),
@@ -22,7 +24,7 @@ _LISTS = {
 }
 _HELP = (
     "Separate entries with commas. Choices go in braces: `park{ing|ed}` stands for “parking” and “parked”. "
-    "The longest phrase wins across all themes, so “wait staff” is service and not a wait."
+    "A phrase to ignore also undoes a complaint or praise of this theme that rests on it, but never an incident."
 )
 
 
@@ -36,22 +38,23 @@ def render() -> None:
         _form(key, themes.get(key, Theme(label="")))
     with found:
         _found(key)
+    _corrections()
 
 
 def _form(key: str, theme: Theme) -> None:
     edits = session.current().edits
-    with panel(plain(theme.label) or "A new theme", "A clause gets the theme if it holds one of these.", help=_HELP):
+    caption = "A clause gets the theme if it holds one of your words."
+    if points := [point.label for point in POINTS.values() if point.theme == key]:
+        caption = f"It holds the points {', '.join(f'“{label}”' for label in points)}, and any words that you add."
+    with panel(plain(theme.label) or "A new theme", caption, help=_HELP):
         with st.form(f"theme {key} {hash(theme)}", border=False):
             typed: dict[str, Any] = {"label": st.text_input("Name", theme.label, max_chars=40)}
-            added = st.text_input("Add words that always count", placeholder="Separated by commas") if key else ""
             for name, (title, example) in _LISTS.items():
                 listed = ", ".join(getattr(theme, name).splitlines())
                 entered = st.text_area(title, listed, placeholder=example, height="content")
                 if entered != listed:
                     typed[name] = entered
-            if added.strip():
-                typed["words"] = f"{typed.get('words', theme.words).strip()}\n{added}"
-            typed["hidden"] = st.checkbox("Hide this theme everywhere", theme.hidden)
+            typed["hidden"] = st.checkbox("Hide this theme. Its incidents stay among the urgent reviews", theme.hidden)
             if st.form_submit_button("Save the theme", type="primary"):
                 try:
                     key, change = theme_edit(key or None, theme.model_copy(update=typed), edits.get("theme"))
@@ -63,13 +66,13 @@ def _form(key: str, theme: Theme) -> None:
                     session.rerun_analysis()
                     st.rerun()
         if edits.get("theme").get(key):
-            with st.popover("Undo my changes" if key in shipped_themes() else "Delete this theme", type="tertiary"):
-                st.button("Yes, discard what I typed", on_click=action(_discard), args=(key,))
+            label = "Undo my changes" if key in SHIPPED else "Delete this theme"
+            confirm(label, "Discard what you typed?", lambda: _discard(key), key=key, answer="Yes, discard it")
 
 
 def _discard(key: str) -> None:
     session.current().edits.remove("theme", key)
-    state.change(editing=key if key in shipped_themes() else NEW)
+    state.change(editing=key if key in SHIPPED else NEW)
     session.rerun_analysis()
 
 
@@ -79,4 +82,17 @@ def _found(key: str) -> None:
     caption = "The analysis is running; this follows when it is done." if session.current().running else ""
     with panel(f"Found in {counted(reviews, 'review')}" if key else "Save it to see what it finds", caption):
         if reviews:
-            quotes(session.ask(theme_quotes, key, limit=6))
+            quotes(session.ask(theme_quotes, key, limit=6), key="found")
+
+
+def _corrections() -> None:
+    made = session.ask(corrections_made)
+    title = counted(len(made), "corrected point") if made else "No point has been corrected"
+    with panel(title, "To correct one, choose “Wrong?” beside its quote. A correction outlasts updates and refits."):
+        listing = st.container()
+        skip = controls.page_start(len(made), CORRECTIONS, "corrections")
+        with listing:
+            for correction in made[skip : skip + CORRECTIONS]:
+                with st.container(gap=None):
+                    corrections.undo_line(correction, "listed")
+                    st.caption(plain(" … ".join(f"“{words}”" for _, words in correction.quotes)))

@@ -5,11 +5,12 @@ from dashboard.widgets.elements import heading
 
 TABS = {
     "themes": ("Praise and complaints", themes.render),
-    "score": ("How a score adds up", score.render),
+    "score": ("Try it", score.render),
     "words": ("Learned words", words.render),
     "stars": ("Against the stars", stars.render),
-} | ({"edit": ("Edit the themes", editor.render)} if session.can_edit() else {})
+} | ({"edit": ("Edit", editor.render)} if session.can_edit() else {})
 
 heading("Themes and sentiment")
-session.require("sentiment")
+if not session.current().has("theme_mentions"):
+    session.require("themes")
 tabs(TABS)

@@ -1,4 +1,4 @@
-"""The base and the extended lexicon, against the guests' own stars."""
+"""The score, and the base and the extended lexicon, against the guests' own stars."""
 
 import streamlit as st
 
@@ -7,6 +7,7 @@ from dashboard.charts.sentiment import score_by_stars
 from dashboard.guard import action
 from dashboard.widgets.elements import chart, panel, table
 from dashboard.wording import counted
+from engine.ingest.languages import language_name
 from engine.insights.sentiment import lexicon
 from engine.sentiment.settings import SentimentSettings
 
@@ -15,31 +16,43 @@ BALANCED = (
     "stars scores below 0. Guessing gives 50%."
 )
 _VERDICTS = {
-    "better": "The learned words bring the score closer to the stars",
-    "same": "The learned words make no clear difference here",
-    "worse": "The learned words take the score further from the stars",
+    "better": "The learned words bring the lexicon closer to the stars",
+    "same": "The learned words make no clear difference to the lexicon",
+    "worse": "The learned words take the lexicon further from the stars",
 }
 
 
 def render() -> None:
+    session.require("sentiment")
     by_stars = session.ask(lexicon.scores_by_stars)
     if by_stars.empty:
         st.info("No review has both stars and text, so there is nothing to check the score against.")
         return
-    verdict, curve = st.columns(2)
-    with verdict:
-        _verdict()
+    curve, verdict = st.columns(2)
     rises = len(by_stars) > 1 and by_stars["score"].is_monotonic_increasing
     title = "The score rises with every star" if rises else "The mean score at each rating"
     with curve, panel(title, f"{counted(by_stars['reviews'].sum(), 'review')}, scored without a look at their stars"):
         chart(score_by_stars(by_stars), "The mean sentiment score of reviews with each number of stars")
+        languages = session.ask(lexicon.accuracy_by_language)
+        if len(languages):
+            columns = {
+                "language": "Language",
+                "reviews": st.column_config.NumberColumn("Reviews", format="localized"),
+                "accuracy": st.column_config.NumberColumn("Agrees with the stars", help=BALANCED, format="%.1f%%"),
+            }
+            named = languages.assign(language=languages["language"].map(language_name))
+            table(named.assign(accuracy=100 * named["accuracy"]), columns, name="Score by language")
+    with verdict:
+        _verdict()
 
 
 def _verdict() -> None:
     agreement = session.ask(lexicon.agreement_with_stars)
     if agreement is None:
         with panel("Too few reviews to judge the learned words"):
-            st.caption(f"That takes {lexicon.MIN_EACH_SIDE} with 4 or 5 stars, and as many with 1 or 2.")
+            st.caption(
+                f"That takes {lexicon.MIN_EACH_SIDE} in English or Chinese with 4 or 5 stars, and as many with 1 or 2."
+            )
         return
     caption = f"{counted(agreement.liked, 'review')} with 4 or 5 stars against {agreement.disliked:,} with 1 or 2"
     with panel(_VERDICTS[agreement.verdict], caption):

@@ -1,4 +1,4 @@
-"""Which themes guests praise and fault, with their words."""
+"""Which themes guests praise and fault, the points behind each, and their words."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from dashboard import session
 from dashboard.charts.basic import bars, intervals
 from dashboard.charts.sentiment import praise_and_complaints
 from dashboard.charts.style import BAD, GOOD
+from dashboard.guard import action
 from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.pickers import pick_any_venue, venue_link
@@ -17,22 +18,21 @@ from dashboard.wording import counted, plain
 from engine.insights.restaurants.ratings import totals
 from engine.insights.restaurants.venues import venue_labels
 from engine.insights.scope import Scope
-from engine.insights.sentiment import themes
-from engine.insights.sentiment.priorities import costly_themes
+from engine.insights.sentiment import points, themes
+from engine.reader.points import POINTS
 
 COUNTING = (
-    "Each clause is tagged with themes by its words, and judged on its own: “great ribs but slow service” praises "
-    "the food and faults the service. A review counts once per theme. The tagging misses or misreads some clauses, "
-    "so read the quotes."
+    "A network reads each sentence and headline for specific points, such as “Rude staff”, and each point belongs to "
+    "a theme. A review counts once per point, and once per theme on each side: it can both praise and fault the food. "
+    "Some sentences are missed or misread, so read the quotes."
 )
-QUOTES, VENUES = 4, 6
-FEW_REVIEWS = 10
+QUOTES, VENUES, COMPLAINTS = 4, 6, 14
+_POINTS_DOWNLOAD = {"label": "Point", "kind": "Kind", "theme": "Theme", "reviews": "Reviews", "rating": "Mean stars"}
 _DOWNLOAD = {
     "label": "Theme",
     "reviews": "Reviews that mention it",
     "praised": "Praise it",
     "faulted": "Fault it",
-    "sentiment": "Mean sentiment",
     "rating_praised": "Stars when praised",
     "rating_faulted": "Stars when faulted",
 }
@@ -43,22 +43,28 @@ def render() -> None:
     scope = Scope.of(venue_id)
     summary, dates = session.ask(themes.theme_summary, scope), session.ask(totals, scope).dates or scope.dates
     if summary.empty:
-        st.info("None of these reviews mentions a theme. You can add your own under “Edit the themes”.")
+        st.info("None of these reviews mentions a theme. You can add your own under “Edit”.")
         return
-    faulted = summary[summary["faulted"] >= FEW_REVIEWS].dropna(subset="rating_faulted").sort_values("rating_faulted")
-    columns = st.columns([3, 2] if len(faulted) > 1 else 1)
-    with columns[0], panel(headline(summary), f"Reviews that praise or fault each theme, {dates}", help=COUNTING):
+    has_points = session.current().has("points")
+    made = session.ask(points.point_summary, scope) if has_points else None
+    left, right = st.columns(2)
+    with left, panel(headline(summary), f"Reviews that praise or fault each theme, {dates}", help=COUNTING):
         chart(praise_and_complaints(summary), "Reviews that praise and that fault each theme")
         download(summary[list(_DOWNLOAD)].rename(columns=_DOWNLOAD).assign(Dates=str(dates)), "Themes")
-    if len(faulted) > 1:
-        with columns[1]:
-            _stars_when_faulted(faulted)
+    with right:
+        if made is None:
+            _offer_points()
+        else:
+            _complaints(made.assign(theme=made["theme"].map(summary.set_index("theme")["label"])), str(dates))
 
     labels = summary.set_index("theme")["label"].to_dict()
     most_faulted = summary["theme"].iloc[int(summary["faulted"].argmax())]
-    chosen = controls.choose("Read what guests say about", "theme", labels, default=most_faulted, widget=st.pills)
+    afresh = dict.fromkeys(("complaint_point", "praise_point"))
+    chosen = controls.choose(
+        "Read what guests say about", "theme", labels, default=most_faulted, widget=st.pills, also=afresh
+    )
     theme = summary[summary["theme"] == chosen].to_dict("records")[0]
-    _quotes(theme, scope)
+    _quotes(theme, made, scope)
     if venue_id is None:
         _venues(theme)
 
@@ -78,18 +84,29 @@ def headline(summary: pd.DataFrame) -> str:
     return "Guests mention these themes without a verdict"
 
 
-def _stars_when_faulted(faulted: pd.DataFrame) -> None:
-    worst = faulted.iloc[0]
-    title = f"{plain(worst['label'])} complaints come with the fewest stars"
-    if worst["theme"] not in session.ask(costly_themes):
-        title = "The stars that come with complaints"
-    with panel(title, f"Mean stars of the reviews that fault a theme, where {FEW_REVIEWS} or more do"):
-        notes = [counted(n, "review") for n in faulted["faulted"]]
-        figure = bars(faulted["label"], faulted["rating_faulted"], number=".1f", notes=notes)
-        chart(figure, "The mean stars of the reviews that fault each theme")
+def _offer_points() -> None:
+    with panel("These themes were found by their words alone", "The analysis is from an earlier version"):
+        st.markdown("An update reads the reviews for specific points, such as “Food served cold”. Your edits stay.")
+        if session.can_edit():
+            running = session.current().running
+            st.button("Update the analysis", type="primary", disabled=running, on_click=action(session.rerun_analysis))
 
 
-def _quotes(theme: dict[Any, Any], scope: Scope) -> None:
+def _complaints(made: pd.DataFrame, dates: str) -> None:
+    worst = made[made["kind"] != "praise"].head(COMPLAINTS)
+    title = f"“{worst['label'].iloc[0]}” is the commonest complaint" if len(worst) else "No specific complaint is made"
+    with panel(title, f"Reviews that make each point, {dates}"):
+        if len(worst):
+            notes = [
+                theme + (f", averaging {rating:.1f} stars" if pd.notna(rating) else "")
+                for theme, rating in zip(worst["theme"], worst["rating"], strict=True)
+            ]
+            chart(bars(worst["label"], worst["reviews"], colours=BAD, notes=notes), "The commonest complaints")
+        listed = made[list(_POINTS_DOWNLOAD)].rename(columns=_POINTS_DOWNLOAD).assign(Dates=dates)
+        download(listed, "Points", label="Download every point")
+
+
+def _quotes(theme: dict[Any, Any], made: pd.DataFrame | None, scope: Scope) -> None:
     sides: tuple[tuple[themes.Tone, str, str], ...] = (
         ("complaint", "faulted", "fault"),
         ("praise", "praised", "praise"),
@@ -99,11 +116,40 @@ def _quotes(theme: dict[Any, Any], scope: Scope) -> None:
         title = f"{plain(theme['label'])}: {counted(n, 'review')} {verb}{'s' if n == 1 else ''} it"
         stars = f", averaging {rating:.1f} stars" if pd.notna(rating) else ""
         with column, panel(title, f"{n / theme['reviews']:.0%} of the {theme['reviews']:,} that mention it{stars}"):
+            point = None if made is None else _pick_point(made[made["theme"] == theme["theme"]], tone)
             listing = st.container()
-            skip = controls.page_start(n, QUOTES, tone)
-            found = session.ask(themes.theme_quotes, theme["theme"], scope, tone=tone, limit=QUOTES, skip=skip)
+            if point:
+                skip = controls.page_start(point["reviews"], QUOTES, tone)
+                found = session.ask(points.point_quotes, scope, point["point"], limit=QUOTES, skip=skip)
+            else:
+                skip = controls.page_start(n, QUOTES, tone)
+                found = session.ask(themes.theme_quotes, theme["theme"], scope, tone=tone, limit=QUOTES, skip=skip)
             with listing:
-                quotes(found, empty="None.")
+                quotes(found, empty="None.", key=tone)
+
+
+def _pick_point(made: pd.DataFrame, tone: themes.Tone) -> dict[Any, Any] | None:
+    """One of a theme's points on this side, to narrow the quotes to."""
+    own = {
+        point["point"]: point for point in made.to_dict("records") if (point["kind"] == "praise") == (tone == "praise")
+    }
+    if not own:
+        return None
+    labels = {key: f"{point['label']} · {point['reviews']:,}" for key, point in own.items()}
+    chosen = controls.choose_any(
+        "Points",
+        f"{tone}_point",
+        labels,
+        missing=None,
+        naming=_none_made,
+        widget=st.pills,
+        label_visibility="collapsed",
+    )
+    return own.get(chosen)
+
+
+def _none_made(point: str) -> str:
+    return f"{POINTS[point].label} · 0" if point in POINTS else plain(point)
 
 
 def _venues(theme: dict[Any, Any]) -> None:

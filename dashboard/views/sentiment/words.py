@@ -24,19 +24,19 @@ _NAMES = {weight: name.replace("_", " ").capitalize() for name, weight in STRENG
 
 
 def render() -> None:
+    session.require("sentiment")
     words = session.ask(lexicon.learned_words)
     settings = session.current().settings.sentiment
     if words.empty:
         st.info(
-            f"No word was learned: a word must be in {counted(settings.min_count, 'review')} and lean clearly one "
-            "way. The built-in lists score these reviews, and you can still correct them."
+            f"No word was learned: a word must be in {counted(settings.min_count, 'review')} in English or Chinese, "
+            "and lean clearly one way. You can still correct a word, in any language."
         )
         _correct(None)
         return
     st.markdown(
-        f"Beyond its built-in lists, Aftertaste learned **{counted(len(words), 'word')}** from these reviews. Each "
-        f"counts {settings.learned_weight:g} in a review's score, where “great” counts 1, and none decides a dish or "
-        "a theme."
+        f"Beyond its built-in lists, the lexicon learned **{counted(len(words), 'word')}** from these reviews. Each "
+        f"counts {settings.learned_weight:g} in the lexicon's score, where “great” counts 1. None decides a point."
     )
     _strongest(words[words["correction"].isna()])
     listing, correcting = st.columns([3, 2])
@@ -75,7 +75,8 @@ def _choose(words: pd.DataFrame) -> str | None:
 
 def _correct(word: str | None) -> None:
     edits = session.current().edits
-    with panel("Correct a word", "Any word or phrase, learned or built in. Reviews, themes and dishes all follow."):
+    caption = "Any word or phrase, in any language. Scores follow, and a point that rests on its other sense goes."
+    with panel("Correct a word", caption):
         with st.form(f"correction {word}", border=False):
             phrase = st.text_input("Word or phrase", word or "", placeholder="dirty fries", max_chars=80)
             weight = st.selectbox("Counts as", list(_NAMES), index=list(_NAMES).index(0), format_func=_name)

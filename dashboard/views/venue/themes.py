@@ -48,7 +48,11 @@ def fix_first(venue_id: str) -> None:
     with left:
         if first:
             with panel(f"Fix this first: {plain(first.label.lower())}", plain(describe_priority(first)), help=IN_STARS):
-                quotes(session.ask(themes.theme_quotes, first.theme, scope, tone="complaint", limit=3), length=220)
+                quotes(
+                    session.ask(themes.theme_quotes, first.theme, scope, tone="complaint", limit=3),
+                    length=220,
+                    key="first",
+                )
                 evidence.button(f"Read the {first.faulted:,} complaints", behind(scope, first.theme, first.label, -1))
         else:
             with panel("Nothing stands out to fix", covered):

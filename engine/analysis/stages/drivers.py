@@ -11,14 +11,12 @@ from engine.analysis.storage import table_path
 from engine.columns import RATING, ROW
 from engine.errors import CannotRun
 from engine.explain.drivers.explainer import DriversExplainer
-from engine.explain.drivers.features import OTHER_GROUPS, group_of, review_features
+from engine.explain.drivers.features import GUEST, OTHER_GROUPS, group_of, review_features
 from engine.explain.drivers.model import Drivers
 from engine.explain.drivers.wording import WordingModel
 from engine.explain.explainer import SAMPLE
 from engine.explain.segments import EVERYONE
 from engine.explain.values import attribute
-from engine.recommenders.features.keys import topic_subject
-from engine.topics.groups import topic_groups
 
 MIN_REVIEWS = 100
 SAMPLE_WORDS = 1_200_000
@@ -43,16 +41,12 @@ def run(context: Context) -> None:
         WordingModel.fit(sample.tokens, sample.reviews[ROW].to_numpy(), sample.reviews[RATING].to_numpy()).save(folder)
 
     context.map(apply, context.fit(fit))
-    groups = topic_groups(context) if context.ran("topics") else []
-    with_text = context.query("SELECT row FROM kept SEMI JOIN text_lengths USING (row) ORDER BY row")[ROW]
-    features = review_features(context, {topic_subject(group.topics): group.topics for group in groups}).loc[with_text]
-    seed, effects = context.settings.seed, []
-    if earlier := context.before_small_addition():
+    features, seed, effects = review_features(context), context.settings.seed, []
+    if earlier := context.before_small_addition(fewest=0):
         folder, context.output.learned_from = context.root / earlier.folder, earlier.learned_from
         model = Drivers.load(folder / "model")
-        known, shared_out = (_still_kept(folder, name, with_text) for name in ("driver_features", "driver_effects"))
-        features = pd.concat([known, features.drop(known.index).reindex(columns=known.columns, fill_value=0)])
-        effects.append(shared_out)
+        features, known = _carried_over(folder, features.reindex(columns=model.columns, fill_value=0), rated.index)
+        effects.append(known)
     else:
         training = rated[RATING][rated["trains"]]
         model = Drivers.fit(features.loc[training.index], training.to_numpy(), seed=seed)
@@ -62,7 +56,7 @@ def run(context: Context) -> None:
     context.progress(0.96, "Sharing out the stars")
     rows = rated.index.drop(effects[0].index) if effects else rated.index
     effects += [_by_group(model, features.loc[rows[start : start + _CHUNK]]) for start in range(0, len(rows), _CHUNK)]
-    by_group = pd.concat(effects)
+    by_group = pd.concat(effects).sort_index()
     context.write("driver_effects", by_group.reset_index())
     sample = DriversExplainer(context, model).sample(EVERYONE, SAMPLE, seed=seed)
     context.write(DriversExplainer.table, sample.to_table())
@@ -73,9 +67,17 @@ def apply(batch: Batch, model_folder: Path) -> dict[str, pd.DataFrame]:
     return {"clause_stars": WordingModel.load(model_folder).clause_stars(batch.tokens, batch.reviews[ROW].to_numpy())}
 
 
-def _still_kept(folder: Path, table: str, rows: pd.Series) -> pd.DataFrame:
-    stored = pd.read_parquet(table_path(folder, table)).set_index(ROW)
-    return stored[stored.index.isin(rows)]
+def _carried_over(folder: Path, features: pd.DataFrame, rated: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The features, and the stored effects of the reviews that say what they said before, which stay as they are."""
+    stored, effects = (
+        pd.read_parquet(table_path(folder, name)).set_index(ROW) for name in ("driver_features", "driver_effects")
+    )
+    stored, same = stored.reindex(features.index), features.index.isin(effects.index.intersection(rated))
+    habits = [name for name in features if group_of(str(name)) == GUEST]
+    for name in features.columns.drop(habits):
+        same &= np.isclose(stored[name], features[name], atol=1e-4, equal_nan=True)
+    features.loc[same, habits] = stored.loc[same, habits]
+    return features, effects.loc[features.index[same]]
 
 
 def _by_group(model: Drivers, features: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Each review's sentiment score, and the themes of its clauses."""
+"""Each review's sentiment score, from the reader's sentences and from the lexicon."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,10 +8,17 @@ import pandas as pd
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
-from engine.columns import ANALYSED_LANGUAGES, ROW
+from engine.columns import ROW
 from engine.sentiment.model import SentimentModel
-from engine.sentiment.theme_tagger import ThemeTagger
-from engine.sentiment.themes import ThemeEdits
+from engine.sentiment.review_scores import LEXICON_LANGUAGES, review_scores
+
+# A headline stands in for a missing text.
+_REVIEWS = """
+    SELECT * FROM (
+        SELECT row, count(*) AS sentences, sum(sentiment::DECIMAL(4, 2))::DOUBLE AS total FROM sentences
+        WHERE field = 'text' OR row NOT IN (SELECT row FROM lexicon_scores) GROUP BY row
+    ) JOIN (SELECT row, language FROM reviews) USING (row) LEFT JOIN lexicon_scores USING (row) ORDER BY row
+"""
 
 
 def run(context: Context) -> None:
@@ -19,25 +26,17 @@ def run(context: Context) -> None:
 
     def fit(folder: Path) -> None:
         context.progress(0.0, "Learning the words of these reviews")
-        sample = context.sample(settings.sample_words, languages=ANALYSED_LANGUAGES)
+        sample = context.sample(settings.sample_words).in_languages(LEXICON_LANGUAGES)
         SentimentModel.fit(sample.tokens, settings=settings).save(folder)
 
     model_folder = context.fit(fit)
-    theme_edits = context.edits.get("theme")
-    labels = list(ThemeTagger(theme_edits).labels.items())
-    context.write("themes", pd.DataFrame(labels, columns=["theme", "label"], dtype="str"))
     context.write("learned_words", SentimentModel.load(model_folder).learned)
-    context.map(apply, model_folder, context.edits.get("lexicon"), theme_edits, languages=ANALYSED_LANGUAGES)
+    context.map(apply, model_folder, context.edits.get("lexicon"))
+    reviews = context.query(_REVIEWS).set_index(ROW)
+    context.write("review_sentiment", review_scores(reviews).astype(np.float32).reset_index())
 
 
-def apply(
-    batch: Batch, model_folder: Path, corrections: Mapping[str, float], theme_edits: ThemeEdits
-) -> dict[str, pd.DataFrame]:
-    model = SentimentModel.load(model_folder, corrections)
-    reading = model.lexicon.read(batch.tokens)
-    rows = batch.reviews[ROW].to_numpy()
-    scores = model.text_scores(reading).astype(np.float32)
-    scores.insert(0, ROW, rows)
-    mentions = ThemeTagger(theme_edits).mentions(batch.tokens, model.clause_scores(reading))
-    mentions.insert(0, ROW, rows[mentions.pop("text_index")])
-    return {"review_sentiment": scores, "theme_mentions": mentions}
+def apply(batch: Batch, model_folder: Path, corrections: Mapping[str, float]) -> dict[str, pd.DataFrame]:
+    scores = SentimentModel.load(model_folder, corrections).text_scores(batch.tokens).astype(np.float32)
+    scores.insert(0, ROW, batch.reviews[ROW].to_numpy())
+    return {"lexicon_scores": scores}

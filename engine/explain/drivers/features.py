@@ -1,86 +1,89 @@
-"""The drivers model's features. A feature's key is "<group>:<kind>", and a group is a theme or one of OTHER_GROUPS."""
+"""The drivers model's features.
+
+A feature's key is "<group>:<kind>". A group is a theme or one of OTHER_GROUPS, and a kind a point or one of KINDS.
+"""
 
 import numpy as np
 import pandas as pd
 
 from engine.columns import ROW, SUB_RATINGS
+from engine.reader.points import POINTS, PRAISE
 from engine.recommenders.visits import damped_means
+from engine.sentiment.mentions import WEIGHED_POINTS
 from engine.source import Source
 
-REMARKS, TOPICS, GUEST = "remarks", "topics", "guest"
+REMARKS, GUEST = "remarks", "guest"
+TOPICS = "topics"  # only in a model stored in format 1
 OTHER_GROUPS = {REMARKS: "General remarks", TOPICS: "Topics", GUEST: "The guest's own habits"}
-FOOD = "food"
-WORDING = "wording"
 
 # How more of a kind may move the stars: up (1), down (-1) or either way (0), and how the feature reads.
 KINDS = {
-    WORDING: (1, "tone of the words"),
+    "wording": (1, "tone of the words"),
+    "sentiment": (1, "sentiment"),
+    "sub_rating": (1, "separate rating"),
+    "generosity": (1, "stars given elsewhere"),
+    "length": (0, "length of the review"),
+    # Only in a model stored in format 1:
     "praise": (1, "praise"),
     "complaints": (-1, "complaints"),
     "dish_praise": (1, "praise of named dishes"),
     "dish_complaints": (-1, "complaints about named dishes"),
-    "sub_rating": (1, "separate rating"),
-    "generosity": (1, "stars given elsewhere"),
-    "length": (0, "length of the review"),
 }
 
+_WORDING_WEIGHT = 2  # of a star's worth of wording, against a point's own weight
 _GENEROSITY_DAMPING = 3
 _FOLDS = 5
 _COLUMNS = (ROW, "user_id", "venue_id", "rating", *SUB_RATINGS)
 
-# A clause belongs to its own themes, else to those of its sentence, else to the general remarks.
-_WORDING = f"""
-    WITH own AS (
-        SELECT DISTINCT c.row, c.sentence, c.start, m.theme FROM clause_stars c JOIN ({{mentions}}) m
-            ON c.row = m.row AND m.start < c.stop AND c.start < m.stop
-    ), tagged AS (
-        SELECT row, start, theme FROM own
+# Sums are of decimals, which come out the same in any order. In a longer review, each sentence counts for less.
+_SENTENCES = """
+    SELECT s.row, s.sentence, s.sentiment, coalesce(sum(stars::DECIMAL(12, 6)), 0) AS stars,
+        sqrt(count(*) OVER (PARTITION BY s.row)) AS size
+    FROM sentences s LEFT JOIN clause_stars c
+        ON c.row = s.row AND s.field = 'text' AND c.start >= s.start AND c.start < s.stop
+    GROUP BY s.row, s.sentence, s.sentiment
+"""
+# A sentence's wording is shared among those of its points that lean the same way. Without any, it is a general remark.
+_STRENGTHS = f"""
+    WITH worded AS MATERIALIZED ({_SENTENCES}), made AS (
+        SELECT p.row, point, abs(p.sentiment) / size AS weight, abs(stars) AS worth,
+            if(p.sentiment * stars > 0, confidence, 0) AS claim, sum(claim) OVER (PARTITION BY sentence) AS claims
+        FROM {WEIGHED_POINTS} p JOIN worded USING (sentence)
+    ), parts AS (
+        SELECT row, point AS kind, weight + if(claim > 0, {_WORDING_WEIGHT} * worth * claim / claims, 0) AS part
+        FROM made
         UNION ALL
-        SELECT c.row, c.start, s.theme FROM (FROM clause_stars ANTI JOIN own USING (row, start)) c
-            JOIN (SELECT DISTINCT row, sentence, theme FROM own) s USING (row, sentence)
+        SELECT row, unnest(['wording', 'sentiment']), unnest([stars, sentiment / size])
+        FROM worded ANTI JOIN points USING (sentence)
     )
-    SELECT row, coalesce(theme, '{REMARKS}') || ':{WORDING}' AS feature,
-        sum((stars / sharers)::DECIMAL(12, 6))::FLOAT AS value
-    FROM (SELECT *, count(*) OVER (PARTITION BY row, start) AS sharers
-        FROM clause_stars LEFT JOIN tagged USING (row, start))
-    GROUP BY ALL
+    SELECT row, list_position($kinds, kind)::TINYINT - 1 AS feature, sum(part::DECIMAL(12, 5))::FLOAT AS value
+    FROM parts GROUP BY ALL
 """
-_OPINIONS = """
-    SELECT row, {prefix} || CASE WHEN sentiment > 0 THEN 'praise' ELSE 'complaints' END AS feature,
-        sum(abs(sentiment)::DECIMAL(12, 6))::FLOAT AS value
-    FROM {table} WHERE sentiment != 0 GROUP BY ALL
-"""
+_SAID = (*(f"{point.theme}:{point.key}" for point in POINTS.values()), f"{REMARKS}:wording", f"{REMARKS}:sentiment")
 
 
-def review_features(source: Source, topics: dict[str, tuple[int, ...]]) -> pd.DataFrame:
-    """The features of every review, indexed by `row`. `topics` maps a topic feature's kind to the topics in it."""
+def review_features(source: Source) -> pd.DataFrame:
+    """The features of every kept review with text, indexed by `row`. A point that none of them makes is left out."""
     reviews = source.query(
         f"""
-        SELECT * REPLACE (coalesce(words, 0) AS words)
+        SELECT *, words IS NOT NULL AND row IN (SELECT row FROM kept) AS wanted
         FROM (SELECT {", ".join(_COLUMNS)} FROM reviews) JOIN splits USING (row) LEFT JOIN text_lengths USING (row)
         ORDER BY row
         """
     )
-    mentions = "SELECT row, start, stop, theme FROM theme_mentions"
-    queries = [_OPINIONS.format(prefix="theme || ':'", table="theme_mentions")]
-    if source.has("dish_mentions"):
-        mentions += f" UNION ALL SELECT row, start, stop, '{FOOD}' FROM dish_mentions WHERE kind = 'food'"
-        queries.append(_OPINIONS.format(prefix=f"'{FOOD}:dish_'", table="(FROM dish_mentions WHERE kind = 'food')"))
+    reviews = reviews.assign(generosity=_generosity(reviews)).set_index(ROW).query("wanted")
+    strengths = source.query(_STRENGTHS, kinds=[kind_of(feature) for feature in _SAID])
+    strengths[ROW] = reviews.index.get_indexer(pd.Index(strengths[ROW]))
     columns: dict[str, np.ndarray] = {}
-    for sql in (_WORDING.format(mentions=mentions), *queries):
-        for feature, found in source.query(sql).groupby("feature"):
-            columns[str(feature)] = _spread(found[ROW], found["value"], len(reviews))
-    if topics:
-        shares = source.table("review_topics_blind")
-        for kind, numbers in topics.items():
-            share = shares[[f"topic_{number}" for number in numbers]].sum(axis=1)
-            columns[f"{TOPICS}:{kind}"] = _spread(shares[ROW], share, len(reviews), np.nan)
+    for feature, found in strengths[strengths[ROW] >= 0].groupby("feature"):
+        column = columns[_SAID[int(str(feature))]] = np.zeros(len(reviews), np.float32)
+        column[found[ROW]] = found["value"]
     for name in SUB_RATINGS:
         if reviews[name].notna().any():
             columns[f"{name.removeprefix('rating_')}:sub_rating"] = reviews[name].to_numpy(np.float32)
     columns[f"{GUEST}:length"] = reviews["words"].to_numpy(np.float32)
-    columns[f"{GUEST}:generosity"] = _generosity(reviews)
-    return pd.DataFrame(columns, index=reviews[ROW])
+    columns[f"{GUEST}:generosity"] = reviews["generosity"].to_numpy()
+    return pd.DataFrame(columns, index=reviews.index, copy=False)
 
 
 def group_of(feature: str) -> str:
@@ -92,13 +95,8 @@ def kind_of(feature: str) -> str:
 
 
 def direction_of(feature: str) -> int:
-    return 0 if group_of(feature) == TOPICS else KINDS[kind_of(feature)][0]
-
-
-def _spread(rows: pd.Series, values: pd.Series, n_rows: int, elsewhere: float = 0) -> np.ndarray:
-    column = np.full(n_rows, elsewhere, np.float32)
-    column[rows] = values
-    return column
+    kind = kind_of(feature)
+    return (1 if POINTS[kind].kind == PRAISE else -1) if kind in POINTS else KINDS[kind][0]
 
 
 def _generosity(reviews: pd.DataFrame) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Boosted trees of a review's stars, in which praise can only add and a complaint can only cost.
 
-The trees start from a share of the summed wording, because a sum of many features is what trees learn worst.
+The trees start from a share of a linear fit, because a sum of many features is what trees learn worst.
 """
 
 from dataclasses import dataclass
@@ -9,13 +9,14 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.explain.drivers.features import WORDING, direction_of, kind_of
+from engine.explain.drivers.features import direction_of
 from engine.processes import threads
 from engine.recommenders.models.boosted import Boosted
 from engine.recommenders.models.linear import LinearStart
 
 MAX_ROWS = 60_000  # to fit on
-_WORDING_SHARE = 0.6
+_LINEAR_SHARE = 0.5
+_PENALTY = 10.0
 _ROUNDS = 140
 _PARAMETERS = {"max_depth": 3, "eta": 0.12, "min_child_weight": 10, "max_bin": 64, "colsample_bynode": 0.5}
 
@@ -31,9 +32,19 @@ class Drivers(Boosted):
         chosen = np.sort(np.random.default_rng(seed).permutation(len(features))[:MAX_ROWS])
         features, ratings = features.iloc[chosen], ratings[chosen]
         values = features.to_numpy(np.float32)
-        slopes = _WORDING_SHARE * (features.columns.map(kind_of) == WORDING)
-        start = LinearStart(float(ratings.mean()), features.mean().fillna(0).to_numpy(float), slopes)
         directions = tuple(features.columns.map(direction_of).tolist())
+        centres = features.mean().fillna(0).to_numpy(float)
+        slopes = _signed_ridge(np.nan_to_num(values - centres), ratings - ratings.mean(), np.array(directions))
+        start = LinearStart(float(ratings.mean()), centres, _LINEAR_SHARE * slopes)
         parameters = _PARAMETERS | {"monotone_constraints": directions, "seed": seed, "nthread": threads()}
         booster = xgboost.train(parameters, xgboost.DMatrix(values, ratings - start.predict(values)), _ROUNDS)
         return cls(features.columns.to_numpy(str), start, bytes(booster.save_raw("ubj")))
+
+
+def _signed_ridge(values: np.ndarray, targets: np.ndarray, directions: np.ndarray) -> np.ndarray:
+    """Ridge regression whose slopes have the signs of `directions`, or are 0."""
+    from scipy.optimize import nnls
+
+    signed = values * directions
+    root = np.linalg.cholesky(signed.T @ signed + _PENALTY * np.eye(len(directions)))
+    return directions * nnls(root.T, np.linalg.solve(root, signed.T @ targets))[0]

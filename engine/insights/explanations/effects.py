@@ -58,7 +58,7 @@ def curve(points: pd.DataFrame, *, bands: int = 12) -> pd.DataFrame:
 def steps(one: Named, whole: Named, level: str) -> pd.DataFrame:
     """One case's effects, the largest first: name, effect and a `note`.
 
-    That says if a value is high, low or unknown, or if a review does not mention a theme at all.
+    That says if a value is high, low or unknown, or if a review does not mention a theme or point at all.
     """
     own = one.values.iloc[0]
     if level == "group":
@@ -67,6 +67,7 @@ def steps(one: Named, whole: Named, level: str) -> pd.DataFrame:
     values = own[one.keys].to_numpy()
     ranks = _ranks(values, whole.values.reindex(columns=one.keys).to_numpy())
     notes = np.select([np.isnan(values), ranks < TYPICAL[0], ranks > TYPICAL[1]], ["unknown", "low", "high"], "")
+    notes = np.where(one.labels["point"][one.keys], np.where(values == 0, "not mentioned", ""), notes)
     return _largest_first(one.summed(level).iloc[0], dict(zip(one.keys.index, notes.tolist(), strict=True)))
 
 

@@ -8,6 +8,7 @@ from engine.explain.registry import ranking_explainer
 from engine.insights.restaurants.venues import venue_labels
 from engine.insights.reviews.search import Search, find
 from engine.insights.scope import Scope
+from engine.insights.sentiment.themes import MENTIONS
 from engine.personality.pseudonyms import pseudonym
 from engine.source import Source
 
@@ -35,12 +36,16 @@ def driver_quality(source: Source) -> pd.Series:
 
 
 def telling_clauses(source: Source, row: int) -> pd.DataFrame:
-    """Marks for a quote: the review's clauses whose wording moves the stars, as row, start, stop and sentiment."""
+    """Marks for a quote: the review's points, and its other clauses whose wording moves the stars."""
     return source.query(
-        """
-        SELECT row, coalesce(start, 0) AS start, coalesce(stop, 0) AS stop, coalesce(stars, 0) AS sentiment
-        FROM (SELECT $row::INT AS row) LEFT JOIN (FROM clause_stars WHERE row = $row AND abs(stars) >= $least)
-            USING (row)
+        f"""
+        WITH made AS (FROM {MENTIONS} WHERE row = $row AND point IS NOT NULL)
+        SELECT $row::INT AS row, 0 AS start, 0 AS stop, 0 AS sentiment
+        UNION ALL BY NAME SELECT row, field, start, stop, sentiment, point FROM made
+        UNION ALL BY NAME SELECT c.row, c.start, c.stop, stars AS sentiment
+        FROM clause_stars c ANTI JOIN made m ON m.field = 'text' AND m.start < c.stop AND c.start < m.stop
+        WHERE c.row = $row AND abs(stars) >= $least
+        ORDER BY field, start, point
         """,
         row=row,
         least=TELLING_CLAUSE,

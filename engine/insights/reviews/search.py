@@ -11,7 +11,7 @@ from engine.columns import ADDED, LANGUAGE, REVIEW_COLUMNS, ROW, SOURCE
 from engine.errors import UserError
 from engine.insights.dishes.mentions import OPINION, SELECTED, Selection
 from engine.insights.scope import ALL, Scope
-from engine.insights.sentiment.themes import SENTIMENTS
+from engine.insights.sentiment.themes import MENTIONS
 from engine.insights.topics.shares import about_sql
 from engine.source import Source
 
@@ -102,12 +102,12 @@ def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 
     spans = pd.DataFrame(marks, columns=[ROW, "start", "stop"])
     if found.empty or not (search.theme or search.dish):
         return spans
-    table, bound = "theme_mentions WHERE theme = $theme", {"theme": search.theme}
+    table, bound = f"field, point FROM {MENTIONS} WHERE theme = $theme", {"theme": search.theme}
     if search.dish:
-        table, bound = f"dish_mentions WHERE {SELECTED}", search.dish.parameters
+        table, bound = f"FROM dish_mentions WHERE {SELECTED}", search.dish.parameters
     mentions = source.query(
         f"""
-        SELECT row, start, stop, sentiment FROM {table}
+        SELECT row, start, stop, sentiment, {table}
             AND row IN (SELECT unnest($rows)) AND ($tone = 0 OR sign(sentiment) = $tone)
         """,
         rows=found[ROW].tolist(),
@@ -158,7 +158,7 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
         parameters["stars"] = list(search.stars)
     if search.theme:
         conditions.append(
-            f"row IN (SELECT row FROM {SENTIMENTS} WHERE theme = $theme AND $tone IN (0, sign(sentiment)))"
+            "row IN (SELECT row FROM theme_mentions WHERE theme = $theme AND $tone IN (0, sign(sentiment)))"
         )
         parameters |= {"theme": search.theme, "tone": search.tone}
     if search.dish:

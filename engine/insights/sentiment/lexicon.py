@@ -1,4 +1,4 @@
-"""Statistics of the lexicon: what it learned, how it scores a text, and how well it agrees with the stars."""
+"""Statistics of the lexicon: what it learned, and how well it agrees with the stars."""
 
 import re
 from dataclasses import dataclass
@@ -8,10 +8,8 @@ import numpy as np
 import pandas as pd
 
 from engine.insights.shrinkage import Z_95
-from engine.sentiment.model import SentimentModel
-from engine.sentiment.theme_tagger import ThemeTagger
+from engine.sentiment.review_scores import LEXICON_SCORES
 from engine.source import Source
-from engine.text.tokens import tokenize
 
 MIN_EACH_SIDE = 20  # liked and disliked reviews, below which agreement with the stars means little
 _LIKED, _DISLIKED = "rating >= 4", "rating <= 2"
@@ -41,23 +39,6 @@ def word_quotes(source: Source, word: str, *, limit: int = 4) -> pd.DataFrame:
     return pd.DataFrame(marks, columns=["row", "start", "stop"])
 
 
-@dataclass(frozen=True)
-class Breakdown:
-    score: float
-    words: pd.DataFrame  # as from SentimentModel.explain
-    themes: pd.DataFrame  # label, start, stop, sentiment
-
-
-def breakdown(source: Source, text: str) -> Breakdown:
-    """How any text is scored, with the analyst's latest corrections and themes."""
-    model = SentimentModel.load(source.model("sentiment"), source.edits.get("lexicon"))
-    tokens = tokenize([text])
-    tagger = ThemeTagger(source.edits.get("theme"))
-    mentions = tagger.mentions(tokens, model.clause_scores(model.lexicon.read(tokens)))
-    themes = mentions.assign(label=mentions["theme"].map(tagger.labels))[["label", "start", "stop", "sentiment"]]
-    return Breakdown(float(model.score_texts(tokens)[0]), model.explain(tokens), themes)
-
-
 def example_reviews(source: Source, *, at_odds: bool = False, limit: int = 50) -> pd.DataFrame:
     """`row`, `text`, `rating` and `score` of some reviews, those of a readable length first.
 
@@ -66,7 +47,7 @@ def example_reviews(source: Source, *, at_odds: bool = False, limit: int = 50) -
     return source.query(
         f"""
         SELECT row, text, rating, score FROM kept JOIN review_sentiment USING (row)
-        WHERE NOT $at_odds OR ({_LIKED} AND score < 0) OR ({_DISLIKED} AND score > 0)
+        WHERE text IS NOT NULL AND (NOT $at_odds OR ({_LIKED} AND score < 0) OR ({_DISLIKED} AND score > 0))
         ORDER BY strlen(text) BETWEEN 120 AND 500 DESC, hash(row) LIMIT $most
         """,
         at_odds=at_odds,
@@ -75,11 +56,10 @@ def example_reviews(source: Source, *, at_odds: bool = False, limit: int = 50) -
 
 
 def scores_by_stars(source: Source) -> pd.DataFrame:
-    """For each whole number of `stars`: `reviews`, and their mean `score` and `base_score`."""
+    """For each whole number of `stars`: `reviews`, and their mean `score`."""
     return source.query(
         """
-        SELECT greatest(round(rating), 1)::INT AS stars, count(*) AS reviews, avg(score) AS score,
-            avg(base_score) AS base_score
+        SELECT greatest(round(rating), 1)::INT AS stars, count(*) AS reviews, avg(score) AS score
         FROM kept JOIN review_sentiment USING (row) WHERE rating IS NOT NULL GROUP BY ALL ORDER BY stars
         """
     )
@@ -112,8 +92,9 @@ def agreement_with_stars(source: Source) -> Agreement | None:
         SELECT CASE WHEN liked THEN 'liked' ELSE 'disliked' END AS side, count(*) AS n, avg(base) AS base,
             avg(extended) AS extended, var_samp(extended - base) AS variance
         FROM (
-            SELECT {_LIKED} AS liked, ((base_score >= 0) = liked)::INT AS base, ((score >= 0) = liked)::INT AS extended
-            FROM kept JOIN review_sentiment USING (row) WHERE {_LIKED} OR {_DISLIKED}
+            SELECT {_LIKED} AS liked, ((base_score >= 0) = liked)::INT AS base,
+                ((lexicon_score >= 0) = liked)::INT AS extended
+            FROM kept JOIN {LEXICON_SCORES} USING (row) WHERE base_score IS NOT NULL AND ({_LIKED} OR {_DISLIKED})
         ) GROUP BY ALL HAVING n >= $enough ORDER BY side DESC
         """,
         enough=MIN_EACH_SIDE,
@@ -127,4 +108,17 @@ def agreement_with_stars(source: Source) -> Agreement | None:
         extended=float(sides["extended"].mean()),
         margin=float(Z_95 * np.sqrt((sides["variance"] / sides["n"]).sum()) / 2),
         recall=sides[["base", "extended"]],
+    )
+
+
+def accuracy_by_language(source: Source) -> pd.DataFrame:
+    """The score's balanced `accuracy`, as in `Agreement`, for each `language` with enough `reviews` on both sides."""
+    return source.query(
+        f"""
+        SELECT language, sum(n)::INT AS reviews, avg(correct) AS accuracy FROM (
+            SELECT language, {_LIKED} AS liked, count(*) AS n, avg(((score >= 0) = ({_LIKED}))::INT) AS correct
+            FROM kept JOIN review_sentiment USING (row) WHERE {_LIKED} OR {_DISLIKED} GROUP BY ALL HAVING n >= $enough
+        ) WHERE language IS NOT NULL GROUP BY language HAVING count(*) = 2 ORDER BY reviews DESC, language
+        """,
+        enough=MIN_EACH_SIDE,
     )

@@ -28,13 +28,13 @@ _CELLS = f"""
         SELECT venue_id, theme, count(*) AS rated, avg(effect) AS effect, var_samp(effect) AS variance
         FROM (UNPIVOT rated ON COLUMNS(* EXCLUDE (row, venue_id)) INTO NAME theme VALUE effect) GROUP BY ALL
     ), mentions AS (
-        SELECT venue_id, theme, sentiment, effects[list_position($groups, theme)] AS effect
+        SELECT venue_id, theme, sentiment, praises, effects[list_position($groups, theme)] AS effect
         FROM {SENTIMENTS} JOIN (SELECT row, venue_id FROM kept) USING (row)
         LEFT JOIN (SELECT row, [*COLUMNS(* EXCLUDE (row, venue_id))] AS effects FROM rated) USING (row)
     ), said AS (
         SELECT venue_id, theme, count(effect) AS n, sum(effect) AS total,
             count(effect) FILTER (sentiment < 0) AS n_lost, sum(effect) FILTER (sentiment < 0) AS lost,
-            count(*) FILTER (sentiment > 0) AS liked, count(*) FILTER (sentiment < 0) AS disliked
+            count(*) FILTER (praises) AS liked, count(*) FILTER (sentiment < 0) AS disliked
         FROM mentions GROUP BY ALL
     )
     SELECT venue_id, theme, label, reviews, rated, effect, variance, coalesce(liked, 0) AS praised,

@@ -1,4 +1,4 @@
-"""Statistics of the fixed themes. A review counts once per theme, as the mean of what it said about it."""
+"""Statistics of the themes. A review may both praise and fault one: praise does not cancel a complaint."""
 
 from typing import Literal
 
@@ -12,10 +12,16 @@ from engine.source import Source
 
 Tone = Literal["praise", "complaint", "any"]
 
-# One row per review and theme. A review that praises and faults a theme in equal measure is neither.
-SENTIMENTS = "(SELECT row, theme, round(avg(sentiment), 4) AS sentiment FROM theme_mentions GROUP BY ALL)"
+# `theme_mentions`, which in an analysis of format 1 has no `field` and no `point`.
+MENTIONS = "(FROM theme_mentions UNION ALL BY NAME SELECT NULL::VARCHAR AS field, NULL::VARCHAR AS point WHERE false)"
+# One row per review and theme. `sentiment` is below 0 if it has any complaint, whether or not it also `praises`.
+SENTIMENTS = """(
+    SELECT row, theme, if(min(sentiment) < 0, min(sentiment), max(sentiment)) AS sentiment,
+        max(sentiment) > 0 AS praises
+    FROM theme_mentions GROUP BY ALL
+)"""
 VERDICTS = f"{SENTIMENTS} JOIN (SELECT row, venue_id, rating, date FROM kept) USING (row)"
-_SHORTEST_QUOTE, _LONGEST_QUOTE = 25, 200  # characters of a clause that reads well on its own
+READABLE = "stop - start BETWEEN 25 AND 200"  # a clause that reads well on its own
 
 
 def theme_summary(source: Source, scope: Scope = ALL) -> pd.DataFrame:
@@ -29,9 +35,9 @@ def theme_summary(source: Source, scope: Scope = ALL) -> pd.DataFrame:
         source,
         f"""
         SELECT theme, label, count(*) AS reviews,
-            count(*) FILTER (sentiment > 0) AS praised, count(*) FILTER (sentiment < 0) AS faulted,
+            count(*) FILTER (praises) AS praised, count(*) FILTER (sentiment < 0) AS faulted,
             praised / reviews AS positive_share, faulted / reviews AS negative_share, avg(sentiment) AS sentiment,
-            avg(rating) FILTER (sentiment > 0) AS rating_praised, avg(rating) FILTER (sentiment < 0) AS rating_faulted
+            avg(rating) FILTER (praises) AS rating_praised, avg(rating) FILTER (sentiment < 0) AS rating_faulted
         FROM {VERDICTS} JOIN themes USING (theme) GROUP BY theme, label ORDER BY reviews DESC, theme
         """,
     )
@@ -40,27 +46,22 @@ def theme_summary(source: Source, scope: Scope = ALL) -> pd.DataFrame:
 def theme_quotes(
     source: Source, theme: str, scope: Scope = ALL, *, tone: Tone = "any", limit: int = 5, skip: int = 0
 ) -> pd.DataFrame:
-    """Clauses behind a theme's figures, one per review: `row`, `start`, `stop`, `sentiment`.
+    """Clauses behind a theme's figures, one per review: `row`, `field`, `start`, `stop`, `point`, `sentiment`.
 
-    Those least likely to be misread come first: plain verdicts of a readable length that agree with the rest of
-    their review. Among them, the newest.
+    Those least likely to be misread come first: plain verdicts of a readable length. Among them, the newest.
     """
     return scope.query(
         source,
         f"""
-        SELECT row, start, stop, m.sentiment
-        FROM theme_mentions m JOIN (SELECT row, sentiment AS verdict, date FROM {VERDICTS}
-            WHERE theme = $theme) USING (row) JOIN review_sentiment USING (row)
-        WHERE theme = $theme AND ($sign = 0 OR (sign(verdict) = $sign AND sign(m.sentiment) = $sign))
-        QUALIFY row_number() OVER (PARTITION BY row ORDER BY abs(m.sentiment) DESC, start) = 1
-        ORDER BY sign(score) = sign(m.sentiment) DESC, abs(m.sentiment) > 1 DESC,
-            stop - start BETWEEN $shortest AND $longest DESC, date DESC NULLS LAST, row
+        SELECT row, field, start, stop, point, sentiment
+        FROM {MENTIONS} JOIN (SELECT row, date FROM kept) USING (row)
+        WHERE theme = $theme AND $sign IN (0, sign(sentiment))
+        QUALIFY row_number() OVER (PARTITION BY row ORDER BY abs(sentiment) DESC, field, start, point) = 1
+        ORDER BY least(abs(sentiment), 1.5) DESC, {READABLE} DESC, date DESC NULLS LAST, row
         LIMIT $most OFFSET $skip
         """,
         theme=theme,
         sign={"praise": 1, "complaint": -1, "any": 0}[tone],
-        shortest=_SHORTEST_QUOTE,
-        longest=_LONGEST_QUOTE,
         most=limit,
         skip=skip,
     )
