@@ -17,7 +17,10 @@ def write_vectors(folder: Path, vectors: NDArray[np.int8]) -> None:
 
 
 class SentenceVectors:
-    """Vector i belongs to `sentence` i of the table `sentences`. `folders` are the reader stage's batches."""
+    """Vector i belongs to `sentence` i of the table `sentences`. `folders` are the reader stage's batches.
+
+    That table lacks the sentences of a review's earlier versions, whose vectors may still be here.
+    """
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._paths = [folder / _FILE for folder in folders]

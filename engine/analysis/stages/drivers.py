@@ -42,8 +42,9 @@ def run(context: Context) -> None:
 
     context.map(apply, context.fit(fit))
     features, seed, effects = review_features(context), context.settings.seed, []
-    if earlier := context.before_small_addition(fewest=0):
-        folder, context.output.learned_from = context.root / earlier.folder, earlier.learned_from
+    if earlier := context.before_small_addition():
+        folder = context.root / earlier.folder
+        context.output.learned_from, context.output.through = earlier.learned_from, earlier.through
         model = Drivers.load(folder / "model")
         features, known = _carried_over(folder, features.reindex(columns=model.columns, fill_value=0), rated.index)
         effects.append(known)
