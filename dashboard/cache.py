@@ -9,6 +9,7 @@ import pandas as pd
 from cachetools import LRUCache, cached
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.sharing.viewing import ViewedAnalysis
 
 MOST_BYTES = 256 * 2**20
 
@@ -19,6 +20,10 @@ class CachedAnalysis(Analysis):
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
         key = self.root, self.results_key, self.only, sql, pickle.dumps(parameters)
         return _answer(key, partial(super().query, sql, **parameters)).copy(deep=False)
+
+
+class CachedViewedAnalysis(CachedAnalysis, ViewedAnalysis):
+    """Its `results_key` holds what is shown, so it never gets an answer that was meant for an analyst."""
 
 
 @cached(

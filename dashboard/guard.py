@@ -1,12 +1,13 @@
-"""What stands between an error and the person using the dashboard.
+"""What stands between the person using the dashboard and an error, or anything that they may no longer see.
 
-Streamlit runs callbacks, fragments and dialogs outside the entry script, so each goes through `guarded`.
+Streamlit runs callbacks, fragments, dialogs and downloads outside the entry script, so each is wrapped here.
 """
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from typing import TypeVar
 
 import streamlit as st
 
@@ -15,6 +16,8 @@ from dashboard.wording import plain
 from engine.errors import Damaged, UserError, in_plain_words
 
 FAULT = "Something went wrong in Aftertaste itself. The terminal that started it has the details."
+
+File = TypeVar("File", str, bytes)
 
 logger = logging.getLogger(__name__)
 
@@ -45,12 +48,15 @@ def _toasting() -> Iterator[None]:
 
 
 def guarded(function: Callable[..., object], *, draws: bool = True) -> Callable[..., None]:
-    """For the body of a fragment or a dialog. A check that must precede everything but the entry script goes here."""
+    """For the body of a fragment or a dialog. If the person's access has changed, the entry script runs instead."""
 
     @wraps(function)
     def run(*args: object, **kwargs: object) -> None:
         with explaining() if draws else _toasting():
-            function(*args, **kwargs)
+            if (permit := session.permit()) and permit.holds():
+                function(*args, **kwargs)
+            elif draws:
+                st.rerun()
 
     return run
 
@@ -58,6 +64,18 @@ def guarded(function: Callable[..., object], *, draws: bool = True) -> Callable[
 def action(function: Callable[..., object]) -> Callable[..., None]:
     """For a widget's callback. If it fails, a toast says why and the page is drawn as usual."""
     return guarded(function, draws=False)
+
+
+def permitted(make: Callable[[], File]) -> Callable[[], File]:
+    """For a download's data. Streamlit makes it at the click, in a thread that knows nothing of who clicked."""
+    permit = session.permit()
+
+    def run() -> File:
+        if not (permit and permit.holds()):
+            raise UserError("A download was refused: this person's access has changed since the page was drawn.")
+        return make()
+
+    return run
 
 
 def _in_words(error: Exception) -> str:

@@ -7,14 +7,17 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import streamlit as st
 
 from dashboard import state
-from dashboard.cache import CachedAnalysis
+from dashboard.cache import CachedAnalysis, CachedViewedAnalysis
+from dashboard.shell.access import Permit, Visitor
 from dashboard.wording import plain
 from engine.analysis import additions, job, library
 from engine.analysis.analysis import Analysis, open_analysis
 from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.folder import save_dataset
 from engine.analysis.settings import Settings
+from engine.analysis.sharing.choices import Shown
 from engine.analysis.stage_list import STAGES
+from engine.errors import UserError
 from engine.ingest.dataset import Dataset
 
 Arguments = ParamSpec("Arguments")
@@ -22,11 +25,30 @@ Answer = TypeVar("Answer")
 
 OPEN = "open_folder"  # keys of the session state
 FILTER = "filter"
-CAN_EDIT = "can_edit"
+_PERMIT = "permit"
+
+
+def permit() -> Permit | None:
+    """What the page was last drawn under."""
+    return st.session_state.get(_PERMIT)
 
 
 def can_edit() -> bool:
-    return bool(st.session_state.get(CAN_EDIT))
+    return bool((given := permit()) and given.can_edit)
+
+
+def admit(visitor: Visitor) -> bool:
+    """Whether this person may be here. The analysis that they had open stays open, if they may still see it."""
+    given = st.session_state[_PERMIT] = visitor.permit(st.session_state.get(OPEN)) or visitor.permit()
+    return given is not None
+
+
+def may_open(folder: Path) -> Permit | None:
+    return given.visitor.permit(folder) if (given := permit()) else None
+
+
+def open_folder(folder: Path) -> None:
+    st.session_state[_PERMIT], st.session_state[OPEN] = may_open(folder), folder
 
 
 def current() -> Analysis:
@@ -40,12 +62,16 @@ def whole() -> CachedAnalysis:
 
 
 def _open(only: Filter) -> CachedAnalysis:
-    return _opened(str(st.session_state[OPEN]), only, read_only=not can_edit())
+    given = permit()
+    if given is None or given.folder is None:
+        raise UserError("This analysis is not shared with you.")
+    return _opened(str(given.folder), only, None if given.can_edit else given.shown)
 
 
-@st.cache_resource(max_entries=16, show_spinner=False)
-def _opened(folder: str, only: Filter, *, read_only: bool) -> CachedAnalysis:
-    return CachedAnalysis(Path(folder).resolve(), only, read_only=read_only)
+@st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={Shown: repr})
+def _opened(folder: str, only: Filter, shown: Shown | None) -> CachedAnalysis:
+    root = Path(folder).resolve()
+    return CachedAnalysis(root, only) if shown is None else CachedViewedAnalysis(root, only, shown=shown)
 
 
 def require(*stages: str) -> Analysis:

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 import pandas as pd
 
+from engine.mask import Mask
 from engine.periods import Period
 
 
@@ -23,6 +24,10 @@ class Source(Protocol):
 
     @property
     def edits(self) -> EditReader: ...
+
+    @property
+    def mask(self) -> Mask:
+        """Queries apply it by themselves. Guests' ids and words that come from a model's files need it applied."""
 
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame: ...
 

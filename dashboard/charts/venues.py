@@ -5,65 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.charts.basic import grid, intervals
-from dashboard.charts.style import BAD, BAD_TO_GOOD, CATEGORIES, GOOD, MUTED, label, new_figure, rows_figure, tone
-
-# Street tiles are the one thing a page asks the network for. Without them the dots stand on the plain page.
-_STREETS = {
-    "version": 8,
-    "sources": {
-        "streets": {
-            "type": "raster",
-            "tiles": ["https://tile.openstreetmap.org/{z}/{x}/{y}.png"],
-            "tileSize": 256,
-            "attribution": "© OpenStreetMap contributors",
-        }
-    },
-    "layers": [
-        {
-            "id": "streets",
-            "type": "raster",
-            "source": "streets",
-            "paint": {"raster-opacity": 0.5, "raster-saturation": -1},
-        }
-    ],
-}
-_MAP_HEIGHT = 400
-
-
-def venue_map(venues: pd.DataFrame, average: float, *, streets: bool) -> go.Figure:
-    """A dot per venue: its size is the number of reviews, and its colour the fair rating against `average`."""
-    south, north = venues["latitude"].quantile([0.01, 0.99])
-    west, east = venues["longitude"].quantile([0.01, 0.99])
-    stretch = 1 / np.cos(np.radians((south + north) / 2))
-    degrees = max((north - south) * stretch, (east - west) / 2, 0.01)  # that the map's height must span
-    largest = 26 if len(venues) < 200 else 14
-    figure = new_figure(height=_MAP_HEIGHT, dragmode="pan", margin={"l": 0, "r": 0, "t": 0, "b": 0})
-    figure.add_scattermap(
-        lat=venues["latitude"],
-        lon=venues["longitude"],
-        marker={
-            "size": 6 + (largest - 6) * np.sqrt(venues["reviews"] / venues["reviews"].max()),
-            "color": venues["estimate"].fillna(0),
-            "colorscale": ((0, BAD), (0.5, MUTED), (1, GOOD)),
-            "cmin": average - 0.6,
-            "cmax": average + 0.6,
-            "colorbar": {"title": "Fair rating", "thickness": 10, "len": 0.7, "outlinewidth": 0, "tickformat": ".1f"},
-        }
-        if pd.notna(average)
-        else {"size": 12},
-        hovertext=[
-            f"<b>{label(name)}</b><br>{reviews:,} reviews" + (f", fair rating {stars:.2f}" if pd.notna(stars) else "")
-            for name, reviews, stars in zip(venues["label"], venues["reviews"], venues["estimate"], strict=True)
-        ],
-        hovertemplate="%{hovertext}<extra></extra>",
-    )
-    return figure.update_layout(
-        map={
-            "style": _STREETS if streets else {"version": 8, "sources": {}, "layers": []},
-            "center": {"lat": (south + north) / 2, "lon": (west + east) / 2},
-            "zoom": max(np.log2(360 / degrees * _MAP_HEIGHT / 512) - 0.4, 0),
-        }
-    )
+from dashboard.charts.style import BAD_TO_GOOD, CATEGORIES, MUTED, label, rows_figure, tone
 
 
 def star_gaps(themes: pd.DataFrame, column: str, axis: str) -> go.Figure:

@@ -1,14 +1,16 @@
-"""Who may see the dashboard, and who may change anything."""
+"""Who may see the dashboard, which analyses and how much of them, and who may change anything."""
 
 import importlib.util
 import ipaddress
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self, get_args
 from urllib.parse import urlsplit
 
+from dashboard.shell.server import EXTRA_FOLDER
+from engine.analysis.sharing.choices import Shown, read_sharing
 from engine.errors import UserError
 
 SIGN_IN_FILE = "AFTERTASTE_SIGN_IN"  # how the command tells the server's script
@@ -25,6 +27,7 @@ class SignIn:
 
     host: str
     roles: dict[str, Role]
+    addresses_are_verified: bool  # the analyst vouches for a provider that does not say so itself
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -47,11 +50,69 @@ class SignIn:
             raise UserError(f"{path} lets nobody in. List e-mail addresses as analysts or viewers under [people].")
         if not (host := urlsplit(auth["redirect_uri"]).hostname):
             raise UserError("redirect_uri must be the dashboard's address, ending in /oauth2callback.")
-        return cls(host, roles)
+        return cls(host, roles, people.get("addresses_are_verified") is True)
 
     def role_of(self, email: object, verified: object) -> Role | None:
-        """An address that the provider marks as unverified could be anyone's."""
-        return None if str(verified).lower() == "false" else self.roles.get(str(email).lower())
+        return self.roles.get(str(email).lower()) if self.trusts(verified) else None
+
+    def trusts(self, verified: object) -> bool:
+        """An address that the provider has not verified could be anyone's. Some providers say "true" as text."""
+        return self.addresses_are_verified if verified is None else str(verified).lower() == "true"
+
+
+def sign_in_list() -> SignIn | None:
+    """Read anew each time, so that taking someone off it needs no restart. None if the server has no sign-in."""
+    return SignIn.read(Path(file)) if (file := os.environ.get(SIGN_IN_FILE)) else None
+
+
+def named_analysis() -> Path | None:
+    """The one on the command line."""
+    return Path(folder).resolve() if (folder := os.environ.get(EXTRA_FOLDER)) else None
+
+
+def viewers_of(folder: Path) -> tuple[str, ...]:
+    """Those whom the analyst chose. Until then, the analysis on the command line is for every viewer on the list."""
+    if (chosen := read_sharing(folder).viewers) is not None:
+        return chosen
+    people = sign_in_list() if folder.resolve() == named_analysis() else None
+    return tuple(email for email, role in people.roles.items() if role == "viewer") if people else ()
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """What the identity provider said about a person, if there is one."""
+
+    email: str | None = None
+    verified: object = None
+
+    def permit(self, folder: Path | None = None) -> "Permit | None":
+        """What they may do just now in that analysis or, with none, in the dashboard. None keeps them out."""
+        people = sign_in_list()
+        role = people.role_of(self.email, self.verified) if people else "analyst"
+        if role is None:
+            return None
+        if role == "analyst" and not os.environ.get(READ_ONLY):
+            return Permit(self, folder, can_edit=True)
+        if folder is None:
+            return Permit(self, None)
+        if role == "viewer":
+            allowed = str(self.email).lower() in viewers_of(folder)
+        else:
+            allowed = named_analysis() in (None, folder.resolve())
+        return Permit(self, folder, shown=read_sharing(folder).shown) if allowed else None
+
+
+@dataclass(frozen=True)
+class Permit:
+    """What a page was drawn under."""
+
+    visitor: Visitor
+    folder: Path | None
+    can_edit: bool = False
+    shown: Shown = field(default_factory=Shown)  # to one who cannot edit
+
+    def holds(self) -> bool:
+        return self.visitor.permit(self.folder) == self
 
 
 def sharing_options(host: str | None, sign_in: Path | None, *, read_only: bool) -> dict[str, object]:

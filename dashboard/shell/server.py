@@ -28,8 +28,11 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 def serve(folder: Path | None, changes: dict[str, Any]) -> None:
     """Run until interrupted. The settings go in as flags, which outrank any Streamlit configuration of the user's."""
+    from streamlit import net_util
     from streamlit.web import bootstrap
 
+    # Streamlit would ask Amazon for this computer's public address when another site's page tries to connect.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     if folder:
         os.environ[EXTRA_FOLDER] = str(folder.resolve())
     options = streamlit_options() | changes

@@ -1,16 +1,15 @@
 """Choosing the open analysis, and following its run."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
 
 from dashboard import session, state
-from dashboard.guard import action, guarded
+from dashboard.guard import NothingToShow, action, guarded
 from dashboard.shell import filters, navigation
+from dashboard.shell.access import named_analysis, sign_in_list
 from dashboard.shell.demo import demo_folder
-from dashboard.shell.server import EXTRA_FOLDER
 from dashboard.widgets import controls
 from dashboard.wording import counted
 from engine.analysis import library
@@ -20,11 +19,13 @@ from engine.analysis.stage_list import STAGES
 from engine.errors import Damaged
 from engine.insights.restaurants.ratings import totals
 
-_NO_ANALYSIS = "The analysis “{}” is not here. It may have been deleted. Choose another in the sidebar."
+_NO_ANALYSIS = "The analysis “{}” is not here. It may have been deleted, or not shared. Choose another in the sidebar."
 
 
 def render(*, filtered: bool) -> None:
     folders = _folders()
+    if not folders and sign_in_list() and not session.can_edit():
+        raise NothingToShow("No analysis is shared with you. Ask the analyst who runs this dashboard.")
     if not folders:
         with st.spinner("Inventing a city to show you around"):
             demo_folder()
@@ -33,7 +34,7 @@ def render(*, filtered: bool) -> None:
         state.pin(analysis=session.id_of(next(iter(folders))))
     with st.sidebar:
         navigation.menu()
-        st.session_state[session.OPEN] = _choose(folders)
+        session.open_folder(_choose(folders))
         st.session_state[session.FILTER] = filters.render() if filtered else EVERYTHING
         analysis = session.current()
         manifest = analysis.manifest
@@ -63,13 +64,11 @@ def _choose(folders: dict[Path, str]) -> Path:
 
 
 def _folders() -> dict[Path, str]:
-    """The analyses that can be opened, each with a label that is its alone; the default comes first."""
+    """The analyses that this person may open, each with a label that is its alone; the default comes first."""
     found = {folder: entry for folder, entry in library.list_analyses().items() if isinstance(entry, Manifest)}
-    if extra := os.environ.get(EXTRA_FOLDER):
-        # A viewer sees the analysis that was shared, and not the analyst's others.
-        found = found if session.can_edit() else {}
-        if not found or Path(extra).exists():
-            found = {Path(extra): read_manifest(Path(extra))} | found
+    found = {folder: entry for folder, entry in found.items() if session.may_open(folder)}
+    if (named := named_analysis()) and session.may_open(named) and (not found or named.exists()):
+        found = {named: read_manifest(named)} | found
     return library.labels(found)
 
 

@@ -8,11 +8,14 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.guard import action
+from dashboard.guard import action, permitted
 from dashboard.report import spreadsheets
 
 _CHART_CONFIG = {"displaylogo": False, "toImageButtonOptions": {"scale": 2}}
-_MAP_TOOLS = ["pan2d", "lasso2d", "zoomInMap", "zoomOutMap", "resetViewMap"]
+_MAP_TOOLS = {
+    "scattermap": ["pan2d", "lasso2d", "zoomInMap", "zoomOutMap", "resetViewMap"],
+    "scatter": ["pan2d", "lasso2d", "zoomIn2d", "zoomOut2d", "resetScale2d"],
+}
 
 
 def heading(title: str, lead: str = "") -> None:
@@ -35,8 +38,9 @@ def panel(title: str, caption: str = "", *, help: str | None = None) -> Iterator
 
 def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
     """Show a figure. `alt` says what it shows; `options` go to `st.plotly_chart`."""
-    is_map = any(trace.type == "scattermap" for trace in figure.data)
-    tools = {"modeBarButtons": [_MAP_TOOLS], "displayModeBar": True} if is_map else {"modeBarButtons": [["toImage"]]}
+    tools: dict[str, Any] = {"modeBarButtons": [["toImage"]]}
+    if figure.layout.dragmode == "pan":
+        tools = {"modeBarButtons": [_MAP_TOOLS[figure.data[0].type]], "displayModeBar": True}
     return st.plotly_chart(figure, alt=alt, config=_CHART_CONFIG | tools, **options)
 
 
@@ -54,7 +58,7 @@ def table(frame: pd.DataFrame, columns: Mapping[str, Any], *, name: str, **optio
 def download(frame: pd.DataFrame, name: str, *, label: str = "Download") -> None:
     st.download_button(
         label,
-        lambda: spreadsheets.to_csv(frame),
+        permitted(lambda: spreadsheets.to_csv(frame)),
         file_name=f"{name}.csv",
         mime="text/csv",
         key=f"download {name}",

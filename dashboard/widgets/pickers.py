@@ -66,7 +66,8 @@ def pick_guest(*, tested: bool = False) -> tuple[str | None, str]:
         list(names),
         missing=(_NOT_TESTED if tested else _NO_GUEST).format,
         accept_new_options=True,
-        help="The guests with most reviews, under made-up names. For any other, type their name or reviewer id.",
+        help="The guests with most reviews, under made-up names. For any other, type their made-up name"
+        + (" or reviewer id." if session.can_edit() else "."),
     )
     user_id = names[name]
     return user_id, NEWCOMER if user_id is None else pseudonym(user_id)

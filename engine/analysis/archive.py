@@ -12,6 +12,7 @@ from typing import IO
 from engine.analysis import edits, library, locks
 from engine.analysis.folder import used_by
 from engine.analysis.manifest import FILE_NAME, read_manifest
+from engine.analysis.sharing import choices
 from engine.errors import UserError
 from engine.files import replacing
 
@@ -49,6 +50,7 @@ def unpack(file: Path | IO[bytes]) -> Path:
                 archive.extractall(draft)  # which drops any "..", drive or root from a name, and makes no links
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise UserError("This is not a packed analysis, or it was damaged on its way.") from error
+        (draft / choices.FILE_NAME).unlink(missing_ok=True)  # whom it is shared with is decided here
         return draft.rename(library.new_folder(read_manifest(draft).name))
 
 

@@ -13,6 +13,7 @@ from engine.columns import ROW
 from engine.errors import UserError
 from engine.ingest.dataset import Report
 from engine.insights.additions import UPDATES
+from engine.mask import NO_MASK, Mask
 
 REPORT_FILE = "report.json"
 
@@ -25,6 +26,10 @@ class Results(ABC):
     @property
     @abstractmethod
     def manifest(self) -> Manifest: ...
+
+    @property
+    def mask(self) -> Mask:
+        return NO_MASK
 
     def _outputs(self) -> dict[str, Output]:
         return self.manifest.outputs()

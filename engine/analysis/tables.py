@@ -18,7 +18,7 @@ KEPT = "kept"  # the view of `reviews` without what the screening and the filter
 # A file's other columns can have any name, and would make any join ambiguous. So only these two views hold them.
 WITH_ALL_COLUMNS = {"reviews": "full_reviews", "venues": "full_venues"}
 _STORED_AS = {view: table for table, view in WITH_ALL_COLUMNS.items()}
-_OUR_COLUMNS = {"reviews": (ROW, *REVIEW_COLUMNS, ADDED), "venues": VENUE_COLUMNS}
+OUR_COLUMNS = {"reviews": (ROW, *REVIEW_COLUMNS, ADDED), "venues": VENUE_COLUMNS}
 
 
 class Tables:
@@ -60,7 +60,9 @@ class Tables:
             without = "ANTI JOIN left_out USING (row)" if "left_out" in self.paths else ""
             self._connection.execute(f"CREATE VIEW {KEPT} AS SELECT * FROM {FILTERED} {without}")
         else:
-            path = self.paths[_STORED_AS.get(name, name)]
-            stored = self._connection.read_parquet(str(path), hive_partitioning=False)
-            stored.project(", ".join(_OUR_COLUMNS.get(name, "*"))).create_view(name)
+            stored = self._stored(_STORED_AS.get(name, name))
+            stored.project(", ".join(OUR_COLUMNS.get(name, "*"))).create_view(name)
         self._views.add(name)
+
+    def _stored(self, name: str) -> duckdb.DuckDBPyRelation:
+        return self._connection.read_parquet(str(self.paths[name]), hive_partitioning=False)

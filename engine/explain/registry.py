@@ -10,6 +10,7 @@ from engine.explain.drivers.model import Drivers
 from engine.explain.explainer import Explainer
 from engine.explain.forecast import ForecastExplainer
 from engine.explain.ranking import RankingExplainer
+from engine.mask import Mask
 from engine.recommenders.models.hybrid import Hybrid
 from engine.recommenders.models.ranker import Ranker
 from engine.recommenders.roster import Roster
@@ -29,13 +30,18 @@ def explainer(source: Source, model: ModelName) -> Explainer:
         return DriversExplainer(source, _load(Drivers, source.folder_of("drivers") / "model"))
     if model == "hybrid":
         folder = source.folder_of("recommenders")
-        return ForecastExplainer(source, _load(Hybrid, folder / "hybrid"), _load(Roster, folder / "roster"))
+        return ForecastExplainer(source, _load(Hybrid, folder / "hybrid"), _roster(folder, source.mask))
     return ranking_explainer(source)
 
 
 def ranking_explainer(source: Source) -> RankingExplainer:
     folder = source.folder_of("recommenders")
-    return RankingExplainer(source, _load(Ranker, folder / "ranker"), _load(Roster, folder / "roster"))
+    return RankingExplainer(source, _load(Ranker, folder / "ranker"), _roster(folder, source.mask))
+
+
+@lru_cache(maxsize=4)
+def _roster(folder: Path, mask: Mask) -> Roster:
+    return _load(Roster, folder / "roster").masked(mask)
 
 
 @lru_cache(maxsize=4)

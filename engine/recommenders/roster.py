@@ -1,7 +1,7 @@
 """The boundary between the file's ids and the models' numbers."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from engine.columns import USER_ID, VENUE_ID
+from engine.mask import Mask
 from engine.recommenders.stored import Stored
 
 
@@ -29,6 +30,12 @@ class Roster(Stored):
 
     def venue_numbers(self, ids: Iterable[object]) -> np.ndarray:
         return self._venue_index.get_indexer(as_ids(ids))
+
+    def masked(self, mask: Mask) -> "Roster":
+        """With the guests' ids as a source with this mask gives them."""
+        if not mask.key:
+            return self
+        return replace(self, guests=self.guests.assign(**{USER_ID: self.guests[USER_ID].map(mask.guest_id)}))
 
     @cached_property
     def _user_index(self) -> pd.Index:

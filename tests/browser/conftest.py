@@ -1,4 +1,4 @@
-"""A real server and a real Chromium. A test fails if a page asks the network for anything but street tiles."""
+"""A real server and a real Chromium. A test fails if a page asks the network for anything."""
 
 import os
 import re
@@ -17,7 +17,6 @@ from dashboard.guard import FAULT
 
 PATIENCE = 60_000  # milliseconds
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # routing requests would switch the cache off
-STREET_TILES = "https://tile.openstreetmap.org/"
 UNTIL_QUIET = """async () => {
     const busy = `[data-testid=stApp]:not([data-test-script-state=notRunning]), [data-testid=stSkeleton],
         [data-stale=true]`;
@@ -137,4 +136,4 @@ def dashboard(chromium, tmp_path, free_port):
         each.page.context.close()
         each.server.terminate()
         each.server.wait()
-    assert [url for url in asked if not url.startswith(("http://127.0.0.1:", "data:", "blob:", STREET_TILES))] == []
+    assert [url for url in asked if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []

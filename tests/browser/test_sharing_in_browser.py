@@ -1,13 +1,19 @@
-"""Sign-in against a local identity provider, the Host check, and read-only mode."""
+"""Sign-in against a local identity provider, and the Host check."""
 
+import shutil
 import socket
 
+import pandas as pd
 import pytest
-from oidc_provider_mock import run_server_in_thread
+from oidc_provider_mock import User, run_server_in_thread
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from engine.analysis.sharing.choices import change_sharing
+from engine.analysis.sharing.viewing import HIDDEN_REPLY
+
+NAMES = ("analyst", "manager", "stranger")
 SIGN_IN = """
 [auth]
 redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
@@ -19,32 +25,67 @@ server_metadata_url = "http://127.0.0.1:{provider}/.well-known/openid-configurat
 analysts = ["analyst@example.com"]
 viewers = ["manager@example.com"]
 """
+PEOPLE = [
+    *(User(sub=name, claims={"email": f"{name}@example.com", "email_verified": True}) for name in NAMES),
+    User(sub="unverified", claims={"email": "analyst@example.com"}),
+]
 
 
-def test_only_listed_people_get_in_and_viewers_change_nothing(dashboard, demo, tmp_path, free_port, monkeypatch):
+def test_people_get_only_what_is_shared_with_them_and_only_while_it_is(
+    dashboard, demo, data_folder, tmp_path, free_port, monkeypatch
+):
     monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")  # the local provider has no certificate
-    with run_server_in_thread() as provider:
-        (tmp_path / "sign-in.toml").write_text(SIGN_IN.format(port=free_port, provider=provider.server_port))
-        site = dashboard(demo, "--sign-in", "sign-in.toml")
-        page = site.page
+    folder, people = shutil.copytree(demo.root, data_folder / "analyses" / "city"), tmp_path / "sign-in.toml"
+    with run_server_in_thread(user_claims=PEOPLE) as provider:
+        people.write_text(listed := SIGN_IN.format(port=free_port, provider=provider.server_port))
+        site = dashboard(None, "--sign-in", "sign-in.toml")
+        page, menu = site.page, site.page.locator(".st-key-navigation")
 
-        def sign_in(address):
+        def sign_in(name):
             page.context.clear_cookies()
             site.open()
-            expect(page.locator(".st-key-navigation")).to_have_count(0)
+            expect(menu).to_have_count(0)
             page.get_by_role("button", name="Sign in").click()
-            page.get_by_placeholder("sub").fill(address)
+            page.get_by_placeholder("sub").fill(name)
             page.get_by_role("button", name="Authorize").click()
             page.wait_for_url(f"{site.url}/**")
             site.settle()
 
-        sign_in("stranger@example.com")
-        expect(page.get_by_text("is not on the list")).to_be_visible()
-        expect(page.get_by_test_id("stMetric")).to_have_count(0)
-        for address, data_links in (("manager@example.com", 0), ("analyst@example.com", 1)):
-            sign_in(address)
-            expect(page.get_by_test_id("stMetric").first).to_be_visible()
-            expect(page.locator(".st-key-navigation").get_by_role("link", name="Data")).to_have_count(data_links)
+        for name, refusal in (
+            ("stranger", "is not on the list"),
+            ("unverified", "does not say that"),
+            ("manager", "No analysis is shared with you"),
+        ):
+            sign_in(name)
+            expect(page.get_by_text(refusal)).to_be_visible()
+            expect(menu).to_have_count(0)
+
+        sign_in("analyst")
+        site.open("data?tab=sharing")
+        site.pick("Viewers", "manager@example.com")
+        expect(page.get_by_text("Shared with 1 viewer")).to_be_visible()
+
+        sign_in("manager")
+        expect(menu.get_by_role("link", name="Data")).to_have_count(0)
+        site.go("Reviews")
+        download = page.get_by_role("button", name="Download")
+        with page.expect_download() as file:
+            download.click()
+        assert set(pd.read_csv(file.value.path())["Reply"].dropna()) == {HIDDEN_REPLY}
+
+        people.write_text(listed.replace("manager@", "successor@"))
+        download.click()
+        expect(page.get_by_text("Failed to generate file")).to_be_visible()
+
+        people.write_text(listed)
+        site.go("Overview")
+        page.locator("button", has_text="format_quote").first.click()
+        next_page = page.get_by_role("dialog").get_by_role("button", name="Next")
+        expect(next_page).to_be_enabled()
+        change_sharing(folder, viewers=[])
+        next_page.click()  # which runs the drawer alone
+        expect(page.get_by_text("No analysis is shared with you")).to_be_visible()
+        expect(page.locator("blockquote")).to_have_count(0)
 
 
 def test_another_host_name_is_refused(dashboard, demo, free_port):

@@ -114,9 +114,8 @@ def test_a_sign_in_file_must_be_complete(tmp_path):
             SignIn.read(path)
     path.write_text(auth + repr("x" * 40) + "\n[people]\nviewers=['Kim@example.com']")
     people = SignIn.read(path)
-    assert [people.role_of("kim@EXAMPLE.com", verified) for verified in (True, None, False)] == [
-        "viewer",
-        "viewer",
-        None,
-    ]
+    claims = (True, "true", None, False, "false", "", 0)
+    assert [people.role_of("kim@EXAMPLE.com", claim) for claim in claims] == ["viewer"] * 2 + [None] * 5
     assert people.role_of("other@example.com", True) is None
+    path.write_text(path.read_text() + "\naddresses_are_verified = true")
+    assert [SignIn.read(path).role_of("kim@example.com", claim) for claim in (None, False)] == ["viewer", None]

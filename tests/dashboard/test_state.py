@@ -61,7 +61,7 @@ def test_only_the_state_touches_the_url_and_only_the_controls_make_links():
             assert name not in owners or path.name in owners[name], f"{path}:{node.lineno} uses {name}"
 
 
-def test_every_callback_fragment_and_dialog_is_guarded():
+def test_every_callback_fragment_dialog_and_download_is_guarded():
     for path, tree in SOURCES.items():
         for node in ast.walk(tree):
             if isinstance(node, ast.keyword) and node.arg in ("on_click", "on_change", "on_select", "on_dismiss"):
@@ -70,6 +70,7 @@ def test_every_callback_fragment_and_dialog_is_guarded():
         source = ast.unparse(tree)
         apart = source.count("st.fragment") + source.count("st.dialog")
         assert apart <= source.count("guarded(") + source.count("@guarded"), f"{path} needs guard.guarded"
+        assert source.count("download_button(") <= source.count("permitted("), f"{path} needs guard.permitted"
 
 
 def test_every_link_holds_the_analysis_and_the_filters(demo, show):

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard import session
+from dashboard.guard import permitted
 from engine.insights.restaurants.venues import venue_choices
 
 
@@ -25,10 +26,12 @@ def button() -> None:
         with st.container(horizontal=True):
             st.download_button(
                 "Report to read or print",
-                lambda: document(analysis, chosen),
+                permitted(lambda: document(analysis, chosen)),
                 "report.html",
                 on_click="ignore",
                 type="primary",
             )
-            st.download_button("Excel workbook", lambda: workbook(analysis), "report.xlsx", on_click="ignore")
+            st.download_button(
+                "Excel workbook", permitted(lambda: workbook(analysis)), "report.xlsx", on_click="ignore"
+            )
         st.caption("Both follow the sidebar's filters, work offline, and name no reviewer.")

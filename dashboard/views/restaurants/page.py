@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dashboard import session, state
-from dashboard.charts.venues import venue_map
+from dashboard.charts import maps
 from dashboard.guard import action
 from dashboard.views.restaurants import groups
 from dashboard.widgets import controls
@@ -13,6 +13,9 @@ from engine.insights.restaurants.ratings import totals
 from engine.insights.restaurants.venues import league
 from engine.insights.scope import ALL
 from engine.insights.sentiment import priorities
+
+MAP_NOTE = "Bigger dots have more reviews. Click a dot, or draw round some, to narrow the table; double-click to undo."
+STREETS_NOTE = "Your browser then asks openstreetmap.org for this area, which tells it where these restaurants are."
 
 analysis, venues = session.current(), session.ask(league)
 heading("All restaurants", f"{counted(len(venues), 'restaurant')}, the best loved first. Click a row to see why.")
@@ -31,12 +34,16 @@ if venues.empty:
 
 # Large dots first, so that they hide no small one. In the league's order, the worst would lie on top.
 if len(placed := venues.dropna(subset=["latitude", "longitude"]).sort_values(["reviews", "venue_id"])[::-1]):
-    figure = venue_map(placed, session.ask(totals).rating, streets=not analysis.manifest.invented)
+    # The choice is not in the URL, or a link could make it for someone else.
+    streets = st.session_state.get("streets", False)
+    figure = (maps.street_map if streets else maps.plan)(placed, session.ask(totals).rating)
     with st.container(border=True, gap=None):
-        picked = chart(figure, "A map of the restaurants", on_select="rerun", key=f"map {words} {analysis.only}")
-        st.caption(
-            "Bigger dots have more reviews. Click a dot, or draw round some, to narrow the table; double-click to undo."
+        picked = chart(
+            figure, "A map of the restaurants", on_select="rerun", key=f"map {streets} {words} {analysis.only}"
         )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(MAP_NOTE, width="stretch")
+            st.toggle("Load streets from OpenStreetMap", key="streets", help=STREETS_NOTE)
     if picked.selection.point_indices:
         venues = placed.iloc[picked.selection.point_indices].sort_index()
 if session.can_edit():

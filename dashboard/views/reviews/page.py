@@ -3,6 +3,7 @@ from datetime import date
 import streamlit as st
 
 from dashboard import session
+from dashboard.guard import permitted
 from dashboard.report import spreadsheets
 from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import heading
@@ -56,7 +57,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     order = controls.segments("Order", "order", list(reviews.ORDERS), label_visibility="collapsed")
     st.download_button(
         "Download",
-        lambda: spreadsheets.to_csv(reviews.found_table(analysis, search)),
+        permitted(lambda: spreadsheets.to_csv(reviews.found_table(analysis, search))),
         file_name="Reviews.csv",
         on_click="ignore",
         type="tertiary",

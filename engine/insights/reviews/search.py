@@ -56,10 +56,14 @@ def quoted(source: Source, rows: Sequence[int]) -> pd.DataFrame:
     return found.set_index(ROW).loc[list(rows)].reset_index()
 
 
-def filter_columns(source: Source) -> list[str]:
-    """The file's own other columns, and source and language."""
+def own_columns(source: Source) -> list[str]:
+    """The files' columns that have no role."""
     columns = source.query("SELECT * FROM full_reviews LIMIT 0").columns
-    return [*(name for name in columns if name not in (ROW, ADDED, *REVIEW_COLUMNS)), SOURCE, LANGUAGE]
+    return [name for name in columns if name not in (ROW, ADDED, *REVIEW_COLUMNS)]
+
+
+def filter_columns(source: Source) -> list[str]:
+    return [*own_columns(source), SOURCE, LANGUAGE]
 
 
 def column_values(source: Source, column: str) -> list[str]:

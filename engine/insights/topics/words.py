@@ -23,7 +23,7 @@ def group_words(source: Source) -> pd.DataFrame:
     learned, groups, sizes = LearnedTopics.load(source.model("topics")), topic_groups(source), _sizes(source)
     members = [np.array(group.topics) - 1 for group in groups]
     merged = np.array([np.average(learned.topic_word[own], axis=0, weights=sizes[own]) for own in members])
-    words = word_table(merged, learned.vocabulary.terms, learned.term_counts)
+    words = word_table(merged, source.mask.phrases(learned.vocabulary.terms), learned.term_counts)
     words.insert(0, "number", [groups[position - 1].number for position in words.pop("topic")])
     return words
 
@@ -60,7 +60,8 @@ def typical_quotes(source: Source, topics: tuple[int, ...], scope: Scope = ALL, 
 def word_map(source: Source) -> str:
     """pyLDAvis's data as JSON, with the topics under their own numbers."""
     learned = LearnedTopics.load(source.model("topics"))
-    return prepared_map(learned.topic_word, _sizes(source), learned.vocabulary.terms, learned.term_counts)
+    terms = source.mask.phrases(learned.vocabulary.terms)
+    return prepared_map(learned.topic_word, _sizes(source), terms, learned.term_counts)
 
 
 def prepared_map(topic_word: np.ndarray, sizes: np.ndarray, terms: Sequence[str], counts: Sequence[float]) -> str:

@@ -158,7 +158,7 @@ class Serving:
 
     @cached_property
     def _roster(self) -> Roster:
-        return Roster.load(self._folder / "roster")
+        return Roster.load(self._folder / "roster").masked(self._source.mask)
 
     @cached_property
     def _likeness(self) -> Likeness:

@@ -1,0 +1,119 @@
+"""Where the restaurants are: on a plan that needs no network, or on streets that come from OpenStreetMap."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dashboard.charts.style import BAD, FAINT, GOOD, MUTED, label, new_figure
+
+_STREETS = {
+    "version": 8,
+    "sources": {
+        "streets": {
+            "type": "raster",
+            "tiles": ["https://tile.openstreetmap.org/{z}/{x}/{y}.png"],
+            "tileSize": 256,
+            "attribution": "© OpenStreetMap contributors",
+        }
+    },
+    "layers": [
+        {
+            "id": "streets",
+            "type": "raster",
+            "source": "streets",
+            "paint": {"raster-opacity": 0.5, "raster-saturation": -1},
+        }
+    ],
+}
+_HEIGHT = 400
+_KM_A_DEGREE = 111.2
+_MOST_PLACES, _MOST_NAMES = 10, 14
+_LINE, _LETTER = 17 / _HEIGHT, 6.5 / _HEIGHT  # of a label, as shares of the plan's height
+
+
+def street_map(venues: pd.DataFrame, average: float) -> go.Figure:
+    """A dot per venue: its size is the number of reviews, and its colour the fair rating against `average`.
+
+    The browser fetches the tiles, which tells their server where the venues are.
+    """
+    south, north = venues["latitude"].quantile([0.01, 0.99])
+    west, east = venues["longitude"].quantile([0.01, 0.99])
+    stretch = 1 / np.cos(np.radians((south + north) / 2))
+    degrees = max((north - south) * stretch, (east - west) / 2, 0.01)  # that the map's height must span
+    figure = new_figure(height=_HEIGHT, dragmode="pan", margin={"l": 0, "r": 0, "t": 0, "b": 0})
+    figure.add_scattermap(lat=venues["latitude"], lon=venues["longitude"], **_dots(venues, average))
+    return figure.update_layout(
+        map={
+            "style": _STREETS,
+            "center": {"lat": (south + north) / 2, "lon": (west + east) / 2},
+            "zoom": max(np.log2(360 / degrees * _HEIGHT / 512) - 0.4, 0),
+        }
+    )
+
+
+def plan(venues: pd.DataFrame, average: float) -> go.Figure:
+    """The same dots on a grid of kilometres from their middle, with the places and the most reviewed venues named."""
+    middle = venues[["latitude", "longitude"]].median()
+    degrees_east = (venues["longitude"] - middle["longitude"] + 180) % 360 - 180
+    venues = venues.assign(
+        x=degrees_east * _KM_A_DEGREE * np.cos(np.radians(middle["latitude"])),
+        y=(venues["latitude"] - middle["latitude"]) * _KM_A_DEGREE,
+    )
+    low, high = (  # a few wrong coordinates must not shrink the rest to a point
+        venues[["x", "y"]].quantile(share, interpolation="nearest") for share in (0.01, 0.99)
+    )
+    centre, span = (low + high) / 2, 1.2 * max(high["y"] - low["y"], (high["x"] - low["x"]) / 2, 1)
+
+    figure = new_figure(height=_HEIGHT, dragmode="pan")
+    figure.add_scatter(x=venues["x"], y=venues["y"], mode="markers", **_dots(venues, average))
+    for x, y, text, is_place in _labels(venues, span):
+        figure.add_annotation(
+            x=x,
+            y=y,
+            text=f"<b>{label(text)}</b>" if is_place else label(text),
+            showarrow=False,
+            yshift=0 if is_place else 17,
+            font={"size": 13 if is_place else 11},
+        )
+    grid = {"showgrid": True, "gridcolor": FAINT, "ticksuffix": " km", "tickfont": {"size": 10}}
+    figure.update_xaxes(range=[centre["x"] - span, centre["x"] + span], **grid)
+    return figure.update_yaxes(range=[centre["y"] - span / 2, centre["y"] + span / 2], scaleanchor="x", **grid)
+
+
+def _labels(venues: pd.DataFrame, span: float) -> list[tuple[float, float, str, bool]]:
+    """x, y, the text, and whether it is a place's: the largest first, less any that would cover an earlier one."""
+    places = venues.groupby("city").agg(x=("x", "median"), y=("y", "median"), reviews=("reviews", "sum"))
+    places = places.nlargest(_MOST_PLACES if len(places) > 1 else 0, "reviews")
+    wanted = [(place.x, place.y, str(place.Index).upper(), True) for place in places.itertuples()]
+    wanted += [(venue.x, venue.y, venue.label, False) for venue in venues.nlargest(_MOST_NAMES, "reviews").itertuples()]
+    kept: list[Any] = []
+    for x, y, text, is_place in wanted:
+        if not any(
+            abs(y - other_y + (other_is_place - is_place) * _LINE * span) < 1.2 * _LINE * span
+            and abs(x - other_x) < (len(text) + len(other) + 6) / 2 * _LETTER * span
+            for other_x, other_y, other, other_is_place in kept
+        ):
+            kept.append((x, y, text, is_place))
+    return kept
+
+
+def _dots(venues: pd.DataFrame, average: float) -> dict[str, Any]:
+    largest = 26 if len(venues) < 200 else 14
+    rated = {
+        "size": 6 + (largest - 6) * np.sqrt(venues["reviews"] / venues["reviews"].max()),
+        "color": venues["estimate"].fillna(0),
+        "colorscale": ((0, BAD), (0.5, MUTED), (1, GOOD)),
+        "cmin": average - 0.6,
+        "cmax": average + 0.6,
+        "colorbar": {"title": "Fair rating", "thickness": 10, "len": 0.7, "outlinewidth": 0, "tickformat": ".1f"},
+    }
+    return {
+        "marker": rated if pd.notna(average) else {"size": 12},
+        "hovertext": [
+            f"<b>{label(name)}</b><br>{reviews:,} reviews" + (f", fair rating {stars:.2f}" if pd.notna(stars) else "")
+            for name, reviews, stars in zip(venues["label"], venues["reviews"], venues["estimate"], strict=True)
+        ],
+        "hovertemplate": "%{hovertext}<extra></extra>",
+    }

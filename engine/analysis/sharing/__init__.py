@@ -1,0 +1,1 @@
+"""Who may view an analysis, and the analysis as they see it."""
