@@ -14,6 +14,7 @@ from dashboard.cli.library import delete, list_analyses
 from dashboard.cli.open import open_dashboard, pack
 from dashboard.cli.recommend import recommend
 from dashboard.cli.report import report
+from dashboard.cli.share import share
 from dashboard.cli.train.foods import train_foods
 from dashboard.cli.train.personality import train_personality
 from dashboard.cli.train.reader import train_reader
@@ -47,6 +48,7 @@ app.command()(explain)
 app.command()(compare)
 app.command()(report)
 app.command()(export)
+app.command()(share)
 app.command()(pack)
 app.command("list")(list_analyses)
 app.command()(delete)

@@ -1,5 +1,6 @@
 """Who gets which analysis, and what an open page may still do."""
 
+import pandas as pd
 import pytest
 
 from dashboard import guard
@@ -64,14 +65,14 @@ def test_a_viewer_gets_the_analysts_figures_and_lists(demo):
     lists = [source.recommend([source.mask.guest_id(guest)]).drop(columns="user_id") for source in (demo, viewed)]
     assert lists[0].equals(lists[1])
     assert not lists[1]["fallback"].any()
-    assert league(viewed).round(6).equals(league(demo).round(6))
+    pd.testing.assert_frame_equal(league(viewed), league(demo))
 
 
 def test_an_analysts_answers_are_not_served_to_a_viewer(demo, show, monkeypatch):
     guest = frequent_guests(demo)["user_id"][0]
     for read_only in ("", "1"):
         monkeypatch.setenv(READ_ONLY, read_only)
-        page = show(demo, "dishes", tab="tastes", guest=guest)
+        page = show(demo, "dishes", tab="guest", guest=guest)
         assert any("No guest in these reviews" in note.value for note in page.info) == bool(read_only)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard import session, state
-from dashboard.guard import action, guarded
+from dashboard.guard import action, guarded, permitted
 from dashboard.shell.demo import demo_folder
 from dashboard.wording import counted, day, plain
 from engine.analysis import archive, job, library
@@ -30,7 +30,7 @@ def render() -> None:
             if isinstance(entry, Manifest):
                 st.download_button(
                     "Pack",
-                    partial(_packed, folder),
+                    permitted(partial(_packed, folder)),
                     file_name=folder.name + archive.SUFFIX,
                     help="One file for a colleague. It holds the reviews, the reviewers' names and your edits.",
                     disabled=job.is_running(folder),

@@ -1,5 +1,5 @@
 from dashboard import session
-from dashboard.views.data import additions, analyses, erasure, progress, report, restaurants
+from dashboard.views.data import additions, analyses, erasure, progress, report, restaurants, sharing
 from dashboard.views.data.screening import cases as screening
 from dashboard.views.data.upload import steps as data_import
 from dashboard.widgets.controls import tabs
@@ -16,6 +16,7 @@ tabs(
         "reading": ("How it was read", lambda: report.render(analysis)),
         "screening": ("Screening", lambda: screening.render(analysis) if session.ready("screening") else None),
         "erase": ("Erase a reviewer", lambda: erasure.render(analysis)),
+        "sharing": ("Sharing", sharing.render),
         "analyses": ("All analyses", analyses.render),
     }
 )

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from dashboard.guard import permitted
 from dashboard.report import spreadsheets
 from dashboard.widgets.elements import panel
 from dashboard.wording import counted, plain
@@ -47,7 +48,7 @@ def _show_set_aside(set_aside: pd.DataFrame) -> None:
             st.dataframe(first, hide_index=True, placeholder="", alt="The rows that were not kept")
             st.download_button(
                 f"Download all {len(set_aside):,}",
-                lambda: spreadsheets.to_csv(spread_values(set_aside)),
+                permitted(lambda: spreadsheets.to_csv(spread_values(set_aside))),
                 file_name="Rows not kept.csv",
                 mime="text/csv",
                 on_click="ignore",
