@@ -60,14 +60,9 @@ def test_people_get_only_what_is_shared_with_them_and_only_while_it_is(
             expect(page.get_by_text(refusal)).to_be_visible()
             expect(menu).to_have_count(0)
 
-        sign_in("analyst")
-        site.open("data?tab=sharing")
-        site.pick("Viewers", "manager@example.com")
-        expect(page.get_by_text("Shared with 1 viewer")).to_be_visible()
-
-        sign_in("manager")
+        change_sharing(folder, viewers=["manager@example.com"])
+        site.open("reviews")
         expect(menu.get_by_role("link", name="Data")).to_have_count(0)
-        site.go("Reviews")
         download = page.get_by_role("button", name="Download")
         with page.expect_download() as file:
             download.click()
@@ -78,14 +73,17 @@ def test_people_get_only_what_is_shared_with_them_and_only_while_it_is(
         expect(page.get_by_text("Failed to generate file")).to_be_visible()
 
         people.write_text(listed)
-        site.go("Overview")
-        page.locator("button", has_text="format_quote").first.click()
+        site.go("One restaurant")
+        page.get_by_role("button", name="Read all").last.click()
         next_page = page.get_by_role("dialog").get_by_role("button", name="Next")
         expect(next_page).to_be_enabled()
         change_sharing(folder, viewers=[])
         next_page.click()  # which runs the drawer alone
         expect(page.get_by_text("No analysis is shared with you")).to_be_visible()
         expect(page.locator("blockquote")).to_have_count(0)
+
+        sign_in("analyst")
+        expect(menu.get_by_role("link", name="Data")).to_have_count(1)
 
 
 def test_another_host_name_is_refused(dashboard, demo, free_port):

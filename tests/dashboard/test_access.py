@@ -6,7 +6,7 @@ import pytest
 from dashboard import guard
 from dashboard.shell.access import READ_ONLY, SIGN_IN_FILE, Visitor
 from dashboard.shell.server import EXTRA_FOLDER
-from engine.analysis.sharing.choices import Shown, change_sharing
+from engine.analysis.sharing.choices import Sharing, Shown, change_sharing, read_sharing
 from engine.analysis.sharing.viewing import ViewedAnalysis
 from engine.errors import UserError
 from engine.insights.recommenders.comparison import frequent_guests
@@ -82,3 +82,12 @@ def test_streets_load_only_when_turned_on(demo, show):
     assert (
         "tile.openstreetmap.org" in page.toggle(key="streets").set_value(True).run().get("plotly_chart")[0].proto.spec
     )
+
+
+def test_the_analyst_shares_on_the_page(demo_copy, show):
+    page = show(demo_copy, "data", tab="sharing")
+    page.toggle[0].set_value(True).run()
+    change_sharing(demo_copy.root, viewers=["kim@example.com", "lee@example.com"])  # as from a second tab
+    page.run().multiselect[0].unselect("kim@example.com").run()
+    assert read_sharing(demo_copy.root) == Sharing(viewers=("lee@example.com",), staff_names=True)
+    assert page.subheader[0].value == "Shared with 1 viewer"

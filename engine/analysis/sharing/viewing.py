@@ -19,15 +19,17 @@ from engine.columns import HEADLINE, REPLY, REVIEW_ID, TEXT, USER_ID, USER_NAME
 from engine.errors import UserError
 from engine.files import replacing
 from engine.home import data_folder
+from engine.insights.additions import ADDITIONS, UPDATES
 from engine.mask import Mask
 from engine.recommenders.serving.feedback import Database, Event, Feedback
 from engine.source import Source
+from engine.venue_groups import MERGED
 
 HIDDEN_REPLY = "(not shared)"
 
 _STAFF = "staff_mentions"
 # Of the tables that come from the user's files. Any other may hold rows as they were, and is not there for a viewer.
-_FROM_FILES = ("reviews", "venues", "additions", "review_updates", "merged_venues")
+_FROM_FILES = ("reviews", "venues", ADDITIONS, UPDATES, MERGED)
 _LEARNED_PHRASES = {"topics": "name", "topic_words": "word", "learned_words": "word", "personality_phrases": "phrase"}
 
 
@@ -63,8 +65,8 @@ class ViewedAnalysis(Analysis):
     def _refuse(self, *_: object) -> NoReturn:
         raise UserError("Only an analyst can see the files as they were read.")
 
-    report = property(_refuse)
-    versions = _refuse
+    report = additions = property(_refuse)
+    versions = updates = _refuse
 
 
 class _ViewedTables(Tables):
