@@ -17,12 +17,24 @@ from dashboard.guard import FAULT
 
 PATIENCE = 60_000  # milliseconds
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # routing requests would switch the cache off
+# A busy server may take long to begin a run, and until then the page looks settled.
+NOTE_REQUESTS = """
+    const send = WebSocket.prototype.send, RERUN = 0x5a;  // the first byte of Streamlit's request for a run
+    WebSocket.prototype.send = function (message) {
+        if (message[0] === RERUN) {
+            window.unanswered = true;
+            this.addEventListener("message", () => { window.unanswered = false }, { once: true });
+        }
+        send.call(this, message);
+    };
+"""
 UNTIL_QUIET = """async () => {
     const busy = `[data-testid=stApp]:not([data-test-script-state=notRunning]), [data-testid=stSkeleton],
         [data-stale=true]`;
-    for (let quiet = 0, waited = 0; quiet < 6; quiet = document.querySelector(busy) ? 0 : quiet + 1) {
-        if (waited++ > 2400) throw new Error("The page did not settle");
+    for (let quiet = 0, waited = 0; quiet < 6; waited++) {
+        if (waited > 2400) throw new Error("The page did not settle");
         await new Promise(resolve => setTimeout(resolve, 50));
+        quiet = window.unanswered || document.querySelector(busy) ? 0 : quiet + 1;
     }
 }"""
 VIEW = """() => {
@@ -117,6 +129,7 @@ def dashboard(chromium, tmp_path, free_port):
         page = chromium.new_context(viewport={"width": 1440, "height": 1400}, reduced_motion="reduce").new_page()
         started.append(Dashboard(page, f"http://127.0.0.1:{port}", server))
         page.set_default_timeout(PATIENCE)
+        page.context.add_init_script(f"{{{NOTE_REQUESTS}}}")
 
         def record(request):
             if "/oauth2/authorize" not in page.url:  # the mock sign-in provider's page is not ours
