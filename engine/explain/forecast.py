@@ -10,8 +10,8 @@ from engine.columns import USER_ID, VENUE_ID
 from engine.explain.explainer import Case, Changes, Explained, changed
 from engine.explain.segments import Segment
 from engine.explain.values import shap_values
+from engine.recommenders.id_map import IdMap
 from engine.recommenders.models.hybrid import Hybrid
-from engine.recommenders.roster import Roster
 from engine.source import Source
 
 
@@ -23,7 +23,7 @@ class ForecastExplainer:
 
     source: Source
     model: Hybrid
-    roster: Roster
+    id_map: IdMap
 
     def explain(self, case: Case, changes: Changes) -> Explained:
         return self._explained(self._cases([case.user_id], [case.venue_id]), changes)
@@ -42,11 +42,11 @@ class ForecastExplainer:
     def _cases(self, user_ids: list[str | None], venue_ids: list[str | None]) -> pd.DataFrame:
         cases = pd.DataFrame({USER_ID: user_ids, VENUE_ID: venue_ids}, dtype="str")
         users, venues = self._numbers(cases)
-        return cases.assign(visited=(venues >= 0) & (self.roster.visited[users, venues] > 0) if len(cases) else False)
+        return cases.assign(visited=(venues >= 0) & (self.id_map.visited[users, venues] > 0) if len(cases) else False)
 
     def _explained(self, cases: pd.DataFrame, changes: Changes) -> Explained:
         values = changed(self.model, self.model.features(*self._numbers(cases)), changes)
         return Explained.of(cases, shap_values(self.model, values))
 
     def _numbers(self, cases: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        return self.roster.user_numbers(cases[USER_ID]), self.roster.venue_numbers(cases[VENUE_ID])
+        return self.id_map.user_numbers(cases[USER_ID]), self.id_map.venue_numbers(cases[VENUE_ID])

@@ -16,12 +16,12 @@ from engine.errors import UserError
 from engine.explain.explainer import Case, Changes, Explained, changed
 from engine.explain.segments import Segment
 from engine.explain.values import Attribution, attribute
+from engine.recommenders.id_map import IdMap
 from engine.recommenders.models.boosted import Boosted
 from engine.recommenders.models.from_history import pattern
 from engine.recommenders.models.ranker import Ranker
 from engine.recommenders.models.ranking.candidates import Candidates
 from engine.recommenders.personas.documents import document_of
-from engine.recommenders.roster import Roster
 from engine.recommenders.visits import UNKNOWN
 from engine.source import Source
 
@@ -43,7 +43,7 @@ class RankingExplainer:
 
     source: Source
     ranker: Ranker
-    roster: Roster
+    id_map: IdMap
 
     @property
     def model(self) -> Boosted:
@@ -71,7 +71,7 @@ class RankingExplainer:
     def sample(self, segment: Segment, size: int, *, seed: int) -> Explained:
         """The segment's venues where they are candidates, for some of its guests."""
         rng, features = np.random.default_rng(seed), self.model.columns.tolist()
-        wanted = self.roster.venues[VENUE_ID].isin(segment.venue_ids).to_numpy() | (not segment.venue_ids)
+        wanted = self.id_map.venues[VENUE_ID].isin(segment.venue_ids).to_numpy() | (not segment.venue_ids)
         users = self._likely_guests(segment, wanted, rng)
         if not len(users):
             nothing = np.zeros((0, len(features)))
@@ -95,12 +95,12 @@ class RankingExplainer:
         histories = sparse.vstack([history, *(_without(history, each) for each in tried)], format="csr")
         unseen = history.toarray()[0] == 0  # or the venue taken out would come back as a rival
         chances = self.ranker.score_histories(users.repeat(len(tried) + 1), histories, unseen)[:, venue].clip(min=0)
-        lost = pd.Series(chances[0] - chances[1:], self.roster.venues[VENUE_ID].to_numpy()[tried])
+        lost = pd.Series(chances[0] - chances[1:], self.id_map.venues[VENUE_ID].to_numpy()[tried])
         return (lost[lost > 0] / chances[0]).sort_values(ascending=False)
 
     def _asked(self, case: Case) -> tuple[np.ndarray, int, sparse.csr_array]:
         """The guest's number (1,), the venue's, and the guest's other visits (1, n_venues)."""
-        users, (venue,) = self.roster.user_numbers([case.user_id]), self.roster.venue_numbers([case.venue_id])
+        users, (venue,) = self.id_map.user_numbers([case.user_id]), self.id_map.venue_numbers([case.venue_id])
         if venue == UNKNOWN:
             raise UserError("The ranker does not know this restaurant.")
         history = _without(self._history(case), venue)
@@ -110,10 +110,10 @@ class RankingExplainer:
 
     def _history(self, case: Case) -> sparse.csr_array:
         if case.history is None:
-            return self.ranker.visited[self.roster.user_numbers([case.user_id])]
+            return self.ranker.visited[self.id_map.user_numbers([case.user_id])]
         stars = dict(case.history)
-        venues, given = self.roster.venue_numbers(stars), np.array(list(stars.values()), float)
-        return document_of(venues[venues != UNKNOWN], given[venues != UNKNOWN], len(self.roster.venues))
+        venues, given = self.id_map.venue_numbers(stars), np.array(list(stars.values()), float)
+        return document_of(venues[venues != UNKNOWN], given[venues != UNKNOWN], len(self.id_map.venues))
 
     def _candidates(self, users: np.ndarray, histories: sparse.csr_array, *, count: int | None = None) -> Candidates:
         everywhere = np.ones(histories.shape[1], bool)
@@ -125,15 +125,15 @@ class RankingExplainer:
         been = visited @ wanted.astype(np.float32)
         overlap = ((been > 0) @ visited + 0.01) / (visited.sum(axis=0) + 1)
         weights = (visited @ overlap) * (been < wanted.sum())
-        weights[len(self.roster.guests) :] = 0  # reviews without a reviewer id
+        weights[len(self.id_map.guests) :] = 0  # reviews without a reviewer id
         if segment.persona is not None:
             members = self.source.query("SELECT user_id FROM guest_personas WHERE persona = $p", p=segment.persona)
-            weights[~np.isin(np.arange(len(weights)), self.roster.user_numbers(members[USER_ID]))] = 0
+            weights[~np.isin(np.arange(len(weights)), self.id_map.user_numbers(members[USER_ID]))] = 0
         possible = np.flatnonzero(weights)
         return possible[np.argsort(rng.exponential(size=len(possible)) / weights[possible])[:GUESTS]]
 
     def _cases(self, users: np.ndarray, venues: np.ndarray) -> pd.DataFrame:
-        guests, places = self.roster.guests[USER_ID].array, self.roster.venues[VENUE_ID].array
+        guests, places = self.id_map.guests[USER_ID].array, self.id_map.venues[VENUE_ID].array
         return pd.DataFrame({USER_ID: guests[users], VENUE_ID: places[venues]}, dtype="str")
 
 

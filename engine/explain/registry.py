@@ -11,9 +11,9 @@ from engine.explain.explainer import Explainer
 from engine.explain.forecast import ForecastExplainer
 from engine.explain.ranking import RankingExplainer
 from engine.mask import Mask
+from engine.recommenders.id_map import IdMap
 from engine.recommenders.models.hybrid import Hybrid
 from engine.recommenders.models.ranker import Ranker
-from engine.recommenders.roster import Roster
 from engine.recommenders.stored import Stored
 from engine.source import Source
 
@@ -30,18 +30,18 @@ def explainer(source: Source, model: ModelName) -> Explainer:
         return DriversExplainer(source, _load(Drivers, source.folder_of("drivers") / "model"))
     if model == "hybrid":
         folder = source.folder_of("recommenders")
-        return ForecastExplainer(source, _load(Hybrid, folder / "hybrid"), _roster(folder, source.mask))
+        return ForecastExplainer(source, _load(Hybrid, folder / "hybrid"), _id_map(folder, source.mask))
     return ranking_explainer(source)
 
 
 def ranking_explainer(source: Source) -> RankingExplainer:
     folder = source.folder_of("recommenders")
-    return RankingExplainer(source, _load(Ranker, folder / "ranker"), _roster(folder, source.mask))
+    return RankingExplainer(source, _load(Ranker, folder / "ranker"), _id_map(folder, source.mask))
 
 
 @lru_cache(maxsize=4)
-def _roster(folder: Path, mask: Mask) -> Roster:
-    return _load(Roster, folder / "roster").masked(mask)
+def _id_map(folder: Path, mask: Mask) -> IdMap:
+    return _load(IdMap, folder / "roster").masked(mask)
 
 
 @lru_cache(maxsize=4)

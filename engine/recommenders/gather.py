@@ -9,7 +9,7 @@ from scipy import sparse
 from engine.columns import DATE, RATING, ROW, SUB_RATINGS, USER_ID, VENUE_ID
 from engine.errors import CannotRun
 from engine.recommenders.features.keys import topic_subject
-from engine.recommenders.roster import Roster
+from engine.recommenders.id_map import IdMap
 from engine.recommenders.visits import Tastes, Visits
 from engine.sentiment.review_scores import LEXICON_SCORES
 from engine.source import Source
@@ -34,7 +34,7 @@ class Gathered(NamedTuple):
     """`rows` (n_visits,) is the review behind each visit."""
 
     visits: Visits
-    roster: Roster
+    id_map: IdMap
     rows: np.ndarray
 
 
@@ -63,8 +63,8 @@ def gather_visits(source: Source, *, training_only: bool = False) -> Gathered:
         tastes=_tastes(source, reviews.index) if source.has("review_tastes") else None,
         dates=reviews[DATE].to_numpy("datetime64[s]"),
     )
-    roster = Roster(pd.DataFrame({USER_ID: user_ids}), venues[[VENUE_ID]], visits.visited())
-    return Gathered(visits, roster, reviews.index.to_numpy())
+    id_map = IdMap(pd.DataFrame({USER_ID: user_ids}), venues[[VENUE_ID]], visits.visited())
+    return Gathered(visits, id_map, reviews.index.to_numpy())
 
 
 def held_out_signals(source: Source) -> dict[str, pd.DataFrame]:

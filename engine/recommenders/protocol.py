@@ -1,4 +1,4 @@
-"""What every recommender offers. Models see numbers only; `Roster` turns the file's ids into them."""
+"""What every recommender offers. Models see numbers only; `IdMap` turns the file's ids into them."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -106,8 +106,8 @@ def test_the_visit_behind_a_pick_takes_away_the_stated_share(demo, guest, ranked
     case, ranking = Case(guest, ranked[0]["venue_id"].iloc[0]), explainer(demo, "ranker")
     first = visits_behind(demo, case).iloc[0]
     (user,), (dropped, picked) = (
-        ranking.roster.user_numbers([guest]),
-        ranking.roster.venue_numbers([first.venue_id, case.venue_id]),
+        ranking.id_map.user_numbers([guest]),
+        ranking.id_map.venue_numbers([first.venue_id, case.venue_id]),
     )
     history = ranking.ranker.visited[[user]]
     others = history.indices != dropped

@@ -16,7 +16,7 @@ from engine.recommenders.visits import UNKNOWN
 
 SETTINGS = RecommenderSettings(hybrid={"trees": 15})
 FORECASTERS = [name for name, entry in MODELS.items() if entry.forecasts_stars]
-GUESTS = np.array([0, 7, UNKNOWN, 7, 299])  # 299 is on the roster but has no visits
+GUESTS = np.array([0, 7, UNKNOWN, 7, 299])  # 299 is in the id map but has no visits
 NOBODY = np.array([], int)
 
 every_model = pytest.mark.parametrize("name", MODELS)

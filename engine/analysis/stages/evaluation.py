@@ -40,7 +40,7 @@ def run(context: Context) -> None:
 
 
 def _tested_lists(split: Split, name: str, outcome: Outcome) -> pd.DataFrame:
-    trial, roster, lists = split.trial, split.roster, outcome.lists
+    trial, id_map, lists = split.trial, split.id_map, outcome.lists
     sizes = trial.history_sizes(trial.list_guests)
     shown = np.isin(np.arange(len(sizes)), np.argsort(-sizes, kind="stable")[:SHOWN_GUESTS]) & (sizes > 0)
     guests, places = np.nonzero(shown[:, None] & (lists.venues != UNKNOWN))
@@ -48,9 +48,9 @@ def _tested_lists(split: Split, name: str, outcome: Outcome) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "model": name,
-            USER_ID: roster.guests[USER_ID].array[trial.list_guests[guests]],
+            USER_ID: id_map.guests[USER_ID].array[trial.list_guests[guests]],
             "rank": places + 1,
-            VENUE_ID: roster.venues[VENUE_ID].array[venues],
+            VENUE_ID: id_map.venues[VENUE_ID].array[venues],
             "fallback": lists.fallback[guests, places],
             "hit": trial.liked[guests, venues] > 0,
         }

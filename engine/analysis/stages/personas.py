@@ -15,24 +15,24 @@ _VENUES = "SELECT venue_id, name, cuisine, price, city FROM venues ORDER BY venu
 
 
 def run(context: Context) -> None:
-    visits, roster, _ = gather_visits(context)
-    regulars = (np.diff(roster.visited.indptr) > 1).sum()
+    visits, id_map, _ = gather_visits(context)
+    regulars = (np.diff(id_map.visited.indptr) > 1).sum()
     if regulars < FEWEST_REGULARS:
         raise CannotRun(
             f"Personas need at least {FEWEST_REGULARS} guests who reviewed two or more venues; the file has {regulars}."
         )
     context.progress(0.2, "Sorting the guests")
     fitted = FittedPersonas.fit(
-        visits, roster, context.query(_VENUES), context.settings.recommenders, seed=context.settings.seed
+        visits, id_map, context.query(_VENUES), context.settings.recommenders, seed=context.settings.seed
     )
     fitted.save(context.folder / "atlas")
 
     personas, shares = fitted.model.personas, fitted.model.audiences.shares
     numbers = np.arange(1, len(personas) + 1, dtype=np.int16)
-    guests = roster.guests.assign(persona=numbers[personas.of_guest[: len(roster.guests)]])
+    guests = id_map.guests.assign(persona=numbers[personas.of_guest[: len(id_map.guests)]])
     sizes = np.bincount(guests["persona"], minlength=len(numbers) + 1)[1:]
     context.write("personas", pd.DataFrame({"persona": numbers, "name": fitted.persona_names, "guests": sizes}))
     context.write("guest_personas", guests)
-    cells = roster.venues[[VENUE_ID]].merge(pd.DataFrame({"persona": numbers}), how="cross")
+    cells = id_map.venues[[VENUE_ID]].merge(pd.DataFrame({"persona": numbers}), how="cross")
     context.write("venue_personas", cells.assign(share=shares.ravel()))
     context.write("persona_savings", savings(fitted.model, n_guests=len(guests)))

@@ -11,8 +11,8 @@ from engine.recommenders.serving.likeness import Likeness
 
 def run(context: Context) -> None:
     settings = model_settings(context)
-    visits, roster, _ = gather_visits(context)
-    roster.save(context.folder / "roster")
+    visits, id_map, _ = gather_visits(context)
+    id_map.save(context.folder / "roster")
     Likeness.fit(visits).save(context.folder / "likeness")
     names = models_for(visits, settings)
     for done, name in enumerate(names):

@@ -10,7 +10,7 @@ from engine.columns import RATING, ROW, USER_ID, VENUE_ID
 from engine.errors import CannotRun
 from engine.evaluation.trial import HeldOut, Trial
 from engine.recommenders.gather import gather_visits
-from engine.recommenders.roster import Roster
+from engine.recommenders.id_map import IdMap
 from engine.recommenders.settings import RecommenderSettings
 
 TUNED_FILE = "tuned.json"
@@ -25,7 +25,7 @@ class Split(NamedTuple):
     """`rows` (n_held_out,) is the review behind each held-out visit."""
 
     trial: Trial
-    roster: Roster
+    id_map: IdMap
     rows: np.ndarray
 
 
@@ -41,13 +41,13 @@ def the_split(context: Context) -> Split:
     reviews = context.query(_HELD_OUT)
     if reviews.empty:
         raise CannotRun("Comparing models needs at least 50 reviews with a reviewer and a rating, to hold some out.")
-    training, roster, _ = gather_visits(context, training_only=True)
+    training, id_map, _ = gather_visits(context, training_only=True)
     people = pd.factorize(reviews[USER_ID])[0]
     held_out = HeldOut(
-        users=roster.user_numbers(reviews[USER_ID]),
-        venues=roster.venue_numbers(reviews[VENUE_ID]),
+        users=id_map.user_numbers(reviews[USER_ID]),
+        venues=id_map.venue_numbers(reviews[VENUE_ID]),
         ratings=reviews[RATING].to_numpy(float),
         people=np.where(people < 0, people.max() + 1 + np.arange(len(people)), people),
         scored=reviews["scored"].to_numpy(bool),
     )
-    return Split(Trial(training, held_out, seed=context.settings.seed), roster, reviews[ROW].to_numpy())
+    return Split(Trial(training, held_out, seed=context.settings.seed), id_map, reviews[ROW].to_numpy())

@@ -1,6 +1,6 @@
 """Everything needed to follow a guest live, as the personas stage stores it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -9,22 +9,22 @@ import pandas as pd
 from scipy import sparse
 
 from engine.columns import VENUE_ID
+from engine.recommenders.id_map import IdMap
 from engine.recommenders.models.nmf_p import NmfP
 from engine.recommenders.personas.documents import documents_of
 from engine.recommenders.personas.names import marks_of, persona_names, topic_names
-from engine.recommenders.roster import Roster
 from engine.recommenders.settings import RecommenderSettings
-from engine.recommenders.stored import Stored
+from engine.recommenders.stored import FILE_NAME, Stored
 from engine.recommenders.tags import DISH, dish_tags
 from engine.recommenders.visits import LIKED, Visits
 
 
 @dataclass(frozen=True)
 class FittedPersonas(Stored):
-    """`documents` (n_users + 1, n_venues) holds the guests' stars. `venues` is in the roster's order."""
+    """`documents` (n_users + 1, n_venues) holds the guests' stars. `venues` is in the id map's order."""
 
     model: NmfP
-    roster: Roster
+    id_map: IdMap = field(metadata={FILE_NAME: "roster"})
     documents: sparse.csr_array
     venues: pd.DataFrame
     persona_names: np.ndarray
@@ -32,14 +32,14 @@ class FittedPersonas(Stored):
 
     @classmethod
     def fit(
-        cls, visits: Visits, roster: Roster, venues: pd.DataFrame, settings: RecommenderSettings, *, seed: int
+        cls, visits: Visits, id_map: IdMap, venues: pd.DataFrame, settings: RecommenderSettings, *, seed: int
     ) -> Self:
         model, dishes = NmfP.fit(visits, settings, seed=seed), dish_tags(visits).str.removeprefix(DISH)
         by_persona = model.personas.counts(visits.take(~(visits.ratings < LIKED))).T + 1e-6
         by_topic = model.personas.topic_counts - model.personas.topic_counts.min(axis=1, keepdims=True) + 1e-6
         return cls(
             model=model,
-            roster=roster,
+            id_map=id_map,
             documents=documents_of(visits),
             venues=venues,
             persona_names=np.array(persona_names(marks_of(by_persona, venues, dishes))),
@@ -53,5 +53,5 @@ class FittedPersonas(Stored):
 
     def stars_of(self, user_id: str) -> dict[int, float]:
         """The stored document of a guest, empty for a stranger: stars by venue number."""
-        row = self.documents[self.roster.user_numbers([user_id])]
+        row = self.documents[self.id_map.user_numbers([user_id])]
         return dict(zip(row.indices.tolist(), row.data.tolist(), strict=True))

@@ -12,12 +12,12 @@ from scipy import sparse
 from engine.clock import inactive
 from engine.columns import USER_ID, VENUE_ID
 from engine.errors import UserError
+from engine.recommenders.id_map import IdMap, as_ids
 from engine.recommenders.lists import best_venues
 from engine.recommenders.models.hybrid import Hybrid
 from engine.recommenders.personas.documents import document_of
 from engine.recommenders.protocol import Forecaster, Recommender
 from engine.recommenders.registry import FALLBACK, MODELS
-from engine.recommenders.roster import Roster, as_ids
 from engine.recommenders.serving.feedback import Event, Feedback, stars_given
 from engine.recommenders.serving.likeness import Likeness
 from engine.recommenders.serving.updated import updated_list
@@ -71,10 +71,10 @@ class Serving:
         if not 0 <= variety <= 1:
             raise UserError(f"Variety runs from 0 to 1, not {variety!r}.")
         ids = as_ids([user_ids] if isinstance(user_ids, str | Integral) else user_ids).unique()
-        users, roster = self._roster.user_numbers(ids), self._roster
+        users, id_map = self._id_map.user_numbers(ids), self._id_map
         models, allowed = (self._model(model or self._default), self._model(FALLBACK)), self._allowed(wishes)
-        length, n_visited = k * VARIETY_POOL if variety else k, np.diff(roster.visited.indptr)[users]
-        lists = best_venues(*models, users, roster.visited, k=length, allowed=allowed)
+        length, n_visited = k * VARIETY_POOL if variety else k, np.diff(id_map.visited.indptr)[users]
+        lists = best_venues(*models, users, id_map.visited, k=length, allowed=allowed)
         for position, history in self._updated(ids):
             updated = updated_list(*models, users[position], history, k=length, allowed=allowed)
             for whole, part in zip(lists, updated, strict=True):
@@ -93,7 +93,7 @@ class Serving:
             {
                 USER_ID: ids[guests].astype("str"),
                 "rank": places + 1,
-                VENUE_ID: roster.venues[VENUE_ID].array[venues],
+                VENUE_ID: id_map.venues[VENUE_ID].array[venues],
                 "score": lists.scores[found],
                 "basis": np.select(list(marks.values()), list(marks), "history"),
                 "fallback": lists.fallback[found],
@@ -133,12 +133,12 @@ class Serving:
         `basis` is "reviews", or "venue facts" for a venue without any, or "popular" for one that is not known at all.
         """
         _check_length(k)
-        (venue,) = self._roster.venue_numbers([venue_id])
+        (venue,) = self._id_map.venue_numbers([venue_id])
         if venue == UNKNOWN:
             scores, basis = self._model(FALLBACK).score(np.array([UNKNOWN]))[0], "popular"
         else:
             scores, basis = self._likeness.to_all(venue), "venue facts" if self._unreviewed[venue] else "reviews"
-        table = self._roster.venues.assign(score=scores, basis=basis)[(scores > 0) & self._allowed(wishes)]
+        table = self._id_map.venues.assign(score=scores, basis=basis)[(scores > 0) & self._allowed(wishes)]
         return _ranked(table.nlargest(k, "score"))
 
     def newer_history(self, user_id: str) -> tuple[tuple[str, float], ...] | None:
@@ -157,8 +157,8 @@ class Serving:
         return hybrid, hybrid.features(*self._numbers(pairs))
 
     @cached_property
-    def _roster(self) -> Roster:
-        return Roster.load(self._folder / "roster").masked(self._source.mask)
+    def _id_map(self) -> IdMap:
+        return IdMap.load(self._folder / "roster").masked(self._source.mask)
 
     @cached_property
     def _likeness(self) -> Likeness:
@@ -166,7 +166,7 @@ class Serving:
 
     @cached_property
     def _unreviewed(self) -> np.ndarray:
-        return self._roster.visited.sum(axis=0) == 0
+        return self._id_map.visited.sum(axis=0) == 0
 
     @cached_property
     def _added_guests(self) -> set[str]:
@@ -191,18 +191,18 @@ class Serving:
     def _updated(self, ids: pd.Index) -> Iterator[tuple[int, sparse.csr_array]]:
         """The position in `ids`, and the stars (1, n_venues), of each guest who has a newer history."""
         for user_id, stars in self._newer_histories(ids).items():
-            venues, given = self._roster.venue_numbers(stars), np.array(list(stars.values()), float)
+            venues, given = self._id_map.venue_numbers(stars), np.array(list(stars.values()), float)
             known = venues != UNKNOWN
-            yield ids.get_loc(user_id), document_of(venues[known], given[known], len(self._roster.venues))
+            yield ids.get_loc(user_id), document_of(venues[known], given[known], len(self._id_map.venues))
 
     def _allowed(self, wishes: dict[str, Any]) -> np.ndarray:
         """A mask of the catalogue."""
-        venues, wished = self._roster.venues[VENUE_ID], Wishes(**wishes)
+        venues, wished = self._id_map.venues[VENUE_ID], Wishes(**wishes)
         return venues.isin(venues_meeting(self._source, wished)).to_numpy() if wishes else self._active
 
     @cached_property
     def _active(self) -> np.ndarray:
-        return ~self._roster.venues[VENUE_ID].isin(inactive(self._source)).to_numpy()
+        return ~self._id_map.venues[VENUE_ID].isin(inactive(self._source)).to_numpy()
 
     @cached_property
     def _fitted(self) -> list[str]:
@@ -221,7 +221,7 @@ class Serving:
     def _numbers(self, pairs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         if not isinstance(pairs, pd.DataFrame) or not {USER_ID, VENUE_ID} <= set(pairs.columns):
             raise UserError(f"The pairs must be a DataFrame with the columns {USER_ID} and {VENUE_ID}.")
-        return self._roster.user_numbers(pairs[USER_ID]), self._roster.venue_numbers(pairs[VENUE_ID])
+        return self._id_map.user_numbers(pairs[USER_ID]), self._id_map.venue_numbers(pairs[VENUE_ID])
 
 
 def _check_length(k: int) -> None:

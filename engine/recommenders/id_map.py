@@ -14,7 +14,7 @@ from engine.recommenders.stored import Stored
 
 
 @dataclass(frozen=True)
-class Roster(Stored):
+class IdMap(Stored):
     """A guest's or venue's number is its row in `guests` (user_id) or `venues` (venue_id).
 
     Reviews without a reviewer id each count as a guest of their own, numbered after the named ones.
@@ -31,7 +31,7 @@ class Roster(Stored):
     def venue_numbers(self, ids: Iterable[object]) -> np.ndarray:
         return self._venue_index.get_indexer(as_ids(ids))
 
-    def masked(self, mask: Mask) -> "Roster":
+    def masked(self, mask: Mask) -> "IdMap":
         """With the guests' ids as a source with this mask gives them."""
         if not mask.key:
             return self
