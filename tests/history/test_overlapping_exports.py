@@ -56,13 +56,12 @@ def as_on(reviews, today):
     ).drop(columns=["guest", "edited", "answered"])[reviews["day"] <= today]
 
 
-def in_some_layout(reviews, random):
+def in_some_layout(reviews, random, *, whole=False):
     """It keeps the review's id or its writer: without both, an edited "Good" could be anyone's."""
-    lacking = [[], ["review_id"], ["reviewer_id"], ["review_id", "reviewer_id"], ["reviewer", "reviewer_id"]]
-    dropped = [
-        *lacking[random.integers(len(lacking))],
-        *(name for name in ("title", "owner_reply") if random.random() < 0.3),
-    ]
+    dropped = ["day", *[[], ["review_id"], ["reviewer_id"], ["review_id", "reviewer_id"]][random.integers(4)]]
+    if not whole:
+        dropped += ["reviewer", "reviewer_id"] if "review_id" not in dropped and random.random() < 0.3 else []
+        dropped += [name for name in ("title", "owner_reply") if random.random() < 0.3]
     reviews = reviews.drop(columns=dropped).sample(frac=1, random_state=random)
     reviews["date"] = reviews["date"].dt.strftime(str(random.choice(["%Y-%m-%d", "%d %B %Y", "%b %d, %Y"])))
     reviews = reviews[random.permutation(reviews.columns)]
@@ -76,10 +75,10 @@ def test_overlapping_exports_end_with_the_figures_of_one_import(seed, stored):
     final = as_on(reviews, DAYS - 1)
     # Two exports of the last day hold everything between them. Older ones cover a part, as it then was.
     exports = [final[final["day"] >= 30], final[(final["day"] < 60) | (final["day"] == final["day"].max())]]
-    exports = [export.drop(columns="day") for export in exports]
+    exports = [in_some_layout(export, random, whole=True) for export in exports]
     for today in (40, 60, 75):
         then = as_on(reviews, today)
-        exports.append(in_some_layout(then[then["day"] >= random.integers(0, 20)].drop(columns="day"), random))
+        exports.append(in_some_layout(then[then["day"] >= random.integers(0, 20)], random))
     exports.append(exports[random.integers(len(exports))])
 
     fed = stored(*(exports[number] for number in random.permutation(len(exports))))

@@ -5,14 +5,17 @@ neither proves nor forbids anything.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
+from itertools import repeat
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.util import hash_array
 from rapidfuzz import fuzz
 
 from engine.columns import DATE, DATE_PRECISION, RATING, REVIEW_ID, ROW, SOURCE, TEXT, USER_ID, USER_NAME, VENUE_ID
@@ -29,6 +32,9 @@ _DRIFT_DAYS = {"week": 14, "month": 62, "year": 731}  # how far a date moves bet
 _OPENING = 30  # letters
 _ALIKE = 70  # of 100
 _MOST = 0.8
+
+_KEYS = ("serial", "id", "venue", "user", "name", "rating", "text", "opening", "time", "day")
+_Review = namedtuple("_Review", "row id venue user account named name text telling day timed source")
 
 Accept = Callable[[Any, Any], bool]
 Sides = tuple[Any, Any]  # a mask of the known reviews, and one of the new
@@ -106,6 +112,7 @@ def _described(reviews: pd.DataFrame) -> pd.DataFrame:
 class _Pairing:
     def __init__(self, old: pd.DataFrame, new: pd.DataFrame) -> None:
         self.old, self.new = old, new
+        self._sides, self._taken = _Side.both(old, new), np.zeros(old["row"].max() + 1, bool)
         self.found = np.full(len(new), NEW)
         self.needs = np.zeros(len(new), int)
         self.shared = {name: new[name].dropna().isin(old[name].dropna()).any() for name in ("id", "account", "name")}
@@ -163,6 +170,8 @@ class _Pairing:
     def _drifted(self, keys: list[str], among: Sides, weak: Proof, *, signed: bool) -> None:
         """The same review, with a date that was counted back from another day, or without some of its columns."""
         old, new = self.old, self.new
+        if not self._any_left(among):
+            return
         # What was written after the other export's last review cannot be in it.
         in_time = _both(
             among,
@@ -239,6 +248,10 @@ class _Pairing:
         """One text is the other cut short, or with an update at its end."""
         return (old.text.startswith(new.text) or new.text.startswith(old.text)) and self._no_clash(old, new)
 
+    def _any_left(self, sides: Sides) -> bool:
+        ours, theirs = self._sides
+        return bool(np.any(sides[0] & ~self._taken[ours.rows]) and np.any(sides[1] & (self.found[theirs.rows] == NEW)))
+
     def _having(self, column: str) -> Sides:
         return self.old[column].notna(), self.new[column].notna()
 
@@ -253,51 +266,73 @@ class _Pairing:
         leeway: float = 0,
     ) -> None:
         """Pair unpaired reviews that agree in `keys`, the earliest first. With `near`, their dates must agree too."""
-        new_free = (self.found[self.new["row"]] == NEW) & np.asarray(sides[1])
-        if not new_free.any():
+        (ours, theirs), (old, new) = self._sides, (np.asarray(side) for side in sides)
+        new = np.flatnonzero(new & (self.found[theirs.rows] == NEW))
+        old = np.flatnonzero(old & ~self._taken[ours.rows]) if len(new) else new
+        if not len(old):
             return
-        old = self.old[~np.isin(self.old["row"], self.found) & np.asarray(sides[0])]
-        old, new = _with_common_key(old, self.new[new_free], keys)
+        old_keys, new_keys = ours.keys(keys, old), theirs.keys(keys, new)
         # Within a key, the candidates of one precision are in order of time, so those in reach lie side by side.
-        candidates: dict[int, dict[float, list[Any]]] = defaultdict(lambda: defaultdict(list))
-        for review in old.assign(**_reach(old, near)).itertuples(index=False):
-            candidates[review.key][review.reach].append(review)
-        taken = set()
-        for review in new.assign(**_reach(new, near)).itertuples(index=False):
-            for reach, group in sorted(candidates[review.key].items()):
-                reach = max(reach, review.reach, leeway)
-                at = bisect_left(group, review.at - reach, key=lambda candidate: candidate.at)
-                while at < len(group) and group[at].at <= review.at + reach:
-                    if group[at].row not in taken and accept(group[at], review):
-                        break
-                    at += 1
-                else:
-                    continue
-                taken.add(row := group.pop(at).row)
-                self.found[review.row], self.needs[review.row] = row, needs
+        candidates: dict[int, dict[float, list[tuple[float, Any]]]] = defaultdict(lambda: defaultdict(list))
+        for key, at, reach, review in ours.listed(old, old_keys, new_keys, near=near):
+            candidates[key][reach].append((at, review))
+        for key, at, own_reach, review in theirs.listed(new, new_keys, old_keys, near=near):
+            for reach, group in sorted(candidates[key].items()):
+                if partner := self._first(group, at, max(reach, own_reach, leeway), review, accept):
+                    self.found[review.row], self.needs[review.row], self._taken[partner.row] = partner.row, needs, True
+                    break
+
+    def _first(self, group: list[tuple[float, Any]], at: float, reach: float, review: Any, accept: Accept) -> Any:
+        """Take from `group` the earliest free candidate within `reach` of `at` that is accepted."""
+        for place in range(bisect_left(group, at - reach, key=itemgetter(0)), len(group)):
+            time, candidate = group[place]
+            if time > at + reach:
                 break
+            if not self._taken[candidate.row] and accept(candidate, review):
+                return group.pop(place)[1]
+        return None
 
 
-def _with_common_key(old: pd.DataFrame, new: pd.DataFrame, keys: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The reviews whose values in `keys` the other side has too, numbered by those values in `key`."""
-    both = pd.concat([old[[*keys]], new[[*keys]]], ignore_index=True)
-    ours, theirs = np.split(both.groupby([*keys], dropna=False, sort=False).ngroup().to_numpy(), [len(old)])
-    return old.assign(key=ours)[np.isin(ours, theirs)], new.assign(key=theirs)[np.isin(theirs, ours)]
+class _Side:
+    """Described reviews as arrays, since there are many passes and most find nothing."""
 
+    def __init__(self, reviews: pd.DataFrame, codes: dict[str, NDArray[np.uint64]]) -> None:
+        self.rows, self._codes = reviews["row"].to_numpy(), codes
+        self._columns = {name: reviews[name].to_numpy() for name in _Review._fields}
+        self._at = reviews["day"].fillna(0).to_numpy() * DAY
+        self._reach = reviews["drift"].mask(reviews["day"].isna(), np.inf).to_numpy()
 
-def _reach(reviews: pd.DataFrame, near: bool) -> dict[str, Any]:
-    if not near:
-        return {"at": 0.0, "reach": np.inf}
-    return {"at": reviews["day"].fillna(0) * DAY, "reach": reviews["drift"].mask(reviews["day"].isna(), np.inf)}
+    @classmethod
+    def both(cls, old: pd.DataFrame, new: pd.DataFrame) -> tuple["_Side", "_Side"]:
+        """Equal values, and so nulls, get equal codes on the two sides."""
+        codes = {name: hash_array(pd.factorize(pd.concat([old[name], new[name]]))[0]) for name in _KEYS}
+        ours, theirs = ({name: each[part] for name, each in codes.items()} for part in np.s_[: len(old), len(old) :])
+        return cls(old, ours), cls(new, theirs)
+
+    def keys(self, names: Sequence[str], places: NDArray[np.intp]) -> NDArray[np.uint64]:
+        keys = np.zeros(len(places), np.uint64)
+        for name in names:
+            keys = keys * np.uint64(1_000_003) + self._codes[name][places]
+        return keys
+
+    def listed(
+        self, places: NDArray[np.intp], keys: NDArray[np.uint64], wanted: NDArray[np.uint64], *, near: bool
+    ) -> Iterator[tuple[int, float, float, Any]]:
+        """The key, time, reach and values of each review at `places` whose key is `wanted`."""
+        common = pd.Index(keys).isin(wanted)
+        places = places[common]
+        when = (self._at[places].tolist(), self._reach[places].tolist()) if near else (repeat(0.0), repeat(np.inf))
+        reviews = map(_Review, *(column[places].tolist() for column in self._columns.values()))
+        return zip(keys[common].tolist(), *when, reviews, strict=False)
 
 
 def _last_moment(reviews: pd.DataFrame) -> float:
-    """ "March 2024" is stored as its first day."""
+    """The latest that any of them can have been written. A month alone is stored as its first day."""
     return float(((reviews["day"] + 1) * DAY - 1 + reviews["drift"].clip(upper=31 * DAY)).max())
 
 
 def _both(one: Sides, other: Sides) -> Sides:
-    return one[0] & other[0], one[1] & other[1]
+    return np.asarray(one[0]) & np.asarray(other[0]), np.asarray(one[1]) & np.asarray(other[1])
 
 
 def _one_site(old: Any, new: Any) -> bool:
