@@ -38,7 +38,12 @@ class Preview:
 def preview(export: Dataset, folder: Path, *, newest: bool = False) -> Preview:
     ledger = datasets.load_ledger(folder, read_manifest(folder))
     layouts = [layout for addition in ledger.additions for layout in addition.report.layouts]
-    return preview_on(ledger, doubts.on_earlier_scales(export, layouts), folder, newest=newest)
+    export = doubts.on_earlier_scales(export, layouts)
+    found = preview_on(ledger, export, folder, newest=newest)
+    if as_written := doubts.out_of_five(export, found.change):
+        other = preview_on(ledger, as_written, folder, newest=newest)
+        return other if doubts.agrees(other.change) else found
+    return found
 
 
 def preview_on(ledger: Ledger, export: Dataset, folder: Path, *, newest: bool = False) -> Preview:

@@ -1,6 +1,8 @@
 """What users stored with a release opens whole. Each file in stored/ was packed by that release: never remake one."""
 
+import json
 from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pandas as pd
@@ -67,3 +69,12 @@ def test_format_1_takes_more_reviews(first_format, tmp_path):
     pd.testing.assert_frame_equal(updated.table("reviews"), before["reviews"])
     pd.testing.assert_frame_equal(updated.table("venues"), before["venues"])
     assert updated.manifest.format_version == 2
+
+
+@pytest.mark.parametrize("facts", sorted(STORED.glob("format-*.json")), ids=lambda path: path.stem)
+def test_a_later_format_opens_with_all_that_was_noted_of_it(facts):
+    analysis = engine.open_analysis(unpack(facts.with_suffix(".aftertaste")))
+    assert set(analysis.stages.values()) == {"done"}
+    assert run_path(STORED / "make.py")["facts"](analysis) == json.loads(facts.read_text())
+    additions.undo(analysis.root)
+    assert [each.kind for each in analysis.additions] == ["reviews", "reviews"]

@@ -139,9 +139,18 @@ def test_a_foreign_file_is_questioned_and_a_new_branch_is_not(stored, export, sa
     assert additions.add(export("wrong_file"), analysis.root, anyway=True).addition.new == 8
 
 
+def test_of_two_exports_that_end_on_one_day_the_one_without_the_updates_is_older(stored):
+    assert figures(stored("week2_edited_noid", "week1_noid"))["stars"].item() == 48
+
+
+@pytest.mark.parametrize("weeks", [("week1", "ten_week1"), ("ten_week1", "week1")])
+def test_repeated_reviews_show_that_a_source_has_changed_its_scale(stored, weeks):
+    assert figures(stored(*weeks)).iloc[0].tolist() == [12, 36, 1]
+
+
 def test_another_rating_scale_is_questioned(stored, export):
     with pytest.raises(Doubtful, match="out of 10"):
-        additions.add(export("ten_week1"), stored("week1").root)
+        additions.add(export("ten_week1"), stored("ten_week2_bad_week").root)
 
 
 def test_undoing_gives_back_what_was_there_and_a_returning_review_gets_its_row(stored, export):

@@ -19,7 +19,7 @@ from engine.ingest.values.ratings import LOWEST_STARS
 from engine.ingest.venue_keys import UNNAMED
 
 _TEXTS_COMPARED = 2000
-_ENOUGH_TEXTS = 50
+_ENOUGH_TEXTS, _ENOUGH_SHARED = 50, 3
 _LIKE_WORDS = 0.15  # the cosine of two sets of reviews' word counts
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{3,}")
 
@@ -34,30 +34,54 @@ class Doubtful(UserError):
 
 def on_earlier_scales(export: Dataset, earlier: list[LayoutReport]) -> Dataset:
     """The export with its ratings on its source's scale, if it was read without knowing that."""
-    reviews, layouts = export.reviews, []
     for layout in export.report.layouts:
         if (scale := carried_scale(layout, earlier)) and layout.rating_scale:
-            own = _rows_of(layout, export)
-            if own is None or layout.zero_ratings or layout.rating_scale > scale:
+            if _rows_of(layout, export) is None or layout.zero_ratings or layout.rating_scale > scale:
                 raise UserError(
                     f"{layout.files[0]} was read as out of {layout.rating_scale:g}, and earlier exports like it were "
                     f"out of {scale:g}. Read it with earlier=analysis.report, or give its rating_scale."
                 )
-            ratings = reviews[[RATING, *SUB_RATINGS]]
-            rescaled = (ratings * layout.rating_scale / scale).clip(lower=LOWEST_STARS)
-            reviews = reviews.assign(**ratings.mask(own, rescaled, axis=0))
-            layout = layout.model_copy(update={"rating_scale": scale})
-        layouts.append(layout)
-    return replace(export, reviews=reviews, report=export.report.model_copy(update={"layouts": layouts}))
+            export = _rescaled(export, layout, scale)
+    return export
+
+
+def out_of_five(export: Dataset, change: Change) -> Dataset | None:
+    """The export without the scale that it took over, if the reviews that it repeats show that its source left it."""
+    own = export
+    for layout in export.report.layouts:
+        if layout.highest_rating and layout.highest_rating <= 5 < (layout.rating_scale or 0) and not agrees(change):
+            own = _rescaled(own, layout, 5)
+    return None if own is export or not change.addition.fields.get(RATING) else own
+
+
+def agrees(change: Change) -> bool:
+    """Whether the export repeats some reviews, and most of them with the stars that they had."""
+    addition = change.addition
+    shared = addition.updated + addition.already_there
+    return shared >= _ENOUGH_SHARED and 2 * (addition.fields.get(RATING, 0) + addition.outdated) < shared
+
+
+def _rescaled(export: Dataset, layout: LayoutReport, scale: float) -> Dataset:
+    ratings, own = export.reviews[[RATING, *SUB_RATINGS]], _rows_of(layout, export)
+    if own is None or not layout.rating_scale:
+        return export
+    rescaled = (ratings * layout.rating_scale / scale).clip(lower=LOWEST_STARS)
+    layouts = [
+        each.model_copy(update={"rating_scale": scale}) if each is layout else each for each in export.report.layouts
+    ]
+    report = export.report.model_copy(update={"layouts": layouts})
+    return replace(export, reviews=export.reviews.assign(**ratings.mask(own, rescaled, axis=0)), report=report)
 
 
 def doubts(change: Change, export: Dataset) -> list[str]:
     known = change.before.report.layouts
     found = [
         f"The ratings in {layout.files[0]} look like marks out of {layout.rating_scale:g}, and those of earlier "
-        f"exports like it were read as out of {scale:g}."
+        f"exports like it were read as out of {scale:g}. If either is wrong, read that file again with "
+        "its scale."
         for layout in export.report.layouts
         if layout.highest_rating is not None
+        and not agrees(change)
         and layout.rating_scale
         and (scale := earlier_scale(layout, known))
         and scale != layout.rating_scale

@@ -1,7 +1,7 @@
 """Adding an export to a ledger."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ from engine.ingest.history.changes import Change, differs, fingerprints, settled
 from engine.ingest.history.current import current, oldest_first
 from engine.ingest.history.ledger import (
     ADDITION,
+    LONG_AGO,
     Addition,
     Ledger,
     files_of,
@@ -127,9 +128,10 @@ def add_export(ledger: Ledger, export: Dataset, *, newest: bool = False, erased:
     said_before = _position_among(related, brought, [ROW, RATING, TEXT])
     rewritten = conflicts[[RATING, TEXT]].any(axis=1)
     news = (rewritten & said_before.isna()) | (conflicts[[HEADLINE, REPLY]].any(axis=1) & unseen)
+    behind = not newest and _lags(brought, theirs) > _lags(theirs, brought)
     # A file of corrections holds little else, whereas an old export mostly agrees with what is known.
-    newest = newest or bool((found.rows != NEW).all() and news.mean() > 0.5)
-    as_of, has_later_reviews = _age(ledger, before.reviews, brought, newest=newest)
+    newest = newest or bool((found.rows != NEW).all() and news.mean() > 0.5 and not behind)
+    as_of, has_later_reviews = _age(ledger, before.reviews, brought, newest=newest, behind=behind)
 
     seen = sightings(number, version, as_of, number)
     if not newest and not has_later_reviews:  # what has been superseded once does not come back
@@ -181,10 +183,20 @@ def _position_among(known: pd.DataFrame, brought: pd.DataFrame, columns: list[st
     return theirs.map(pd.Series(ours.index, ours.to_numpy())).astype("float64")
 
 
-def _age(ledger: Ledger, known: pd.DataFrame, brought: pd.DataFrame, *, newest: bool) -> tuple[datetime, bool]:
+def _lags(one: pd.DataFrame, other: pd.DataFrame) -> int:
+    """How many of the same reviews have, only in `other`, a reply, or an update at their end that changed the stars."""
+    answered = (one[REPLY].isna() & other[REPLY].notna() & one[VENUE_ID].notna()).sum() * one[REPLY].notna().any()
+    texts = pd.concat([one[TEXT], other[TEXT]], axis=1)[(one[RATING] - other[RATING]).abs() > 0].dropna().to_numpy()
+    return int(answered) + sum(longer != text and longer.startswith(text) for text, longer in texts)
+
+
+def _age(
+    ledger: Ledger, known: pd.DataFrame, brought: pd.DataFrame, *, newest: bool, behind: bool
+) -> tuple[datetime, bool]:
     """When the export counts as made, and whether it has later reviews than are known.
 
     It is older than what the analysis has if that has later reviews of the same restaurants from the same sites.
+    Where both end on one day, it is older if it is `behind` in replies and updates.
     """
     same_places = known[VENUE_ID].isin(substituted(brought[VENUE_ID], ledger.merges()))
     same_places |= (brought[VENUE_ID] == UNNAMED).any()
@@ -192,4 +204,6 @@ def _age(ledger: Ledger, known: pd.DataFrame, brought: pd.DataFrame, *, newest: 
     ours, theirs = latest_day(known[DATE][same_places & same_sites]), latest_day(brought[DATE])
     if ours and theirs and theirs < ours and not newest:
         return theirs, False
+    if behind and ours == theirs:
+        return (theirs or LONG_AGO) - timedelta(seconds=1), False
     return max(theirs or ledger.as_of, ledger.as_of), bool(ours and theirs and theirs > ours)
