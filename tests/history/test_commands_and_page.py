@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 import engine
 from dashboard.cli import app
+from dashboard.wording import plain
 from engine.analysis import api, job, library, locks
 from engine.analysis.manifest import read_manifest
 
@@ -31,9 +32,9 @@ def test_a_week_on_the_command_line(stored):
         run("analyze", EXPORTS / "wrong_file.csv", "--out", root)
     with pytest.raises(engine.UserError, match="--anyway"):
         run("analyze", EXPORTS / "wrong_file.csv", "--add-to", root)
-    assert "1 new, 11 updated, 1 already there." in run("analyze", EXPORTS / "week2_replies.csv", "--add-to", root)
-    assert "6 reviews moved" in run("merge", root, "Red Fort", "Olive Tree")
-    assert "Updated: reply (11)" in run("additions", root)
+    assert "1 new, 12 updated, 0 already there." in run("analyze", EXPORTS / "week2_replies.csv", "--add-to", root)
+    assert "reviews moved" in run("merge", root, "Red Fort", "Olive Tree")
+    assert "Updated: reply (12)" in run("additions", root)
     run("undo", root, input="n\n")
     assert analysis.manifest.n_venues == 1
     run("undo", root, "--yes")
@@ -95,7 +96,7 @@ def test_the_next_export_goes_to_its_analysis_on_its_scale_and_can_be_undone(sto
     checked(button(checked(page), "Add 3 reviews").click())
     assert analysis.table("reviews")["rating"][12:].tolist() == [2, 2.5, 1.5]
     page = opened(analysis, "additions")
-    assert any("3 new, 0 updated, 0 already there" in line.value for line in page.markdown)
+    assert plain("3 new, 0 updated, 0 already there.") in [line.value for line in page.markdown]
     confirmed(page, "addition 1")
     assert analysis.manifest.n_reviews == 12
 

@@ -1,5 +1,7 @@
 """The reviews and venues that follow from a ledger. Of each field, the newest version that has it wins."""
 
+from collections import Counter
+
 import pandas as pd
 
 from engine.columns import (
@@ -58,13 +60,11 @@ def same_guests(versions: pd.DataFrame) -> dict[str, str]:
     links = links[links["one"] != links["other"]]
     named = signed[(signed[USER_NAME] != signed[USER_ID]) & signed[USER_NAME].isin(signed[USER_ID])]
     named = named[~named[USER_NAME].isin(links["one"]) & ~named[USER_NAME].isin(links["other"])]
-    links = pd.concat([links, pd.DataFrame({"one": named[USER_NAME], "other": named[USER_ID]})]).drop_duplicates()
-    seniority = pd.Index(signed[USER_ID].unique())
-    swapped = seniority.get_indexer(links["one"]) > seniority.get_indexer(links["other"])
-    links = links.mask(pd.Series(swapped, links.index), links.set_axis(["other", "one"], axis=1), axis=0)
-    partners = pd.concat([(links := links.drop_duplicates())["one"], links["other"]]).value_counts()
-    links = links[(links["one"].map(partners) == 1) & (links["other"].map(partners) == 1)]
-    return dict(zip(links["other"], links["one"], strict=True))
+    pairs = {*zip(links["one"], links["other"], strict=True), *zip(named[USER_NAME], named[USER_ID], strict=True)}
+    seniority = {user_id: place for place, user_id in enumerate(signed[USER_ID].unique())}
+    ordered = {tuple(sorted(pair, key=seniority.__getitem__)) for pair in pairs}
+    partners = Counter(user_id for pair in ordered for user_id in pair)
+    return {later: first for first, later in ordered if partners[first] == partners[later] == 1}
 
 
 def _reviews(ledger: Ledger) -> pd.DataFrame:
