@@ -22,7 +22,7 @@ def measure(folder: Path, scratch: Path) -> str:
     dataset = read_reviews(scratch / "reviews.csv", venues=scratch / "venues.csv")
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     report, megabytes = dataset.report, (scratch / "reviews.csv").stat().st_size / 1e6
-    foreign = sum(report.other_languages.values()) / sum(report.languages.values())
+    foreign = 1 - max(report.languages.values()) / sum(report.languages.values())
     rough = dataset.reviews["date_precision"].isin(["month", "year"]).mean()
     return (
         f"| {folder.name} | {report.rows:,} | {megabytes:,.0f} | {wall:.1f} | {cpu:.1f} | {report.duplicates:,} "

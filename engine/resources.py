@@ -21,9 +21,9 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def fingerprint(folder: Path) -> str:
-    """A hash of the word lists and weights in a folder. Code, model cards and what only training reads do not count."""
+    """A hash of the word lists and weights at a path. Code, model cards and what only training reads do not count."""
     whole = hashlib.sha256()
-    for path in sorted(folder.rglob("*")):
+    for path in sorted(folder.rglob("*")) if folder.is_dir() else [folder]:
         name = path.relative_to(folder)
         unread = any(part in ("training", "__pycache__") or part.startswith(".") for part in name.parts)
         if path.is_file() and path.suffix not in _NOT_DATA and not unread:

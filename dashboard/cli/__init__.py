@@ -15,9 +15,9 @@ from dashboard.cli.open import open_dashboard, pack
 from dashboard.cli.recommend import recommend
 from dashboard.cli.report import report
 from dashboard.cli.share import share
-from dashboard.cli.train.foods import train_foods
 from dashboard.cli.train.personality import train_personality
 from dashboard.cli.train.reader import train_reader
+from dashboard.cli.train.tagger import train_tagger
 from engine.errors import UserError, in_plain_words
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -54,7 +54,7 @@ app.command("list")(list_analyses)
 app.command()(delete)
 train.command("personality")(train_personality)
 app.add_typer(train, name="train")
-train.command("foods")(train_foods)
+train.command("tagger")(train_tagger)
 train.command("reader")(train_reader)
 
 

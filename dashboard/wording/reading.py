@@ -44,13 +44,10 @@ def remarks(report: Report) -> list[str]:
     if report.relative_dates and report.export_date:
         start = day(pd.Timestamp(report.export_date))
         said.append(f"Relative dates such as “3 weeks ago” ({report.relative_dates:,} of them) count from {start}.")
-    if others := report.other_languages:
-        named = [f"{language_name(code)} {count:,}" for code, count in others.items()]
+    if set(report.languages) - {"en"}:
+        named = [f"{language_name(code)} {count:,}" for code, count in report.languages.items()]
         listed = ", ".join(named[:_LANGUAGES_NAMED]) + (", …" if named[_LANGUAGES_NAMED:] else "")
-        said.append(
-            f"In neither English nor Chinese: {counted(sum(others.values()), 'review')} ({listed}). "
-            "Their stars count; their text is left out of the text models."
-        )
+        said.append(f"Languages: {listed}. Personality is read from English only; everything else from every language.")
     return [printable(remark) for remark in dict.fromkeys(said + report.notes)]
 
 

@@ -36,7 +36,7 @@ STAGES = {
             settings=("screening", "split", "split_column", "test_share"),
             edits=("restored",),
         ),
-        Stage(name="tokens", title="Splitting the text", version=3, reads=("text",), seeded=False),
+        Stage(name="tokens", title="Splitting the text", version=3, reads=("text/breaks.toml",), seeded=False),
         Stage(name="reader", title="Reading the reviews", reads=("reader",), needs=("tokens",), seeded=False),
         Stage(
             name="themes",
@@ -64,12 +64,13 @@ STAGES = {
         Stage(
             name="food",
             title="Dishes",
-            reads=("food",),
+            version=2,
+            reads=("text/lang",),
             needs=(*_TEXT, "reader"),
             settings=("food",),
             edits=("dish",),
         ),
-        Stage(name="topics", title="Topics", reads=("topics",), needs=_TEXT, uses=("food",), settings=("topics",)),
+        Stage(name="topics", title="Topics", reads=("topics", "text/lang"), needs=(*_TEXT, "reader"), uses=("food",), settings=("topics",),),
         Stage(name="personality", title="Personality", reads=("personality",), needs=_TEXT, settings=("personality",)),
         Stage(name="personas", title="Personas", needs=("screening",), uses=_TASTES, settings=("recommenders",)),
         Stage(
@@ -124,8 +125,8 @@ STAGES = {
         Stage(
             name="topic_search",
             title="Comparing numbers of topics",
-            reads=("topics",),
-            needs=_TEXT,
+            reads=("topics", "text/lang"),
+            needs=(*_TEXT, "reader"),
             uses=("food",),
             settings=("topics", "topic_search"),
             ignores=("topics.n_topics",),

@@ -7,19 +7,22 @@ import rjieba
 
 from engine.food.matching import FoodMatcher, covered
 from engine.food.spelling import is_chinese
-from engine.food.vocabulary import FOODS, WORDS, Entry, Role
+from engine.food.vocabulary import CHINESE, FOODS, Entry, Role
+from engine.food.votes import Votes
 from engine.resources import read_toml
 from engine.text.tokens import Tokens
 
-_RULES = read_toml(WORDS / "chinese.toml")
+_RULES = read_toml(CHINESE / "cues.toml")
+LEAST_SHARE = 0.3  # of the reader's votes
 
 
-def discover_chinese(tokens: Tokens, matcher: FoodMatcher) -> Iterator[Entry]:
-    """Nouns that end in a listed food (重庆火锅) or in a character typical of food (竹荪菇)."""
+def discover_chinese(tokens: Tokens, votes: Votes, matcher: FoodMatcher) -> Iterator[Entry]:
+    """Nouns that end in a listed food (重庆火锅) or in a character typical of food (竹荪菇), if the reader agrees."""
     if not any(map(is_chinese, tokens.vocabulary)):
         return
     units = matcher.units(tokens)
     unlisted = np.unique(tokens.ids[~covered(len(tokens), units.first, units.stop)])
+    unlisted = unlisted[np.bincount(tokens.ids, votes.in_dish - LEAST_SHARE)[unlisted] >= 0]
     listed = {form.written: form.entry for form in matcher.forms if form.entry.role in FOODS}
     for word in sorted(tokens.vocabulary[index] for index in unlisted):
         if not _could_be_name(word):

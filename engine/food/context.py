@@ -1,4 +1,4 @@
-"""When a food word means no food: verbs, venues and people. The cue words are in `words/cues.toml`."""
+"""When a food word means no food: verbs, venues and people. The cue words are in `en/food/cues.toml`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,14 @@ def proper_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:
     venue |= capital[first] & _before(tokens, capital & _cue(tokens, "before_name"))[first]
     person = (first == last) & (capital & _cue(tokens, "first_names") & (tokens.breaks != SENTENCE))[first]
     return venue | person
+
+
+def beside_a_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:
+    """Which spans are capitalised and run on into another capitalised word, as "Sushi" does in "Sushi Samba"."""
+    name = tokens.capitalised & (tokens.breaks != SENTENCE) & ~_cue(tokens, "function_words")
+    joined_before, joined_after = (name | (tokens.isin(["&"]) & np.roll(tokens.capitalised, by)) for by in (1, -1))
+    before = name[first] & _before(tokens, joined_before)[first]
+    return before | (tokens.capitalised[stop - 1] & _after(tokens, joined_after)[stop - 1])
 
 
 def written_as_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:

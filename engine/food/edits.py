@@ -7,7 +7,7 @@ from engine.errors import UserError
 from engine.food.matching import FoodMatcher
 from engine.food.naming import Dish
 from engine.food.spelling import singulars, tidy
-from engine.food.vocabulary import Entry, Form, Role, forms_of
+from engine.food.vocabulary import Entry, Form, Role, forms_of, ordinary_words
 
 KIND = "dish"
 LONGEST_NAME = 80  # characters
@@ -49,7 +49,7 @@ def checked(name: str) -> str:
     return name
 
 
-def added_forms(edits: DishEdits, matcher: FoodMatcher, ordinary_words: frozenset[str]) -> list[Form]:
+def added_forms(edits: DishEdits, matcher: FoodMatcher) -> list[Form]:
     """The forms of the added dishes. One named by an everyday word ("Classic") counts only in talk of eating."""
     added = {name: edit for name, edit in edits.items() if edit["action"] == "add"}
     read = matcher.read_names(list(added))
@@ -60,7 +60,7 @@ def added_forms(edits: DishEdits, matcher: FoodMatcher, ordinary_words: frozense
         known_as = head.name if read["whole"].get(index) else name  # a menu's "Tacos" is the listed "taco"
         stems = [stem for stem in singulars(name) if " " in stem]
         entries.append(Entry(known_as, edit["family"] or head.family, role, (name, *stems)))
-    return forms_of(entries, ambiguous=ordinary_words.intersection(added))
+    return forms_of(entries, ambiguous=ordinary_words().intersection(added))
 
 
 def corrected(dishes: list[Dish], edits: DishEdits, matcher: FoodMatcher) -> list[Dish | None]:

@@ -38,19 +38,22 @@ class FoodMatcher:
         self.forms = forms
         self._phrases = PhraseMatcher([form.written for form in forms])
         self._venues = PhraseMatcher(venues) if venues else None
-        roles = np.array([form.entry.role.value for form in forms])
+        roles = np.array([form.entry.role.value for form in forms], str)
         self._food = np.isin(roles, list(FOODS))
         self._not_food, self._tail, self._link = (roles == role for role in (Role.NOT_FOOD, Role.TAIL, Role.LINK))
-        self._ambiguous = np.array([form.ambiguous for form in forms])
-        self._alone_only = np.array([form.entry.name in CUES["alone_only"] for form in forms])
-        self._ends_name = np.array([form.plural for form in forms]) & np.isin(roles, [Role.DISH, Role.DRINK])
+        self._ambiguous = np.array([form.ambiguous for form in forms], bool)
+        self._alone_only = np.array([form.entry.name in CUES["alone_only"] for form in forms], bool)
+        self._ends_name = np.array([form.plural for form in forms], bool) & np.isin(roles, [Role.DISH, Role.DRINK])
 
     def units(self, tokens: Tokens) -> Matches:
         """Every form in the tokens, whatever its context."""
         return self._phrases.find(tokens)
 
-    def find(self, tokens: Tokens) -> Mentions:
-        units = self._trimmed(tokens, self._usable(tokens, self.units(tokens)))
+    def find(self, tokens: Tokens, taken: Mask | None = None) -> Mentions:
+        """No mention starts at a `taken` token."""
+        units = self.units(tokens)
+        units = units if taken is None else _select(units, ~taken[units.first])
+        units = self._trimmed(tokens, self._usable(tokens, units)) if len(units.first) else units
         if not len(units.first):
             return Mentions(units.first, units.stop, units.phrase, [])
         heads = np.flatnonzero(~self._joined(tokens, units))

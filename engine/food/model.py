@@ -1,105 +1,230 @@
-"""The dishes of one corpus: the vocabulary, what was discovered there, and the analyst's edits."""
+"""The dishes of one corpus: the vocabulary, what was learned there, and the analyst's edits."""
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from engine.food import context
 from engine.food import edits as dish_edits
+from engine.food.context import Indices, Mask
 from engine.food.discovery import discover
 from engine.food.edits import DishEdits
 from engine.food.matching import FoodMatcher, covered, listed_matcher
-from engine.food.recogniser import ordinary_words
-from engine.food.settings import FoodSettings
+from engine.food.naming import Dish
+from engine.food.restaurant_names import in_restaurant_name, restaurant_names
 from engine.food.spelling import is_chinese, tidy
+from engine.food.unlisted import UnlistedDishes
 from engine.food.vocabulary import CUES, FOODS, Entry, Role, forms_of, listed_forms
+from engine.food.votes import Votes, dish_sentiment
 from engine.reader.dishes import DishReading
-from engine.reader.reading import span_sentiment
+from engine.text.lang import LISTED_LANGUAGES, language
+from engine.text.phrases import PhraseMatcher
 from engine.text.tokens import Tokens, tokenize
 
+# A match of the vocabulary is dropped if the reader gives none of its words this probability of being a dish.
+DOUBTED, DOUBTED_BESIDE_A_NAME = 0.04, 0.5
+
 _MODEL_FILE, _WORDS_FILE = "dishes.json", "dish_words.json"
-_TEXT_COLUMNS = ["dish", "family", "kind", "role"]
+_NAME_COLUMNS = ["dish", "family", "kind", "role"]
 
 
+class ReadTexts(NamedTuple):
+    """Texts with what the reader found in them, and the language of each."""
+
+    tokens: Tokens
+    reading: DishReading
+    languages: NDArray[np.str_]
+
+    def take(self, chosen: Indices) -> "ReadTexts":
+        if len(chosen) == self.tokens.n_texts:
+            return self
+        return ReadTexts(self.tokens.take(chosen), self.reading.take(chosen), self.languages[chosen])
+
+    def by_language(self) -> Iterator[tuple[str, Indices, "ReadTexts"]]:
+        """Each language with the positions of its texts. Those of the vocabulary come as one, under ""."""
+        groups = np.where(np.isin(self.languages, LISTED_LANGUAGES), "", self.languages)
+        for code in np.unique(groups).tolist():
+            chosen = np.flatnonzero(groups == code)
+            yield code, chosen, self.take(chosen)
+
+
+@dataclass(frozen=True, eq=False)
 class FoodModel:
-    """Finds and names dishes. `venues` are restaurants' names, in which a food word is no dish."""
+    """Finds and names dishes. A food word is no dish inside a name in `venues`, or one that was learned."""
 
-    def __init__(
-        self, discovered: Sequence[Entry] = (), venues: Sequence[str] = (), edits: DishEdits | None = None
-    ) -> None:
-        self.discovered, self.venues, self.edits = list(discovered), list(venues), edits or {}
+    discovered: Sequence[Entry] = ()
+    venues: Sequence[str] = ()
+    edits: DishEdits = field(default_factory=dict)
+    restaurants: Sequence[Sequence[str]] = ()  # names as guests write them, in tokens
+    unlisted: Mapping[str, UnlistedDishes] = field(default_factory=dict)  # by language
 
     @classmethod
-    def fit(cls, tokens: Tokens, *, venues: Iterable[str] = (), settings: FoodSettings | None = None) -> Self:
-        """Discover the dishes in `tokens`. `venues` are the names of the corpus' restaurants."""
-        return cls(venues=sorted(set(venues))).extended(tokens, settings=settings)
+    def fit(cls, texts: ReadTexts, *, venues: Iterable[str] = ()) -> Self:
+        """Learn the dishes in `texts`. `venues` are the names of the corpus' restaurants."""
+        names, votes = sorted(set(venues)), Votes.of(texts.tokens, texts.reading)
+        listed = listed_matcher().find(texts.tokens)
+        foods = covered(len(texts.tokens), listed.first, listed.stop) | (votes.name >= 0)
+        return cls(venues=names, restaurants=restaurant_names(texts.tokens, votes, foods, names)).extended(texts)
 
-    def extended(self, tokens: Tokens, *, settings: FoodSettings | None = None) -> Self:
-        """This model, with the dishes that `tokens` add to it."""
-        max_words = (settings or FoodSettings()).recogniser_words
+    def extended(self, texts: ReadTexts) -> Self:
+        """This model, with the dishes and the languages that `texts` add to it."""
         stems = {word.removesuffix("'s") for word in tokenize(self.venues).vocabulary}
         venue_words = {stem + ending for stem in stems for ending in ("", "s", "'s")}
-        new = discover(tokens, self.matcher, max_words=max_words, venue_words=venue_words)
-        return type(self)([*self.discovered, *new], self.venues, self.edits)
+        discovered, unlisted = list(self.discovered), dict(self.unlisted)
+        for code, _, (tokens, reading, _) in texts.by_language():
+            if not code:
+                discovered += discover(tokens, Votes.of(tokens, reading), self.matcher, venue_words=venue_words)
+            elif code not in unlisted and len(tokens):
+                unlisted[code] = UnlistedDishes.fit(code, tokens, reading, self._in_restaurant_name(tokens), stems)
+        return replace(self, discovered=discovered, unlisted=unlisted)
 
     @property
     def new_names(self) -> list[str]:
-        """The discovered names that the vocabulary alone would not find whole."""
+        """The learned names that the vocabulary alone would not find whole."""
         names = sorted({entry.name for entry in self.discovered})
         whole = listed_matcher().read_names(names)["whole"]
-        return [name for index, name in enumerate(names) if not whole.get(index)]
+        others = [name for known in self.unlisted.values() for name in known.names.values()]
+        return [name for index, name in enumerate(names) if not whole.get(index)] + others
 
     @cached_property
     def matcher(self) -> FoodMatcher:
         rejected = {name for name, edit in self.edits.items() if edit["action"] == "reject"}
         forms = [*listed_forms(), *forms_of([entry for entry in self.discovered if entry.name not in rejected])]
-        if any(edit["action"] == "add" for edit in self.edits.values()):
-            forms = dish_edits.added_forms(self.edits, FoodMatcher(forms), ordinary_words()) + forms
+        if self._added:
+            forms = dish_edits.added_forms(self.edits, FoodMatcher(forms)) + forms
         return FoodMatcher(forms, venues=_misleading(self.venues, edits=self.edits))
 
-    def find(self, tokens: Tokens, reading: DishReading) -> pd.DataFrame:
+    def find(self, texts: ReadTexts) -> pd.DataFrame:
         """A row per mention: text_index, start and stop (characters), dish, family, kind, role and sentiment."""
-        found = self.matcher.find(tokens)
-        dishes = dish_edits.corrected(found.dishes, self.edits, self.matcher)
-        keep = np.array([dish is not None for dish in dishes], bool)[found.dish]
-        first, stop = found.first[keep], found.stop[keep]
-        named = [(dish.name, dish.family, dish.kind, dish.role.value) if dish else ("",) * 4 for dish in dishes]
-        mentions = pd.DataFrame(named, columns=_TEXT_COLUMNS, dtype="str").take(found.dish[keep])
-        places = {"text_index": tokens.text_index[first], "start": tokens.starts[first], "stop": tokens.ends[stop - 1]}
-        scores = span_sentiment(reading.token_opinions, first, stop) if len(first) else ()
-        return pd.DataFrame(places).join(mentions.reset_index(drop=True)).assign(sentiment=np.array(scores, np.float32))
+        return self.corrected(self.find_unmerged(texts))
 
-    def words_in(self, tokens: Tokens) -> set[str]:
+    def find_unmerged(self, texts: ReadTexts) -> pd.DataFrame:
+        """The mentions before merges and rejections. They depend only on the `matching_edits`."""
+        parts = [_NO_MENTIONS]
+        for code, chosen, part in texts.by_language():
+            if len(found := self._mentions(code, part)):
+                names = [(dish.name, dish.family, dish.kind, dish.role.value) for dish in found["dish"]]
+                first, after = found["first"].to_numpy(), found["after"].to_numpy()
+                columns = {
+                    "text_index": chosen[part.tokens.text_index[first]],
+                    **dict(zip(_NAME_COLUMNS, zip(*names, strict=True), strict=True)),
+                    "sentiment": dish_sentiment(part.reading, first, after),
+                }
+                parts.append(found.assign(**columns)[_NO_MENTIONS.columns].astype(_NO_MENTIONS.dtypes))
+        return pd.concat(parts).sort_values(["text_index", "start"], ignore_index=True)
+
+    def corrected(self, mentions: pd.DataFrame) -> pd.DataFrame:
+        """Mentions after the analyst's merges and rejections."""
+        if len(self._added) == len(self.edits) or mentions.empty:
+            return mentions
+        which, names = pd.MultiIndex.from_frame(mentions[["dish", "family", "role"]]).factorize()
+        dishes = dish_edits.corrected([Dish(*name[:2], Role(name[2])) for name in names], self.edits, self.matcher)
+        rows = [(dish.name, dish.family, dish.kind, dish.role.value) if dish else (None,) * 4 for dish in dishes]
+        named = pd.DataFrame(rows, columns=_NAME_COLUMNS, dtype="str").take(which).set_index(mentions.index)
+        return mentions.assign(**named).dropna(subset="dish", ignore_index=True)
+
+    @property
+    def matching_edits(self) -> DishEdits:
+        """The edits that change where a mention starts or ends."""
+        learned = {entry.name for entry in self.discovered}
+        return {
+            name: edit
+            for name, edit in self.edits.items()
+            if edit["action"] == "add" or (edit["action"] == "reject" and name in learned)
+        }
+
+    def words_in(self, texts: ReadTexts) -> set[str]:
         """Words that name dishes: the one-word forms, and the words mostly met inside a name ("pad", "fried")."""
-        found = self.matcher.find(tokens)
-        specific = np.array([dish.role != Role.COURSE for dish in found.dishes], bool)[found.dish]
-        inside = covered(len(tokens), found.first[specific], found.stop[specific])
-        mostly = np.bincount(tokens.ids, 2 * inside - 1, len(tokens.vocabulary)) > 0
         forms = (form for form in self.matcher.forms if form.entry.role in FOODS - {Role.COURSE} and not form.ambiguous)
-        single = {form.written for form in forms if isinstance(form.written, str) and form.written.isalpha()}
-        return single | {tokens.vocabulary[index] for index in np.flatnonzero(mostly)}
+        words = {form.written for form in forms if isinstance(form.written, str) and form.written.isalpha()}
+        for code, _, part in texts.by_language():
+            tokens, found = part.tokens, self._mentions(code, part)
+            found = found[np.array([dish.role != Role.COURSE for dish in found["dish"]], bool)]
+            inside = covered(len(tokens), found["first"].to_numpy(int), found["after"].to_numpy(int))
+            mostly = np.bincount(tokens.ids, 2 * inside - 1, len(tokens.vocabulary)) > 0
+            words |= {language(code or "en").plain(tokens.vocabulary[index]) for index in np.flatnonzero(mostly)}
+        return words
 
-    def save(self, folder: Path, sample: Tokens) -> None:
+    def save(self, folder: Path, sample: ReadTexts) -> None:
         """Store the model without its edits, and the words that name dishes in `sample`."""
-        stored = {"discovered": [entry._asdict() for entry in self.discovered], "venues": self.venues}
+        stored = {
+            "discovered": [entry._asdict() for entry in self.discovered],
+            "venues": self.venues,
+            "restaurants": self.restaurants,
+            "unlisted": [asdict(known) for known in self.unlisted.values()],
+        }
         (folder / _MODEL_FILE).write_text(json.dumps(stored), encoding="utf-8")
         (folder / _WORDS_FILE).write_text(json.dumps(sorted(self.words_in(sample))), encoding="utf-8")
 
     @staticmethod
     def load(folder: Path, edits: DishEdits | None = None) -> "FoodModel":
-        return _parsed((folder / _MODEL_FILE).read_text(encoding="utf-8"), json.dumps(edits))
+        return _parsed((folder / _MODEL_FILE).read_text(encoding="utf-8"), json.dumps(edits or {}))
+
+    @cached_property
+    def _added(self) -> DishEdits:
+        return {name: edit for name, edit in self.edits.items() if edit["action"] == "add"}
+
+    @cached_property
+    def _restaurant_matcher(self) -> PhraseMatcher:
+        """An analyst who adds "duck and waffle" as a dish knows better."""
+        return PhraseMatcher([name for name in self.restaurants if " ".join(name) not in self._added])
+
+    def _in_restaurant_name(self, tokens: Tokens) -> Mask:
+        return in_restaurant_name(tokens, self._restaurant_matcher)
+
+    def _mentions(self, code: str, texts: ReadTexts) -> pd.DataFrame:
+        """A `Dish` in `dish`, at the tokens `first` to `after` and the characters `start` to `stop`."""
+        tokens, taken = texts.tokens, self._in_restaurant_name(texts.tokens)
+        if not code:
+            found = _matched(tokens, self.matcher, taken)
+            first, after = found["first"].to_numpy(), found["after"].to_numpy()
+            least = np.where(context.beside_a_name(tokens, first, after), DOUBTED_BESIDE_A_NAME, DOUBTED)
+            believed = Votes.of(tokens, texts.reading).strongest(first, after) >= least
+            # The reader was taught that "Thai food" is no dish, and knows nothing of what the analyst added.
+            trusted = {form.entry.name for form in self._added_matcher.forms}
+            exempt = [dish.role == Role.COURSE or dish.name in trusted for dish in found["dish"]]
+            return found[believed | np.array(exempt, bool)]
+        added = _matched(tokens, self._added_matcher, taken)
+        taken |= covered(len(tokens), added["first"].to_numpy(), added["after"].to_numpy())
+        known = self.unlisted.get(code) or UnlistedDishes(code)
+        found = known.spans(tokens, texts.reading, taken)
+        own = {known.key(form.entry.name): Dish(*form.entry[:3]) for form in self._added_matcher.forms}
+        dishes = {written: own.get(known.key(written)) or known.dish(written) for written in set(found["written"])}
+        found["dish"] = pd.Series([dishes[written] for written in found["written"]], found.index, object)
+        return pd.concat([added, found[added.columns].dropna()], ignore_index=True)
+
+    @cached_property
+    def _added_matcher(self) -> FoodMatcher:
+        forms = dish_edits.added_forms(self.edits, listed_matcher()) if self._added else []
+        return FoodMatcher([form._replace(ambiguous=False) for form in forms])
+
+
+_NO_MENTIONS = pd.DataFrame(columns=["text_index", "start", "stop", *_NAME_COLUMNS, "sentiment"]).astype(
+    dict.fromkeys(["text_index", "start", "stop"], "int32") | dict.fromkeys(_NAME_COLUMNS, "str") | {"sentiment": "f"}
+)
+
+
+def _matched(tokens: Tokens, matcher: FoodMatcher, taken: Mask) -> pd.DataFrame:
+    found = matcher.find(tokens, taken)
+    places = {"start": tokens.starts[found.first], "stop": tokens.ends[found.stop - 1]}
+    dishes = pd.Series([found.dishes[dish] for dish in found.dish.tolist()], dtype=object)
+    return pd.DataFrame({"first": found.first, "after": found.stop, **places, "dish": dishes})
 
 
 @lru_cache(maxsize=4)  # so that a worker builds the matcher once, not for every batch
 def _parsed(model: str, edits: str) -> FoodModel:
     stored = json.loads(model)
     entries = [Entry(e["name"], e["family"], Role(e["role"]), tuple(e["spellings"])) for e in stored["discovered"]]
-    return FoodModel(entries, stored["venues"], json.loads(edits))
+    unlisted = {known["code"]: UnlistedDishes(**known) for known in stored.get("unlisted", [])}
+    return FoodModel(entries, stored["venues"], json.loads(edits), stored.get("restaurants", []), unlisted)
 
 
 def _misleading(venues: Sequence[str], *, edits: DishEdits) -> list[str]:

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from engine.text.lang import without_accents
+
 _HAN = re.compile("[\u4e00-\u9fff]+")
 _SHORTEST_SLIP = 5  # letters; shorter words are too often one edit apart
 _LONGEST_CUT_NAME = 6  # a name of n characters can be cut in 2 ** (n - 1) ways
@@ -21,10 +23,6 @@ def is_chinese(name: str) -> bool:
 def tidy(name: str) -> str:
     """A name as it is stored: lower case, single spaces, straight apostrophes."""
     return " ".join(unicodedata.normalize("NFC", name).lower().replace("’", "'").split())
-
-
-def without_accents(name: str) -> str:
-    return "".join(letter for letter in unicodedata.normalize("NFD", name) if not unicodedata.combining(letter))
 
 
 def variants(name: str) -> list[str]:

@@ -1,16 +1,16 @@
-"""The food vocabulary: entries, the forms they are written in, and the lists in `words/`."""
+"""The food vocabulary: entries, the forms they are written in, and the lists of English and Chinese."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from engine.food import spelling
 from engine.resources import read_lines, read_toml
+from engine.text import lang
 
-WORDS = Path(__file__).with_name("words")
-CUES = read_toml(WORDS / "cues.toml")
+ENGLISH, CHINESE = (lang.FOLDER / code / "food" for code in lang.LISTED_LANGUAGES)
+CUES = read_toml(ENGLISH / "cues.toml")
 
 
 class Role(StrEnum):
@@ -74,17 +74,24 @@ def forms_of(entries: Sequence[Entry], *, ambiguous: Iterable[str] = ()) -> list
 
 @cache
 def listed_entries() -> tuple[Entry, ...]:
-    return tuple(entry for role in Role for path in sorted(WORDS.glob(f"*/{role}.txt")) for entry in _read(path, role))
+    lists = ((folder / f"{role}.txt", role) for role in Role for folder in (ENGLISH, CHINESE))
+    return tuple(entry for path, role in lists if path.exists() for entry in read_entries(read_lines(path), role))
 
 
 @cache
 def listed_forms() -> tuple[Form, ...]:
-    lines = read_lines(WORDS / "en" / "ambiguous.txt")
+    lines = read_lines(ENGLISH / "ambiguous.txt")
     return tuple(forms_of(listed_entries(), ambiguous=(word.strip() for line in lines for word in line.split(","))))
 
 
-def _read(path: Path, role: Role) -> Iterator[Entry]:
-    for line in read_lines(path):
+@cache
+def ordinary_words() -> frozenset[str]:
+    """Frequent English words that are no food."""
+    return frozenset(read_lines(lang.FOLDER / "en" / "ordinary_words.txt"))
+
+
+def read_entries(lines: Iterable[str], role: Role) -> Iterator[Entry]:
+    for line in lines:
         family, _, items = line.rpartition(":")
         for item in items.split(","):
             spellings = tuple(item.strip().split("|"))

@@ -1,44 +1,50 @@
-"""The recogniser's reading of a sample. Every occurrence of a word or phrase that it reads is a vote."""
+"""What the reader says of dishes, by token. In a sample, every occurrence of a word or phrase is a vote."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.food import hints
-from engine.food.context import Indices, Mask
-from engine.food.matching import FoodMatcher, Mentions, covered
-from engine.food.recogniser import Sentence, ordinary_words, recognise
-from engine.food.sampling import informative_sentences, sentence_bounds
-from engine.text.tagger import written_words
+from engine.food.context import Indices
+from engine.food.matching import covered
+from engine.reader.dishes import DishReading
 from engine.text.tokens import Tokens
 
+FAULTED = 0.28  # faults are rare, so the reader underrates them; chosen on its development labels
 
-class Votes(NamedTuple):
-    """Name i is at tokens `first[i]:stop[i]`. The other arrays have shape (n_tokens,)."""
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """The reader's name i is at tokens `first[i]:stop[i]`."""
 
     first: Indices
     stop: Indices
-    name: Indices  # of the name that holds the token, else -1
-    read: Mask
-    unknown: Mask
-    noun: Mask  # set inside names only
+    in_dish: NDArray[np.float32]  # (n_tokens,): the probability that a token is part of a dish's name
+
+    @classmethod
+    def of(cls, tokens: Tokens, reading: DishReading) -> Self:
+        names = reading.dishes
+        in_texts = (tokens.text_index.astype(np.int64) << 32) + tokens.starts
+        base = names["text_index"].to_numpy(np.int64) << 32
+        first = np.searchsorted(in_texts, base + names["start"].to_numpy(), side="right") - 1
+        return cls(first, np.searchsorted(in_texts, base + names["end"].to_numpy()), reading.in_dish)
+
+    @property
+    def name(self) -> Indices:
+        """(n_tokens,): the name that holds each token, else -1."""
+        size = len(self.in_dish)
+        latest = np.searchsorted(self.first, np.arange(size), side="right") - 1
+        return np.where(covered(size, self.first, self.stop), latest, -1)
+
+    def strongest(self, first: Indices, stop: Indices) -> NDArray[np.float32]:
+        """The highest probability in each span of tokens."""
+        return np.maximum.reduceat(np.append(self.in_dish, 0), np.column_stack([first, stop]).ravel())[::2]
 
 
-def collect_votes(tokens: Tokens, matcher: FoodMatcher, found: Mentions, *, max_words: int) -> Votes:
-    hint = hints.hints_for(tokens, matcher, ordinary_words())
-    unknown = hint == hints.UNKNOWN
-    chosen = informative_sentences(tokens, unknown, found, max_words=max_words)
-    starts, stops = (bound[chosen] for bound in sentence_bounds(tokens))
-    bounds = list(zip(starts.tolist(), stops.tolist(), strict=True))
-    written = written_words(tokens, bounds)
-    sentences = [Sentence(words, hint[first:stop]) for words, (first, stop) in zip(written, bounds, strict=True)]
-
-    spans: list[tuple[int, int]] = []
-    name_at, noun = np.full(len(tokens), -1), np.zeros(len(tokens), bool)
-    for (offset, _), names in zip(bounds, recognise(sentences), strict=True):
-        for name in names:
-            place = slice(offset + name.first, offset + name.stop)
-            name_at[place], noun[place] = len(spans), name.nouns
-            spans.append((place.start, place.stop))
-    first, stop = np.array(spans, np.int64).reshape(-1, 2).T
-    return Votes(first, stop, name_at, covered(len(tokens), starts, stops), unknown, noun)
+def dish_sentiment(reading: DishReading, first: Indices, stop: Indices) -> NDArray[np.float32]:
+    """For each span of tokens, the probability of its praise, or minus that of a fault; 0 without an opinion."""
+    sums = np.vstack([np.zeros(3), np.cumsum(reading.token_opinions, axis=0, dtype=np.float64)])
+    faulted, neither, praised = ((sums[stop] - sums[first]) / (stop - first)[:, None]).T
+    opinions = [faulted >= np.maximum(praised, FAULTED), praised >= np.maximum(neither, faulted)]
+    return np.select(opinions, [-faulted, praised]).astype(np.float32)

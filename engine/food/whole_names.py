@@ -6,62 +6,58 @@ import numpy as np
 
 from engine.food.context import Mask
 from engine.food.matching import FoodMatcher, covered
-from engine.food.spelling import Speller
+from engine.food.spelling import is_chinese
 from engine.food.vocabulary import CUES, Entry, Role
 from engine.food.votes import Votes
 from engine.sentiment import word_lists
 from engine.text.phrases import PhraseMatcher
-from engine.text.tokens import SENTENCE, Tokens
+from engine.text.tokens import Tokens
 
 LONGEST_NAME = 5  # tokens
-WINNING_SHARE = 0.6  # of the votes
-ENOUGH_VOTES = 3  # or half of the occurrences, for a rare name
+WINNING_SHARE = 0.6  # of a phrase's occurrences must be read as one name
+SURE = 0.7  # the probability from which a word that no list holds may be part of a name
 
 
 def whole_names(tokens: Tokens, votes: Votes, matcher: FoodMatcher) -> Iterator[Entry]:
     proposed = dict(_proposals(tokens, votes, matcher))
     if not proposed:
         return
-    seen = PhraseMatcher(list(proposed)).find(tokens, overlapping=True)
-    whole = (votes.name[seen.first] >= 0) & (votes.name[seen.first] == votes.name[seen.stop - 1])
-    voters = (seen.phrase[whole], seen.phrase[votes.read[seen.first] & ~whole], seen.phrase)
-    tallies = np.column_stack([np.bincount(phrases, minlength=len(proposed)) for phrases in voters])
-    yield from (entry for entry, tally in zip(proposed.values(), tallies, strict=True) if _elected(*tally))
-
-
-def _elected(votes: int, against: int, occurrences: int) -> bool:
-    return votes >= WINNING_SHARE * (votes + against) and votes >= min(ENOUGH_VOTES, occurrences / 2)
+    seen, name = PhraseMatcher(list(proposed)).find(tokens, overlapping=True), votes.name
+    whole = (name[seen.first] >= 0) & (name[seen.first] == name[seen.stop - 1])
+    leads = np.bincount(seen.phrase, whole - WINNING_SHARE, len(proposed))
+    yield from (entry for entry, lead in zip(proposed.values(), leads, strict=True) if lead >= 0)
 
 
 def _proposals(tokens: Tokens, votes: Votes, matcher: FoodMatcher) -> Iterator[tuple[tuple[str, ...], Entry]]:
-    """The recogniser's names that end in a dish, which gives them their family, or in a new word."""
+    """The reader's names that hold a dish. The last one gives them their family."""
     found = matcher.find(tokens)
-    ending_at = dict(zip(found.stop.tolist(), range(len(found.stop)), strict=True))
     matched = covered(len(tokens), found.first, found.stop)
     fitting = matched | _could_name(tokens, votes)
-    for first, stop in zip(votes.first.tolist(), votes.stop.tolist(), strict=True):
+    lows, highs = np.searchsorted(found.stop, votes.first, side="right"), np.searchsorted(found.first, votes.stop)
+    for first, stop, low, high in np.column_stack([votes.first, votes.stop, lows, highs]).tolist():
+        if high > low:
+            first, stop = min(first, found.first[low]), max(stop, found.stop[high - 1])
+        while first < stop and not fitting[first]:  # "succulent lamb ribs"
+            first += 1
         words = tuple(tokens.words(first, stop))
-        if matched[first:stop].all() or not fitting[first:stop].all() or not 2 <= len(words) <= LONGEST_NAME:
+        if not 2 <= len(words) <= LONGEST_NAME or matched[first:stop].all() or not fitting[first:stop].all():
             continue
-        if (mention := ending_at.get(stop)) is not None and found.first[mention] > first:
-            head = found.dishes[found.dish[mention]]
-            name = " ".join([*tokens.words(first, found.first[mention]), head.name]).replace(" - ", " ")
-            role = Role.DISH if head.role == Role.INGREDIENT else head.role
-            yield words, Entry(name, head.family, role, (" ".join(words), name))
-        elif votes.unknown[stop - 1] and not matched[first:stop].any():
-            name = " ".join(words).replace(" - ", " ")
-            yield words, Entry(name, name, Role.DISH, (name,))
+        if high == low or words[0] in CUES["joints"].split() or tokens.breaks[first + 1 : stop].any():
+            continue
+        head = found.dishes[found.dish[high - 1]]
+        parts = [*tokens.words(first, found.first[high - 1]), head.name, *tokens.words(found.stop[high - 1], stop)]
+        glue = "" if all(map(is_chinese, words)) else " "
+        name = glue.join(parts if found.stop[high - 1] == stop else words).replace(" - ", " ")
+        role = Role.DISH if head.role == Role.INGREDIENT else head.role
+        yield words, Entry(name, head.family, role, (glue.join(words), name))
 
 
 def _could_name(tokens: Tokens, votes: Votes) -> Mask:
-    """Nouns and capitalised words that carry no opinion, and what joins them inside a name."""
+    """Words that the reader is sure of and that carry no opinion, and what joins them inside a name."""
     opinions = [word for word, entry in word_lists.base_entries().items() if entry.role == word_lists.Role.OPINION]
-    speller = Speller(opinions)
-    doubtful = (tokens.vocabulary[index] for index in np.unique(tokens.ids[votes.unknown & (votes.name >= 0)]))
-    opinions += [word for word in doubtful if speller.intended(word)]  # "amazng"
-    plain = tokens.isin([word for word in tokens.vocabulary if word[0].isalpha()])
-    plain &= ~tokens.isin([*CUES["function_words"].split(), *opinions])
+    plain = tokens.isin([word for word in tokens.vocabulary if word[0].isalpha() and len(word) > 1]) & (
+        votes.in_dish >= SURE
+    )
+    plain &= ~tokens.isin([*CUES["function_words"].split(), *CUES["joints"].split(), *opinions])
     inner = covered(len(tokens), votes.first + 1, np.maximum(votes.stop - 1, votes.first + 1))
-    proper = tokens.capitalised & (tokens.breaks != SENTENCE)
-    plain &= proper | ~(votes.unknown & (tokens.ends - tokens.starts < 4))  # "teh"
-    return (plain & (votes.noun | proper)) | (inner & tokens.isin(CUES["joints"].split()))
+    return plain | (inner & tokens.isin(CUES["joints"].split()))

@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 from pydantic import BaseModel
 
-from engine.columns import ANALYSED_LANGUAGES, SUB_RATINGS
+from engine.columns import SUB_RATINGS
 from engine.ingest.dataset import Dataset
 
 Prospect = Literal["good", "thin", "none"]
@@ -94,17 +94,17 @@ def _changes(reviews: pd.DataFrame) -> tuple[Prospect, str]:
 
 
 def _texts(reviews: pd.DataFrame, *, enough: int) -> tuple[Prospect, str]:
-    texts = reviews["language"].isin(ANALYSED_LANGUAGES).sum()
+    texts = reviews["text"].count()
     if not texts:
-        return "none", "No review is in English or Chinese." if reviews["text"].count() else "No review has text."
-    found = f"{texts:,} {'review has' if texts == 1 else 'reviews have'} text in English or Chinese"
+        return "none", "No review has text."
+    found = f"{texts:,} {'review has' if texts == 1 else 'reviews have'} text"
     return ("good", f"{found}.") if texts >= enough else ("thin", f"Only {found}; about {enough} give a clear picture.")
 
 
 def _personality(reviews: pd.DataFrame) -> tuple[Prospect, str]:
-    english = reviews["language"] == "en"
+    english = (reviews["language"] == "en") & reviews["text"].notna()
     if not english.any():
-        return "none", "Personality is read from English text, and there is none."
+        return "none", "Personality is read from English text only, and there is none."
     written = reviews["text"].str.len()[english].groupby(reviews["user_id"]).sum()
     if written.empty:
         return "thin", "No reviewer is named, so only restaurants get a profile."

@@ -3,16 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.resources import read_toml
+from engine.text.lang import LISTED_LANGUAGES, Language, language
 from engine.text.tokens import SENTENCE, Tokens
-
-_RULES = read_toml(Path(__file__).with_name("cleaning.toml"))
-STOP_WORDS = frozenset(word for words in _RULES["stop_words"].values() for word in words.split())
 
 MIN_LETTERS = 3
 MIN_KNOWN = 3  # times a spelling must be seen to count as a word
@@ -22,7 +19,19 @@ NAME_CAPITALS = 0.6  # a name is capitalised at least this often inside a senten
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@\w[\w.-]*\.\w+", re.IGNORECASE)
 _REPEATED = re.compile(r"([a-z])\1{2,}")
 _CHINESE = re.compile(r"[\u3400-\u9fff]+")
+_HANGUL = re.compile(r"[\uac00-\ud7a3]+")  # a syllable can be a word
+_JAMO = re.compile(r"[\u3131-\u318e]")  # loose Korean letters, written as smileys
 _CLITIC = re.compile(r"(.+?)(n't|'s|'re|'ve|'ll|'d|'m)")
+
+
+@cache
+def rules_for(code: str) -> Language:
+    """English and Chinese are cleaned as one, since their scripts keep them apart and Chinese reviews hold both."""
+    if code not in LISTED_LANGUAGES:
+        return language(code)
+    english, chinese = map(language, LISTED_LANGUAGES)
+    lists = ("stop_words", "vague", "fillers", "negations")
+    return english.model_copy(update={name: getattr(english, name) | getattr(chinese, name) for name in lists})
 
 
 def word_counts(tokens: Tokens) -> dict[str, int]:
@@ -33,10 +42,11 @@ def word_counts(tokens: Tokens) -> dict[str, int]:
 
 def respell(word: str, known: Mapping[str, int]) -> list[str]:
     """The plain words for one token: "didn't" is did + not, "sooo" is so, "greatservice" is great + service."""
-    if word in _RULES["respellings"]:
-        return _RULES["respellings"][word].split()
+    english = language("en")
+    if word in english.respellings:
+        return english.respellings[word].split()
     if clitic := _CLITIC.fullmatch(word):
-        return [*respell(clitic[1], known), *_RULES["clitics"][clitic[2]].split()]
+        return [*respell(clitic[1], known), *english.clitics[clitic[2]].split()]
     if not word.isascii() or not word.isalpha():
         return [word]
     if _REPEATED.search(word):
@@ -49,10 +59,12 @@ def respell(word: str, known: Mapping[str, int]) -> list[str]:
     return [word]
 
 
-def clean(tokens: Tokens, known: Mapping[str, int]) -> Tokens:
+def clean(tokens: Tokens, known: Mapping[str, int], code: str = "en") -> Tokens:
     """Respell every token and drop web and mail addresses. Words from one token share its character offsets."""
     ids: dict[str, int] = {}
-    spellings = [[ids.setdefault(part, len(ids)) for part in respell(word, known)] for word in tokens.vocabulary]
+    listed, plain = code in LISTED_LANGUAGES, language(code).plain
+    respelt = (respell(word, known) if listed else [plain(word)] for word in tokens.vocabulary)
+    spellings = [[ids.setdefault(part, len(ids)) for part in parts] for parts in respelt]
     sizes = np.array([len(parts) for parts in spellings], np.int64)
     parts = np.array([part for parts in spellings for part in parts], np.int32)
 
@@ -75,11 +87,13 @@ def clean(tokens: Tokens, known: Mapping[str, int]) -> Tokens:
     )
 
 
-def is_content(word: str) -> bool:
+def is_content(word: str, code: str = "en") -> bool:
     """False for numbers, punctuation, stop words and very short words."""
-    if word in STOP_WORDS or not word.isalpha():
+    if not word.isalpha() or rules_for(code).is_stop_word(word):
         return False
-    return len(word) >= (2 if is_chinese(word) else MIN_LETTERS)
+    if _HANGUL.fullmatch(word):
+        return True
+    return len(word) >= (2 if is_chinese(word) else MIN_LETTERS) and not _JAMO.search(word)
 
 
 def is_chinese(word: str) -> bool:

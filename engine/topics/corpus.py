@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 import engine.topics
-from engine.columns import CITY, NAME, RATING, VENUE_ID
+from engine.columns import CITY, LANGUAGE, NAME, RATING, ROW, VENUE_ID
 from engine.errors import CannotRun, UserError
 from engine.text.tokens import Tokens
 from engine.topics.covariates import Covariate, design_matrix
@@ -21,6 +21,7 @@ from engine.topics.vocabulary import Vocabulary
 MIN_REVIEWS = 20
 MAX_REVIEWS = 25_000
 MIN_TERMS = 10
+MIN_LANGUAGE_SHARE = 0.005  # of the reviews, for a further language's words to be learned
 TERMS_A_TOPIC = 3  # the fewest
 MOST_BY_DEFAULT = 24  # a manager reads no more
 GUIDED_ITERATIONS = 20  # later ones gain little likelihood and blur the topics
@@ -41,20 +42,37 @@ class Corpus:
         reviews: pd.DataFrame,
         tokens: Tokens,
         *,
+        points: pd.DataFrame,
         venues: pd.DataFrame,
         dishes: Collection[str],
         settings: TopicSettings,
         seed: int,
     ) -> Self:
-        """`reviews` has a row for each text of `tokens`, and a column for each covariate."""
-        vocabulary, counts = Vocabulary.learn(
-            tokens,
-            venues=reviews[VENUE_ID],
-            names=[*venues[NAME], *venues[CITY].dropna().unique()],
-            dishes=() if settings.keep_dishes else dishes,
-            unwanted={" ".join(word.lower().split()) for word in settings.stop_words},
-            keep_names=settings.keep_names,
-        )
+        """`reviews` has a row for each text of `tokens`, and a column for each covariate.
+
+        `points` has the reader's row, cue_start and point in those texts. Terms are in the commonest language.
+        """
+
+        def learn(language: str) -> tuple[Vocabulary, sparse.csr_array]:
+            chosen = np.flatnonzero(reviews[LANGUAGE] == language)
+            text_index = pd.Index(reviews[ROW].iloc[chosen]).get_indexer(pd.Index(points[ROW]))
+            return Vocabulary.learn(
+                tokens if len(chosen) == len(reviews) else tokens.take(chosen),
+                language=language,
+                points=points.assign(text_index=text_index)[text_index >= 0],
+                venues=reviews[VENUE_ID].iloc[chosen],
+                names=[*venues[NAME], *venues[CITY].dropna().unique()],
+                dishes=() if settings.keep_dishes else dishes,
+                unwanted={" ".join(word.lower().split()) for word in settings.stop_words},
+                keep_names=settings.keep_names,
+            )
+
+        sizes = reviews[LANGUAGE].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+        vocabulary, counts = learn(sizes.index[0])
+        for other in sizes.index[1:][sizes.iloc[1:] >= max(MIN_REVIEWS, MIN_LANGUAGE_SHARE * len(reviews))]:
+            vocabulary = vocabulary.with_other(learn(other)[0])
+        if len(sizes) > 1:
+            counts = vocabulary.count(tokens, reviews[LANGUAGE])
         rows = np.flatnonzero(np.diff(counts.indptr))
         if len(rows) < MIN_REVIEWS or counts.shape[1] < MIN_TERMS:
             raise CannotRun(

@@ -49,7 +49,7 @@ class LearnedTopics:
     def load(cls, folder: Path) -> Self:
         """Everything but the model, whose import is slow and which pages do not need."""
         stored = json.loads((folder / _DESCRIPTION).read_text(encoding="utf-8"))
-        stored["vocabulary"] = Vocabulary(**stored["vocabulary"])
+        stored["vocabulary"] = Vocabulary.from_dict(stored["vocabulary"])
         stored["covariates"] = [Covariate(**covariate) for covariate in stored["covariates"]]
         with np.load(folder / _ARRAYS) as arrays:
             return cls(**stored, topic_word=arrays["topic_word_"][stored["order"]])

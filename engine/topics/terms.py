@@ -1,21 +1,14 @@
 """Reading cleaned tokens as terms: single words, phrases ("happy hour") and negations ("not fresh")."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.resources import read_toml
+from engine.text.lang import Language
 from engine.text.phrases import PhraseMatcher
 from engine.text.tokens import Tokens
-
-_RULES = read_toml(Path(__file__).parent / "words" / "terms.toml")
-VAGUE = frozenset(_RULES["vague"].split())
-_FILLERS = frozenset(_RULES["fillers"].split())
-PREFIXES = ("", *dict.fromkeys(_RULES["negations"].values()))
-_PREFIX_OF = {word: PREFIXES.index(prefix) for word, prefix in _RULES["negations"].items()}
 
 MAX_FILLERS = 3
 MIN_PHRASE_USES = 15
@@ -31,7 +24,7 @@ class Terms(NamedTuple):
     stop: NDArray[np.int64]
 
 
-def read_terms(tokens: Tokens, phrases: Sequence[str]) -> Terms:
+def read_terms(tokens: Tokens, phrases: Sequence[str], rules: Language) -> Terms:
     """Join the tokens of each phrase, then each negation with what it negates."""
     units = tokens.ids.astype(np.int64)
     matches = PhraseMatcher([phrase.split() for phrase in phrases]).find(tokens)
@@ -42,28 +35,33 @@ def read_terms(tokens: Tokens, phrases: Sequence[str]) -> Terms:
     kept = np.flatnonzero(np.cumsum(inside[:-1]) == 0)
     units, clause, names = units[kept], tokens.clause_index[kept], [*tokens.vocabulary, *phrases]
 
-    prefix = np.array([_PREFIX_OF.get(name, 0) for name in names], np.int64)[units]
-    is_filler = np.array([name in _FILLERS for name in names], bool)[units]
+    prefixes = _prefixes(rules)
+    prefix = np.array([prefixes.index(rules.negations.get(name, "")) for name in names], np.int64)[units]
+    is_filler = np.array([name in rules.fillers for name in names], bool)[units]
     negations = np.flatnonzero(prefix[:-1])
     negated = negations + 1
     for _ in range(MAX_FILLERS):
         negated += is_filler[negated] & (negated < len(units) - 1)
     reached = clause[negations] == clause[negated]
-    keys = units * len(PREFIXES)
+    keys = units * len(prefixes)
     keys[negated[reached]] += prefix[negations[reached]]
 
     first = kept.copy()
     first[negated[reached]] = kept[negations[reached]]
 
     used = np.bincount(keys) > 0
-    spellings = [PREFIXES[key % len(PREFIXES)] + names[key // len(PREFIXES)] for key in np.flatnonzero(used).tolist()]
+    spellings = [prefixes[key % len(prefixes)] + names[key // len(prefixes)] for key in np.flatnonzero(used).tolist()]
     return Terms(spellings, (np.cumsum(used) - 1)[keys], first, np.append(kept, len(tokens))[1:])
 
 
-def split_negation(term: str) -> tuple[str, str]:
+def split_negation(term: str, rules: Language) -> tuple[str, str]:
     """A term's negating prefix, if any, and the rest."""
-    prefix = next((prefix for prefix in PREFIXES[1:] if term.startswith(prefix) and term != prefix), "")
+    prefix = next((prefix for prefix in _prefixes(rules)[1:] if term.startswith(prefix) and term != prefix), "")
     return prefix, term.removeprefix(prefix)
+
+
+def _prefixes(rules: Language) -> list[str]:
+    return ["", *dict.fromkeys(rules.negations.values())]
 
 
 def common_pairs(tokens: Tokens, usable: Callable[[str], bool]) -> list[str]:

@@ -1,7 +1,5 @@
-"""The shipped recogniser, through `find_foods`."""
+"""Dishes that the reader finds, confirms or refuses, through `find_foods`."""
 
-import io
-import pickletools
 import subprocess
 import sys
 
@@ -10,12 +8,10 @@ import pytest
 
 import engine
 from engine.errors import UserError
-from engine.food import hints
-from engine.food.matching import listed_matcher
-from engine.food.recogniser import PIPELINE, ordinary_words
-from engine.food.sampling import SENTENCES_PER_QUESTION, informative_sentences
+from engine.food.api import read_dishes
+from engine.food.model import FoodModel
 from engine.food.settings import FoodSettings
-from engine.text.tokens import tokenize
+from engine.food.unlisted import UnlistedDishes
 
 LOCAL = [
     "We ordered the sheftalia and a salad.",
@@ -28,13 +24,11 @@ LOCAL = [
 
 
 def test_learns_local_dishes_that_no_list_holds():
-    listed = engine.find_foods(LOCAL, settings=FoodSettings(recogniser_words=0))
-    assert set(listed["food"]) == {"salad", "naan"}
     assert set(engine.find_foods(LOCAL)["food"]) == {"sheftalia", "haleem", "salad", "naan"}
 
 
 def test_a_learned_dish_is_matched_beyond_the_sentences_read():
-    found = engine.find_foods(LOCAL * 40, settings=FoodSettings(recogniser_words=200))
+    found = engine.find_foods(LOCAL * 40, settings=FoodSettings(sample_words=400))
     assert (found["food"] == "sheftalia").sum() == 80
 
 
@@ -73,20 +67,84 @@ def test_a_single_string_is_refused():
         engine.find_foods("pizza")
 
 
-def test_reading_grows_with_the_questions_and_not_with_the_corpus():
-    tokens = tokenize(["We had the sheftalia.", "We had a good time."] * 500 + ["We had the haleem."])
-    unknown = hints.hints_for(tokens, listed_matcher(), ordinary_words()) == hints.UNKNOWN
-    chosen = informative_sentences(tokens, unknown, listed_matcher().find(tokens), max_words=10_000)
-    assert len(chosen) == SENTENCES_PER_QUESTION + 1
-    assert chosen[-1] == 1000
+def test_a_dish_that_is_only_listed_or_too_dear_has_no_opinion():
+    found = engine.find_foods(["We ordered a burger and a salad.", "We waited an hour for the pizza."])
+    assert found["sentiment"].tolist() == [0, 0, 0]
+
+
+def test_other_rare_words_are_no_foods():
+    texts = [
+        "The menú is short but the drinks are good.",
+        "We sat in the igloos.",
+        "I came with my fiancée.",
+        "It is next to tescos.",
+    ]
+    assert engine.find_foods(texts * 5).empty
+
+
+def test_restaurants_names_are_no_dishes():
+    names = [
+        "We went to Sushi Samba for my birthday.",
+        "I booked a table at sushi samba.",
+        "The view is better at Duck & Waffle.",
+    ]
+    read = read_dishes([*names, "The sushi was fresh and the duck was tender."] * 3)
+    found = FoodModel.fit(read, venues=["SUSHISAMBA Heron Tower"]).find(read)
+    assert found["dish"].tolist() == ["sushi", "duck"] * 3
+
+
+@pytest.mark.parametrize(
+    ("texts", "dishes"),
+    [
+        (["L'andouillette était délicieuse.", "Les andouillettes sont trop grasses."], ["andouillette"] * 2),
+        (["Les huîtres sont fraîches.", "Nous avons pris des huitres.", "Très bonnes huîtres."], ["huîtres"] * 3),
+        (["Das Schnitzel war trocken, aber die Weinkarte ist gut."], ["schnitzel"]),
+        (["Harga murah dan sambalnya enak sekali.", "Sambel disini pedas dan enak, harga terjangkau."], ["sambal"] * 2),
+        (["커피가 맛있어요", "케익도 맛있고 커피는 별로예요"], ["커피", "케이크", "커피"]),
+    ],
+)
+def test_other_languages_get_merged_names(texts, dishes):
+    assert engine.find_foods(texts)["food"].tolist() == dishes
+
+
+@pytest.mark.parametrize(
+    ("code", "written", "family", "kind"),
+    [
+        ("fr", "tarte au citron", "tarte", "food"),
+        ("fr", "vin rouge", "vin", "drink"),
+        ("fr", "café gourmand", "café gourmand", "food"),
+        ("fr", "pâté", "pâté", "food"),
+        ("fr", "pâtes", "pâtes", "food"),
+        ("de", "apfelsaft", "saft", "drink"),
+        ("de", "aubergine", "aubergine", "food"),
+        ("id", "thai tea", "tea", "drink"),
+        ("ko", "바닐라라떼", "라떼", "drink"),
+        ("sv", "cappuccino", "cappuccino", "drink"),
+    ],
+)
+def test_the_head_of_a_name_gives_its_family_and_kind(code, written, family, kind):
+    dish = UnlistedDishes(code).dish(written)
+    assert (dish.family, dish.kind) == (family, kind)
+
+
+def test_a_mixed_list_keeps_each_texts_place():
+    texts = [
+        "The pizza was great.",
+        "Le fromage était excellent.",
+        None,
+        "ラーメンがとても美味しかったです。",
+        "Die Suppe war leider kalt.",
+    ]
+    found = engine.find_foods(texts)
+    written = [texts[text][start:end] for text, start, end in found[["text_index", "start", "end"]].to_numpy()]
+    assert [name for name in written if name.isascii()] == ["pizza", "fromage", "Suppe"]
+    assert np.sign(found["sentiment"].iloc[[0, 1, -1]]).tolist() == [1, 1, -1]
+
+
+def test_the_settings_of_format_1_are_read():
+    assert FoodSettings.model_validate({"recogniser_words": 0, "telling_dishes": 9}) == FoodSettings(telling_dishes=9)
 
 
 def test_the_caller_imports_neither_spacy_nor_torch():
     script = f"import sys, engine; engine.find_foods({LOCAL}); print({{'spacy', 'torch'}} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
-
-
-def test_the_pipeline_holds_no_pickle():
-    for file in filter(lambda path: path.is_file(), PIPELINE.rglob("*")):
-        with pytest.raises(ValueError):
-            pickletools.dis(file.read_bytes(), out=io.StringIO())

@@ -4,16 +4,14 @@ from hypothesis import strategies as st
 
 from engine.errors import UserError
 from engine.food import edits
+from engine.food.api import read_dishes
 from engine.food.menu import dish_name, read_menu
 from engine.food.model import FoodModel
 from engine.food.vocabulary import Entry, Role
-from engine.reader.api import read_texts
-from engine.reader.dishes import DishReading
 
 
 def found(text, *made, discovered=()):
-    reading = read_texts([text])
-    mentions = FoodModel(discovered, edits=dict(made)).find(reading.tokens, DishReading.of(reading))
+    mentions = FoodModel(discovered, edits=dict(made)).find(read_dishes([text]))
     return list(zip(mentions["dish"], mentions["family"], mentions["kind"], strict=True))
 
 
@@ -32,6 +30,20 @@ def test_adding_a_listed_dish_does_not_split_it():
 def test_an_added_everyday_word_counts_only_in_talk_of_eating():
     assert found("I ordered the classic. A classic mistake.", edits.addition("Classic")) == [
         ("classic", "classic", "food")
+    ]
+
+
+def test_edits_apply_in_other_languages():
+    text = "Nous avons mangé des quenelles, le Grand Canut et une tarte. Le vin était très bon."
+    made = (
+        edits.addition("Grand Canut", kind="drink"),
+        edits.merger("quenelles", "brochet", {}),
+        edits.rejection("tarte"),
+    )
+    assert [(dish, kind) for dish, _, kind in found(text, *made)] == [
+        ("brochet", "food"),
+        ("grand canut", "drink"),
+        ("vin", "drink"),
     ]
 
 

@@ -1,4 +1,4 @@
-"""The vocabulary and its context rules, without the recogniser."""
+"""The vocabulary and its context rules, without the reader."""
 
 from collections import Counter
 
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from engine.food import spelling
 from engine.food.matching import listed_matcher
 from engine.food.model import FoodModel
-from engine.food.vocabulary import CUES, FOODS, WORDS, listed_entries
+from engine.food.vocabulary import CUES, ENGLISH, FOODS, listed_entries
 from engine.resources import read_lines
 from engine.text.tokens import tokenize
 
@@ -121,7 +121,7 @@ def test_no_spelling_is_listed_twice():
 def test_families_and_cues_name_real_entries():
     foods = [entry for entry in listed_entries() if entry.role in FOODS]
     names, spellings = {entry.name for entry in foods}, {s for entry in foods for s in entry.spellings}
-    ambiguous = {word.strip() for line in read_lines(WORDS / "en" / "ambiguous.txt") for word in line.split(",")}
+    ambiguous = {word.strip() for line in read_lines(ENGLISH / "ambiguous.txt") for word in line.split(",")}
     assert {entry.family for entry in foods} - names == set()
     assert {*CUES["weak_heads"], *CUES["alone_only"]} - names == set()
     assert ambiguous - spellings == set()

@@ -155,5 +155,17 @@ def test_short_english_is_not_taken_for_another_language():
     assert parsed(detect_languages, cases) == cases
 
 
+def test_a_short_text_takes_the_language_of_its_file_unless_it_is_clearly_another():
+    file = ["Tempatnya nyaman dan pelayanan sangat ramah, harga juga terjangkau untuk mahasiswa"] * 8
+    short = {"Mantab poll": "id", "wenak pol": "id", "ok": "id", "Great food": "en", "Sehr lecker": "de"}
+    assert list(detect_languages(column([*file, *short])))[7:] == ["id", *short.values()]
+    assert list(detect_languages(column(["커피가 맛있어요", "ㅎㅎ", "분위기 good", "good"]))) == [
+        "ko",
+        "ko",
+        "ko",
+        "en",
+    ]
+
+
 def test_emoji_go_with_the_language_of_the_file():
     assert list(detect_languages(column(["好吃", "味道不错", "👍"]))) == ["zh", "zh", "zh"]

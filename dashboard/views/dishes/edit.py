@@ -31,7 +31,7 @@ def render() -> None:
         _menu()
     _made()
     if len(new := known[known["discovered"]]):
-        caption = "The recogniser found these in your reviews; no list holds them. Reject any that is wrong."
+        caption = "These were found in your reviews; no list holds them. Reject any that is wrong."
         with panel(f"{counted(len(new), 'name')} learned from these reviews", caption):
             columns = {"dish": "Dish", "family": "Grouped under", "kind": "Food or drink", "reviews": "Reviews"}
             table(new, columns, name="Learned dishes")

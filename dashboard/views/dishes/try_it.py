@@ -13,7 +13,7 @@ EXAMPLE = "Great spicy tuna roll but soggy fries. Still, it beats Burger King, a
 
 def render() -> None:
     with st.form("try", border=False):
-        text = st.text_area("Type or paste a review, in English or Chinese", EXAMPLE, max_chars=5000)
+        text = st.text_area("Type or paste a review, in any language", EXAMPLE, max_chars=5000)
         st.form_submit_button("Find the dishes", type="primary")
     with st.spinner("Reading. The first time takes a few seconds."):
         found = session.ask(try_text, text)

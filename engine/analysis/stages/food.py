@@ -6,9 +6,9 @@ import pandas as pd
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
-from engine.columns import ANALYSED_LANGUAGES, NAME, ROW
+from engine.columns import LANGUAGE, NAME, ROW
 from engine.food import edits
-from engine.food.model import FoodModel
+from engine.food.model import FoodModel, ReadTexts
 from engine.food.telling import select_telling
 
 _DISHES = """
@@ -38,15 +38,17 @@ def run(context: Context) -> None:
     settings = context.settings.food
 
     def fit(folder: Path) -> None:
-        sample = context.sample(settings.sample_words, languages=ANALYSED_LANGUAGES).tokens
-        FoodModel.fit(sample, venues=context.table("venues")[NAME], settings=settings).save(folder, sample)
+        sample = _texts(context.sample(settings.sample_words, reading=True))
+        FoodModel.fit(sample, venues=context.table("venues")[NAME]).save(folder, sample)
 
     context.progress(0.05, "Looking for dishes that no list holds")
     model = context.fit(fit)
     context.progress(0.5, "Going through the reviews")
-    dish_edits = context.edits.get(edits.KIND)
-    context.map(_apply, model, dish_edits, languages=ANALYSED_LANGUAGES, reading=True)
-    context.write("dishes", context.query(_DISHES, discovered=FoodModel.load(model).new_names))
+    dishes = FoodModel.load(model, context.edits.get(edits.KIND))
+    context.map(_apply, model, dishes.matching_edits, reading=True)
+    if dishes.edits:  # merges and rejections only rename, so the batches are not gone through again
+        context.write("dish_mentions", dishes.corrected(context.table("dish_mentions")))
+    context.write("dishes", context.query(_DISHES, discovered=dishes.new_names))
 
     context.progress(0.95, "Choosing the telling dishes")
     n_reviews = context.query("SELECT count(*) AS n FROM splits WHERE fits")["n"].item()
@@ -57,8 +59,12 @@ def run(context: Context) -> None:
     context.write("review_tastes", context.query(_TASTES))
 
 
-def _apply(batch: Batch, model: Path, dish_edits: edits.DishEdits) -> dict[str, pd.DataFrame]:
+def _texts(batch: Batch) -> ReadTexts:
     assert batch.reading
-    mentions = FoodModel.load(model, dish_edits).find(batch.tokens, batch.reading)
+    return ReadTexts(batch.tokens, batch.reading, batch.reviews[LANGUAGE].to_numpy(str))
+
+
+def _apply(batch: Batch, model: Path, dish_edits: edits.DishEdits) -> dict[str, pd.DataFrame]:
+    mentions = FoodModel.load(model, dish_edits).find_unmerged(_texts(batch))
     mentions.insert(0, ROW, batch.reviews[ROW].to_numpy()[mentions.pop("text_index")])
     return {"dish_mentions": mentions}

@@ -8,15 +8,18 @@ import pandas as pd
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
-from engine.columns import ANALYSED_LANGUAGES, ROW, TEXT, VENUE_ID
+from engine.columns import LANGUAGE, ROW, TEXT, VENUE_ID
 from engine.errors import UserError
 from engine.food.model import dish_words
+from engine.text.lang import LISTED_LANGUAGES
 from engine.topics.corpus import Corpus
 from engine.topics.covariates import design_matrix
 from engine.topics.labels import word_table
 from engine.topics.learned import LearnedTopics
 
 VenueFacts = dict[str, dict[str, Any]]  # column -> venue id -> value
+
+_POINTS = "SELECT row, cue_start, point FROM points WHERE field = 'text' AND row IN (SELECT unnest($rows::BIGINT[]))"
 
 
 def run(context: Context) -> None:
@@ -32,7 +35,7 @@ def run(context: Context) -> None:
     context.progress(0.05, "Choosing the words")
     folder = context.fit(fit)
     covariates = context.settings.topics.covariates
-    context.map(_apply, folder, _venue_facts(context), languages=ANALYSED_LANGUAGES, columns=covariates)
+    context.map(_apply, folder, _venue_facts(context), columns=covariates)
     learned = LearnedTopics.load(folder)
     context.write("topics", pd.DataFrame({"topic": range(1, len(learned.names) + 1), "name": learned.names}))
     context.write("topic_words", word_table(learned.topic_word, learned.vocabulary.terms, learned.term_counts))
@@ -40,13 +43,14 @@ def run(context: Context) -> None:
 
 def read_corpus(context: Context) -> Corpus:
     settings, facts = context.settings.topics, _venue_facts(context)
-    sample = context.sample(settings.sample_words, languages=ANALYSED_LANGUAGES, columns=settings.covariates)
+    sample = context.sample(settings.sample_words, columns=settings.covariates)
     reviews = _with_facts(sample.reviews, facts)
     if unknown := [name for name in settings.covariates if name not in reviews or name in (ROW, TEXT)]:
         raise UserError(f"Topics cannot depend on “{unknown[0]}”: it is no column of the reviews or the venues.")
     dishes = dish_words(context.model("food")) if context.ran("food") else set()
     venues, seed = context.table("venues"), context.settings.seed
-    return Corpus.of(reviews, sample.tokens, venues=venues, dishes=dishes, settings=settings, seed=seed)
+    points = context.query(_POINTS, rows=reviews[ROW][~reviews[LANGUAGE].isin(LISTED_LANGUAGES)].tolist())
+    return Corpus.of(reviews, sample.tokens, points=points, venues=venues, dishes=dishes, settings=settings, seed=seed)
 
 
 def _venue_facts(context: Context) -> VenueFacts:
@@ -62,7 +66,7 @@ def _with_facts(reviews: pd.DataFrame, facts: VenueFacts) -> pd.DataFrame:
 def _apply(batch: Batch, folder: Path, facts: VenueFacts) -> dict[str, pd.DataFrame]:
     """A review with none of the vocabulary's words gets no shares: they would only repeat its rating."""
     learned = LearnedTopics.load(folder)
-    counts = learned.vocabulary.count(batch.tokens)
+    counts = learned.vocabulary.count(batch.tokens, batch.reviews[LANGUAGE])
     has_words = np.diff(counts.indptr) > 0
     counts, reviews = counts[has_words], _with_facts(batch.reviews[has_words], facts)
     model = learned.load_model(folder)

@@ -3,9 +3,8 @@
 import pandas as pd
 
 from engine.food import edits
+from engine.food.api import read_dishes
 from engine.food.model import FoodModel
-from engine.reader.api import read_texts
-from engine.reader.dishes import DishReading
 from engine.source import Source
 
 
@@ -15,8 +14,6 @@ def names(source: Source, *, limit: int = 3000) -> pd.DataFrame:
 
 
 def try_text(source: Source, text: str) -> pd.DataFrame:
-    """The mentions in `text`, by this analysis' dishes and edits. The recogniser reads it for new names."""
-    reading = read_texts([text])
-    tokens = reading.tokens
-    dishes = FoodModel.load(source.model("food"), source.edits.get(edits.KIND)).extended(tokens)
-    return dishes.find(tokens, DishReading.of(reading))
+    """The mentions in `text`, by this analysis' dishes and edits, and any new names that the reader finds in it."""
+    read = read_dishes([text])
+    return FoodModel.load(source.model("food"), source.edits.get(edits.KIND)).extended(read).find(read)

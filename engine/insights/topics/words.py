@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from engine.columns import ROW, TEXT
+from engine.columns import LANGUAGE, ROW, TEXT
 from engine.insights.scope import ALL, Scope
 from engine.insights.topics.shares import share_sql
 from engine.source import Source
@@ -36,7 +36,7 @@ def typical_quotes(source: Source, topics: tuple[int, ...], scope: Scope = ALL, 
     reviews = scope.query(
         source,
         f"""
-        SELECT row, text FROM kept JOIN (
+        SELECT row, text, language FROM kept JOIN (
             SELECT row, {share_sql(topics)} AS share FROM review_topics JOIN kept USING (row)
             ORDER BY share DESC, row LIMIT $most
         ) USING (row) ORDER BY share DESC, row
@@ -48,7 +48,7 @@ def typical_quotes(source: Source, topics: tuple[int, ...], scope: Scope = ALL, 
     credit = joint[own].sum(axis=0) / joint.sum(axis=0)
     worth = credit * joint[own].sum(axis=0) ** 0.75  # a rare word may be the topic's by accident
 
-    uses = learned.vocabulary.locate(tokenize(reviews[TEXT].tolist()))
+    uses = learned.vocabulary.locate(tokenize(reviews[TEXT].tolist()), reviews[LANGUAGE])
     uses = uses[credit[uses["term"]] >= MIN_CREDIT]
     distinct = uses.drop_duplicates(["sentence", "term"])
     sentences = distinct.assign(worth=worth[distinct["term"]]).groupby(["text_index", "sentence"])["worth"].sum()

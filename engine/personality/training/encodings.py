@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.food.recogniser import PIPELINE
 from engine.personality.training.fit import Progress
 from engine.personality.transformer.chunks import Chunks
 from engine.personality.transformer.design import Design
-from engine.personality.transformer.tags import TAGS, tag
+from engine.personality.transformer.tags import TAGGER, TAGS, tag
 from engine.processes import map_apart
 from engine.text.tokens import tokenize
 
@@ -50,7 +49,7 @@ def encode_shards(design: Design, projection: Path, texts: Sequence[str], progre
 
 def tag_shards(texts: Sequence[str], cache: Path) -> list[Path]:
     """Files whose `tags` together are those of the chunks of `texts`, in order."""
-    tagger = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(PIPELINE.rglob("model")))).hexdigest()
+    tagger = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(TAGGER.rglob("model")))).hexdigest()
     return list(map_apart(_tags, [(shard, tagger, cache) for shard in _shards(texts)]))
 
 

@@ -1,1 +1,0 @@
-"""Training the shipped pipeline. Imports spaCy and torch, so only `aftertaste train foods` loads it."""
