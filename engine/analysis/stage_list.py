@@ -70,7 +70,14 @@ STAGES = {
             settings=("food",),
             edits=("dish",),
         ),
-        Stage(name="topics", title="Topics", reads=("topics", "text/lang"), needs=(*_TEXT, "reader"), uses=("food",), settings=("topics",),),
+        Stage(
+            name="topics",
+            title="Topics",
+            reads=("topics", "text/lang"),
+            needs=(*_TEXT, "reader"),
+            uses=("food",),
+            settings=("topics",),
+        ),
         Stage(name="personality", title="Personality", reads=("personality",), needs=_TEXT, settings=("personality",)),
         Stage(name="personas", title="Personas", needs=("screening",), uses=_TASTES, settings=("recommenders",)),
         Stage(

@@ -18,7 +18,7 @@ _SHORT_WORDS = 8
 _SHORT_FIT, _SHORT_LEAD, _LONG_LEAD = 0.8, 0.3, 0.15
 _FEWEST_LETTERS = 7
 # A language with this share of a file's longer texts needs no margin, and a lesser fit.
-_COMMON_SHARE, _COMMON_FIT = 0.05, 0.6
+_COMMON_SHARE, _COMMON_TEXTS, _COMMON_FIT = 0.05, 5, 0.6
 _SURVEYED = 1000
 _RENAMED = {"ms": "id"}  # the library has one code for Indonesian and Malay
 _LATIN_LETTER = re.compile("[A-Za-z]")
@@ -53,8 +53,8 @@ def language_name(code: str) -> str:
 def _survey(texts: pd.Series) -> tuple[str, str, list[str]]:
     """The commonest language, the commonest in Latin letters, and the common ones. In doubt, a text is English."""
     languages = _look_closer(texts, usual="en", usual_latin="en", common=()).replace("und", None)
-    longer = languages[texts.str.count(r"\S+") >= _SHORT_WORDS].value_counts(normalize=True)
-    common = longer.index[longer >= _COMMON_SHARE].tolist()
+    longer = languages[texts.str.count(r"\S+") >= _SHORT_WORDS].value_counts()
+    common = longer.index[longer >= max(_COMMON_SHARE * longer.sum(), _COMMON_TEXTS)].tolist()
     return _commonest(languages), _commonest(languages[~contains(texts, _OTHER_SCRIPT)]), common
 
 

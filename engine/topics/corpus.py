@@ -22,6 +22,7 @@ MIN_REVIEWS = 20
 MAX_REVIEWS = 25_000
 MIN_TERMS = 10
 MIN_LANGUAGE_SHARE = 0.005  # of the reviews, for a further language's words to be learned
+MIXED_SHARE = 0.15  # in further languages, from which words that only the commonest has would form its own topics
 TERMS_A_TOPIC = 3  # the fewest
 MOST_BY_DEFAULT = 24  # a manager reads no more
 GUIDED_ITERATIONS = 20  # later ones gain little likelihood and blur the topics
@@ -50,7 +51,7 @@ class Corpus:
     ) -> Self:
         """`reviews` has a row for each text of `tokens`, and a column for each covariate.
 
-        `points` has the reader's row, cue_start and point in those texts. Terms are in the commonest language.
+        `points` has the reader's row, cue_start and point in those texts.
         """
 
         def learn(language: str) -> tuple[Vocabulary, sparse.csr_array]:
@@ -69,8 +70,10 @@ class Corpus:
 
         sizes = reviews[LANGUAGE].value_counts().sort_index().sort_values(ascending=False, kind="stable")
         vocabulary, counts = learn(sizes.index[0])
-        for other in sizes.index[1:][sizes.iloc[1:] >= max(MIN_REVIEWS, MIN_LANGUAGE_SHARE * len(reviews))]:
-            vocabulary = vocabulary.with_other(learn(other)[0])
+        further = sizes.iloc[1:][sizes.iloc[1:] >= max(MIN_REVIEWS, MIN_LANGUAGE_SHARE * len(reviews))]
+        others = [learn(language)[0] for language in further.index]
+        shared = Vocabulary.shared_by([vocabulary, *others]) if further.sum() >= MIXED_SHARE * len(reviews) else None
+        vocabulary = shared if shared and len(shared.terms) >= MIN_TERMS else vocabulary.with_others(others)
         if len(sizes) > 1:
             counts = vocabulary.count(tokens, reviews[LANGUAGE])
         rows = np.flatnonzero(np.diff(counts.indptr))

@@ -21,7 +21,7 @@ from engine.text.counts import count_matrix
 from engine.text.lang import LISTED_LANGUAGES
 from engine.text.tokens import Tokens, tokenize
 from engine.topics.glosses import gloss_terms
-from engine.topics.subjects import all_cues, subjects
+from engine.topics.subjects import Subject, all_cues, subjects
 from engine.topics.terms import Terms, common_pairs, read_terms, split_negation
 
 MAX_TERMS = 3000
@@ -110,15 +110,31 @@ class Vocabulary:
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         return cls(**stored | {"others": [cls.from_dict(other) for other in stored.get("others", [])]})
 
-    def with_other(self, other: "Vocabulary") -> Self:
-        """Count each term of another language as the commonest term here for the same cue, or for the same subject."""
-        meant: dict[int, int] = {}
-        for subject in subjects():
-            for cue in subject.cues:
-                if (theirs := other.indices([cue])) and (ours := self.indices([cue]) or self.indices(subject.cues)):
-                    meant = dict.fromkeys(theirs, ours[0]) | meant
-        spellings = {spelling: meant[term] for spelling, term in other.spellings.items() if term in meant}
-        return replace(self, others=[*self.others, replace(other, terms=[], spellings=spellings, glosses={})])
+    @classmethod
+    def shared_by(cls, vocabularies: Sequence["Vocabulary"]) -> Self:
+        """A vocabulary of the English cues that at least two of the languages have a term for."""
+
+        def speakers(cue: str, subject: Subject) -> int:
+            chinese = [other for other in subject.cues if is_chinese(other) and cue == subject.cues[0]]
+            return sum(bool(each.indices([cue, *chinese])) for each in vocabularies)
+
+        shared = (cue for each in subjects() for cue in each.cues if not is_chinese(cue) and speakers(cue, each) > 1)
+        terms = list(dict.fromkeys(shared))
+        return cls(terms, {term: index for index, term in enumerate(terms)}, [], {}).with_others(vocabularies)
+
+    def with_others(self, others: Sequence["Vocabulary"]) -> Self:
+        """Count each term of other languages as the first term here for the same cue, or else for the same subject."""
+
+        def translated(other: Vocabulary) -> Vocabulary:
+            meant: dict[int, int] = {}
+            for subject in subjects():
+                for cue in subject.cues:
+                    if (theirs := other.indices([cue])) and (ours := self.indices([cue]) or self.indices(subject.cues)):
+                        meant = dict.fromkeys(theirs, ours[0]) | meant
+            spellings = {spelling: meant[term] for spelling, term in other.spellings.items() if term in meant}
+            return replace(other, terms=[], spellings=spellings, glosses={})
+
+        return replace(self, others=list(map(translated, others)))
 
     def count(self, tokens: Tokens, languages: Sequence[str] | pd.Series | None = None) -> sparse.csr_array:
         """Each text's counts (D, V) of the terms."""

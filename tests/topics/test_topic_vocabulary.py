@@ -1,6 +1,9 @@
+import json
 from collections import Counter
+from dataclasses import asdict
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -128,6 +131,24 @@ def test_names_follow_the_words_and_the_stars():
     assert named(*topics, gap=0.3) == ["Good value", "Noise and parking", "“oven, tray, whisk”"]
     assert named(*topics, gap=-1)[0] == "Prices"
     assert named(*topics, gap=np.nan)[0] == "Good value"
+
+
+FRENCH = ["Le serveur était désagréable, pas très propre.", "L'anniversaire, les prix et le parking des serveurs."]
+
+
+def test_another_language_has_its_own_stop_words_negations_and_english_cues():
+    points = pd.DataFrame({"text_index": [0, 2, 4], "cue_start": FRENCH[0].index("désagréable"), "point": "rude"})
+    vocabulary = learned(FRENCH, language="fr", points=points)
+    assert set(vocabulary.terms) == {"serveur", "désagréable", "pas propre", "anniversaire", "prix", "parking"}
+    assert {vocabulary.terms[term] for term in vocabulary.indices(["rude", "parking"])} == {"désagréable", "parking"}
+
+
+def test_mixed_languages_are_counted_in_the_same_terms():
+    english = "The price, the parking and the napkins."
+    shared = Vocabulary.shared_by([learned([english]), learned(FRENCH, language="fr")])
+    stored = Vocabulary.from_dict(json.loads(json.dumps(asdict(shared))))
+    assert shared.terms == ["price", "parking"]
+    assert stored.count(tokenize([FRENCH[1], english]), ["fr", "en"]).toarray().tolist() == [[1, 1], [1, 1]]
 
 
 def test_identical_topics_still_get_distinct_names():
