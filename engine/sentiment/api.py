@@ -10,8 +10,9 @@ from engine.ingest.languages import detect_languages
 from engine.reader.api import read_texts
 from engine.reader.reading import Reading
 from engine.sentiment.model import SentimentModel
-from engine.sentiment.review_scores import LEXICON_LANGUAGES, review_scores
+from engine.sentiment.review_scores import review_scores
 from engine.sentiment.settings import SentimentSettings
+from engine.text.lang import LISTED_LANGUAGES
 
 
 def score_sentiment(texts: Iterable[str | None], *, settings: SentimentSettings | None = None) -> NDArray[np.float64]:
@@ -29,7 +30,7 @@ def text_scores(
     tokens, sentences = reading.tokens, reading.sentences
     languages = detect_languages(pd.Series(tokens.texts, dtype="str"))
     model = model or SentimentModel.fit(
-        tokens.take(np.flatnonzero(languages.isin(LEXICON_LANGUAGES))), settings=settings
+        tokens.take(np.flatnonzero(languages.isin(LISTED_LANGUAGES))), settings=settings
     )
     reviews = model.text_scores(tokens).assign(
         language=languages,

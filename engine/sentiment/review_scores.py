@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from engine.sentiment.opinions import SCORE_LIMIT
+from engine.text.lang import LISTED_LANGUAGES
 
-LEXICON_LANGUAGES = ("en", "zh")
 LEXICON_SHARE = 1 / 3
 _READER_SCALE = 2  # so that one sentence spans -4 to 4
 # The lexicon's score, or where there is none the review's `score`, which in an analysis of format 1 is the lexicon's.
@@ -23,7 +23,7 @@ def review_scores(reviews: pd.DataFrame) -> pd.DataFrame:
     """
     reader = _READER_SCALE * reviews["total"] / np.sqrt(reviews["sentences"].clip(lower=1))
     reader = reader.clip(-SCORE_LIMIT, SCORE_LIMIT)
-    lexicon = reviews[["score", "base_score"]].where(reviews["language"].isin(LEXICON_LANGUAGES), axis=0)
+    lexicon = reviews[["score", "base_score"]].where(reviews["language"].isin(LISTED_LANGUAGES), axis=0)
     share = LEXICON_SHARE * lexicon["score"].notna()
     score = (1 - share) * (reader + reviews["corrected"].fillna(0)) + share * lexicon["score"].fillna(0)
     return pd.DataFrame(

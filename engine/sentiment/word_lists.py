@@ -1,4 +1,4 @@
-"""The shipped word lists: our own in words/, over VADER's general English list."""
+"""The shipped word lists: our own in engine/text/lang/, over VADER's general English list."""
 
 import re
 from enum import IntEnum
@@ -6,13 +6,11 @@ from functools import cache
 from importlib.resources import files
 from itertools import product
 from math import prod
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.errors import UserError
-from engine.resources import read_toml
+from engine.text.lang import LISTED_LANGUAGES, word_lists
 
-FOLDER = Path(__file__).with_name("words")
 STRENGTHS = {
     "strong_praise": 2.0,
     "praise": 1.0,
@@ -29,7 +27,7 @@ _MOST_PHRASES = 5_000
 
 
 class Role(IntEnum):
-    """What a listed word does. The modifiers are described in words/english.toml."""
+    """What a listed word does. The modifiers are described in en/sentiment.toml."""
 
     NEUTRAL = 0
     OPINION = 1
@@ -92,7 +90,7 @@ def grammar_words(name: str) -> list[str]:
 
 @cache
 def _languages() -> list[dict[str, Any]]:
-    return [read_toml(FOLDER / f"{language}.toml") for language in ("english", "chinese")]
+    return [word_lists(code, "sentiment") for code in LISTED_LANGUAGES]
 
 
 def _vader_entries() -> dict[str, Entry]:

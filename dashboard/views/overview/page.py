@@ -5,6 +5,7 @@ from dashboard.shell import tour
 from dashboard.views.overview import findings, report
 from dashboard.widgets import league, ratings
 from dashboard.widgets.elements import heading, panel
+from dashboard.widgets.languages import weak_language_note
 from dashboard.widgets.pickers import venue_link
 from dashboard.wording import counted, plain
 from engine.insights.restaurants import venues
@@ -29,6 +30,7 @@ with actions, st.container(horizontal=True, horizontal_alignment="right"):
 
 ratings.figures(scope, against_market=True)
 findings.render()
+weak_language_note()
 ratings.trend_and_spread(scope)
 
 table = session.ask(venues.league)

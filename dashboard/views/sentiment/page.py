@@ -2,6 +2,7 @@ from dashboard import session
 from dashboard.views.sentiment import editor, score, stars, themes, words
 from dashboard.widgets.controls import tabs
 from dashboard.widgets.elements import heading
+from dashboard.widgets.languages import weak_language_note
 
 TABS = {
     "themes": ("Praise and complaints", themes.render),
@@ -13,4 +14,5 @@ TABS = {
 heading("Themes and sentiment")
 if not session.current().has("theme_mentions"):
     session.require("themes")
+weak_language_note()
 tabs(TABS)

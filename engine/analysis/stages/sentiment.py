@@ -10,7 +10,8 @@ from engine.analysis.batches import Batch
 from engine.analysis.context import Context
 from engine.columns import ROW
 from engine.sentiment.model import SentimentModel
-from engine.sentiment.review_scores import LEXICON_LANGUAGES, review_scores
+from engine.sentiment.review_scores import review_scores
+from engine.text.lang import LISTED_LANGUAGES
 
 # A headline stands in for a missing text.
 _REVIEWS = """
@@ -26,7 +27,7 @@ def run(context: Context) -> None:
 
     def fit(folder: Path) -> None:
         context.progress(0.0, "Learning the words of these reviews")
-        sample = context.sample(settings.sample_words).in_languages(LEXICON_LANGUAGES)
+        sample = context.sample(settings.sample_words).in_languages(LISTED_LANGUAGES)
         SentimentModel.fit(sample.tokens, settings=settings).save(folder)
 
     model_folder = context.fit(fit)

@@ -19,7 +19,10 @@ from engine.topics.learned import LearnedTopics
 
 VenueFacts = dict[str, dict[str, Any]]  # column -> venue id -> value
 
-_POINTS = "SELECT row, cue_start, point FROM points WHERE field = 'text' AND row IN (SELECT unnest($rows::BIGINT[]))"
+_POINTS = f"""
+    SELECT row, cue_start, point FROM read_points JOIN (SELECT row, language FROM reviews) USING (row)
+    WHERE field = 'text' AND language NOT IN {LISTED_LANGUAGES} AND row IN (SELECT unnest($rows::BIGINT[]))
+"""
 
 
 def run(context: Context) -> None:
@@ -49,7 +52,9 @@ def read_corpus(context: Context) -> Corpus:
         raise UserError(f"Topics cannot depend on “{unknown[0]}”: it is no column of the reviews or the venues.")
     dishes = dish_words(context.model("food")) if context.ran("food") else set()
     venues, seed = context.table("venues"), context.settings.seed
-    points = context.query(_POINTS, rows=reviews[ROW][~reviews[LANGUAGE].isin(LISTED_LANGUAGES)].tolist())
+    points = pd.DataFrame(columns=[ROW, "cue_start", "point"])
+    if context.ran("reader"):
+        points = context.query(_POINTS, rows=reviews[ROW].tolist())
     return Corpus.of(reviews, sample.tokens, points=points, venues=venues, dishes=dishes, settings=settings, seed=seed)
 
 

@@ -1,7 +1,8 @@
 """What is known of each language: a folder of word lists, named by its ISO 639-1 code.
 
 `words.toml` holds the fields of `Language`; a list is a string of words. Any field may be left out, and a language
-without a folder still has the stop words of the stopwordsiso library. `food.toml` or `food/` is read by `engine.food`.
+without a folder still has the stop words of the stopwordsiso library. `engine.food` reads `food.toml` or `food/`,
+and `engine.sentiment` reads `sentiment.toml`.
 """
 
 import re
