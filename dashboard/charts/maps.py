@@ -1,6 +1,6 @@
 """Where the restaurants are: on a plan that needs no network, or on streets that come from OpenStreetMap."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,8 +29,15 @@ _STREETS = {
 }
 _HEIGHT = 400
 _KM_A_DEGREE = 111.2
-_MOST_PLACES, _MOST_NAMES = 10, 14
+_MOST_PLACES, _MOST_NAMES = 10, 30
 _LINE, _LETTER = 17 / _HEIGHT, 6.5 / _HEIGHT  # of a label, as shares of the plan's height
+
+
+class _Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    is_place: bool
 
 
 def street_map(venues: pd.DataFrame, average: float) -> go.Figure:
@@ -54,7 +61,7 @@ def street_map(venues: pd.DataFrame, average: float) -> go.Figure:
 
 
 def plan(venues: pd.DataFrame, average: float) -> go.Figure:
-    """The same dots on a grid of kilometres from their middle, with the places and the most reviewed venues named."""
+    """The same dots on a grid of kilometres from their middle, with names where there is room."""
     middle = venues[["latitude", "longitude"]].median()
     degrees_east = (venues["longitude"] - middle["longitude"] + 180) % 360 - 180
     venues = venues.assign(
@@ -64,7 +71,7 @@ def plan(venues: pd.DataFrame, average: float) -> go.Figure:
     low, high = (  # a few wrong coordinates must not shrink the rest to a point
         venues[["x", "y"]].quantile(share, interpolation="nearest") for share in (0.01, 0.99)
     )
-    centre, span = (low + high) / 2, 1.2 * max(high["y"] - low["y"], (high["x"] - low["x"]) / 2, 1)
+    centre, span = (low + high) / 2, 1.3 * max(high["y"] - low["y"], (high["x"] - low["x"]) / 2, 1)
 
     figure = new_figure(height=_HEIGHT, dragmode="pan")
     figure.add_scatter(x=venues["x"], y=venues["y"], mode="markers", **_dots(venues, average))
@@ -74,28 +81,32 @@ def plan(venues: pd.DataFrame, average: float) -> go.Figure:
             y=y,
             text=f"<b>{label(text)}</b>" if is_place else label(text),
             showarrow=False,
-            yshift=0 if is_place else 17,
-            font={"size": 13 if is_place else 11},
+            yshift=20,
+            font={"size": 12},
         )
     grid = {"showgrid": True, "gridcolor": FAINT, "ticksuffix": " km", "tickfont": {"size": 10}}
     figure.update_xaxes(range=[centre["x"] - span, centre["x"] + span], **grid)
     return figure.update_yaxes(range=[centre["y"] - span / 2, centre["y"] + span / 2], scaleanchor="x", **grid)
 
 
-def _labels(venues: pd.DataFrame, span: float) -> list[tuple[float, float, str, bool]]:
-    """x, y, the text, and whether it is a place's: the largest first, less any that would cover an earlier one."""
-    places = venues.groupby("city").agg(x=("x", "median"), y=("y", "median"), reviews=("reviews", "sum"))
-    places = places.nlargest(_MOST_PLACES if len(places) > 1 else 0, "reviews")
-    wanted = [(place.x, place.y, str(place.Index).upper(), True) for place in places.itertuples()]
-    wanted += [(venue.x, venue.y, venue.label, False) for venue in venues.nlargest(_MOST_NAMES, "reviews").itertuples()]
-    kept: list[Any] = []
-    for x, y, text, is_place in wanted:
+def _labels(venues: pd.DataFrame, span: float) -> list[_Label]:
+    """Places, then venues that stand alone, the most reviewed first; less any label that would cover an earlier one."""
+    by_place = venues.groupby("city")
+    places = by_place.agg(x=("x", "median"), reviews=("reviews", "sum"))
+    places["y"] = by_place["y"].quantile(0.95, interpolation="higher")
+    places = places[by_place.size() > 1].nlargest(_MOST_PLACES if len(places) > 1 else 0, "reviews")
+    wanted = [_Label(x, y, str(name).upper(), True) for name, x, y in places[["x", "y"]].itertuples()]
+    for x, y, name in venues.nlargest(_MOST_NAMES, "reviews")[["x", "y", "label"]].itertuples(index=False):
+        if (np.hypot(venues["x"] - x, venues["y"] - y) < 2 * _LINE * span).sum() == 1:
+            wanted.append(_Label(x, y, name, False))
+    kept: list[_Label] = []
+    for one in wanted:
         if not any(
-            abs(y - other_y + (other_is_place - is_place) * _LINE * span) < 1.2 * _LINE * span
-            and abs(x - other_x) < (len(text) + len(other) + 6) / 2 * _LETTER * span
-            for other_x, other_y, other, other_is_place in kept
+            abs(one.y - other.y) < _LINE * span
+            and abs(one.x - other.x) < (len(one.text) + len(other.text) + 6) / 2 * _LETTER * span
+            for other in kept
         ):
-            kept.append((x, y, text, is_place))
+            kept.append(one)
     return kept
 
 

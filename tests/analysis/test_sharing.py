@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 import engine
 from dashboard.cli import app
 from engine.analysis import archive
+from engine.analysis.folder import save_dataset
 from engine.analysis.sharing.choices import FILE_NAME, Sharing, Shown, change_sharing, read_sharing
 from engine.analysis.sharing.redaction import named
 from engine.analysis.sharing.viewing import HIDDEN_REPLY, ViewedAnalysis
@@ -60,6 +61,12 @@ def test_no_table_holds_a_name_or_an_unshared_column(analysis):
     for ask in (lambda: viewed.table("set_aside"), lambda: viewed.report, lambda: column_values(viewed, "e-mail")):
         with pytest.raises(engine.UserError):
             ask()
+
+
+def test_a_viewer_waits_until_staff_have_been_looked_for(town, tmp_path):
+    save_dataset(town, tmp_path / "new")
+    with pytest.raises(engine.UserError, match="read for names"):
+        quoted(ViewedAnalysis(tmp_path / "new", shown=Shown()), [0])
 
 
 def test_a_name_finds_nobody(analysis):

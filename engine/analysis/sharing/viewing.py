@@ -54,6 +54,11 @@ class ViewedAnalysis(Analysis):
 
     def _current_tables(self) -> "_ViewedTables":
         tables, paths = self._tables, self._table_paths()
+        reader = self.manifest.stages.get("reader")
+        if reader and reader.state != "skipped" and _STAFF not in paths and not self.shown.staff_names:
+            raise UserError(
+                "This analysis opens to viewers once its reviews have been read for names. Try again later."
+            )
         if not isinstance(tables, _ViewedTables) or tables.paths != paths:
             tables = self._tables = _ViewedTables(paths, self.only, self.shown, self._key)
         return tables
