@@ -38,9 +38,15 @@ class Reading:
     ] = None
     rating_scale: Annotated[float | None, _option("The best possible rating, if it is not guessed right.")] = None
     venue_from: Annotated[
-        Literal["file", "folder"] | None, _option("Where no column names the restaurant: each of these is one.")
+        Literal["all", "file", "folder"] | None, _option("Where no column names the restaurant: what is one.")
     ] = None
     venue_name: Annotated[str | None, _option("The restaurant's name, where no column gives it.")] = None
+    branch_column: Annotated[
+        str | None, _option('The column that tells restaurants of one name apart; "" for none.', metavar="NAME")
+    ] = None
+    encoding: Annotated[
+        str | None, _option("The text files' encoding, such as utf-8 or cp1252, if letters come out wrong.")
+    ] = None
     same_venue: Annotated[
         list[str] | None, _option("Merge a restaurant into another, by id or name.", metavar="THIS=THAT")
     ] = None
@@ -55,6 +61,8 @@ class Reading:
             venues=self.venues,
             columns=self.columns,
             corrections=recall(),
+            encoding=self.encoding,
+            branch_column=self.branch_column,
             date_order=self.date_order,
             export_date=self.export_date and self.export_date.date(),
             rating_scale=self.rating_scale,

@@ -8,6 +8,11 @@ from engine.ingest.outlook import Summary
 from engine.ingest.report import LayoutReport, Report
 
 _LANGUAGES_NAMED = 5
+_FILES_NAMED = 3
+_SHORT_SCALES = {
+    1: "runs up to 1. A yes counts as 5 stars, a no as 1, and a share such as 80% as 4",
+    2: "runs from 0 to 2, which count as 1, 3 and 5 stars",
+}
 
 
 def contents(summary: Summary) -> str:
@@ -35,7 +40,11 @@ def remarks(report: Report) -> list[str]:
     """Every decision that the reader made and the analyst might not expect."""
     said = []
     for layout in report.layouts:
-        if layout.rating_scale not in (None, 5):
+        said += [f"{file} is read as {encoding}." for file, encoding in [*layout.encodings.items()][:_FILES_NAMED]]
+        said += _about_columns(layout)
+        if layout.rating_scale in _SHORT_SCALES:
+            said.append(f"{layout.files[0]}: “{layout.roles['rating']}” {_SHORT_SCALES[layout.rating_scale]}.")
+        elif layout.rating_scale not in (None, 5):
             said.append(
                 f"{layout.files[0]}: ratings are out of {layout.rating_scale:g}, and were converted to 5 stars."
             )
@@ -49,6 +58,20 @@ def remarks(report: Report) -> list[str]:
         listed = ", ".join(named[:_LANGUAGES_NAMED]) + (", …" if named[_LANGUAGES_NAMED:] else "")
         said.append(f"Languages: {listed}. Personality is read from English only; everything else from every language.")
     return [printable(remark) for remark in dict.fromkeys(said + report.notes)]
+
+
+def _about_columns(layout: LayoutReport) -> list[str]:
+    """A rating that is not plainly one, and the columns without a role that look as if they should have one."""
+    said = []
+    for column in layout.columns:
+        if column.role == "rating" and column.stands_in:
+            samples = ", ".join(column.samples)
+            said.append(f"{layout.files[0]} has no overall rating, so “{column.name}” ({samples}) stands in for it.")
+    for like in ("date", "rating", "restaurant"):
+        if names := [f"“{column.name}”" for column in layout.columns if column.resembles == like]:
+            looks = f"look like {like}s and are" if names[1:] else f"looks like a {like} and is"
+            said.append(f"{layout.files[0]}: {', '.join(names)} {looks} not used as such.")
+    return said
 
 
 def printable(text: str) -> str:

@@ -7,14 +7,22 @@ from engine.ingest.values.strings import contains
 
 _CONTENT = ["venue_id", "user_id", "rating", "text", "headline"]
 # No two guests write this much in the same words, so such a text is one review whatever its date.
-_TELLING_CHARACTERS = 40
+TELLING_CHARACTERS = 40
 # How far a date moves between two exports that both say "a month ago", in days.
 _DRIFT = {"week": 14, "month": 62, "year": 731}
 _SECONDS_A_DAY = 86_400
+_UNREAD = "date, as written"
+# Less than this is a few words, which two guests may well choose on one day.
+_FEW_CHARACTERS, _FEW_UNSPACED = 30, 15
+_MOST_BLOCKS = 20
 
 
-def repeated(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
-    """Whether each review has been seen in an earlier row. `parts` numbers each row's file, in rising order."""
+def repeated(reviews: pd.DataFrame, parts: np.ndarray, unread_dates: pd.Series) -> np.ndarray:
+    """Whether each review has been seen in an earlier row. `parts` numbers each row's file, in rising order.
+
+    `unread_dates` are the date cells that could not be read: they still tell one visit from another.
+    """
+    reviews = reviews.assign(**{_UNREAD: unread_dates})
     again = _same_id(reviews) | _same_row(reviews, parts)
     if len(reviews) and parts[0] != parts[-1]:
         again[~again] = overlapping(reviews[~again], parts[~again])
@@ -24,13 +32,14 @@ def repeated(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
 def overlapping(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
     """Whether each review is also in an earlier part. One earlier review accounts for one review in each part."""
     reviews = reviews.reset_index(drop=True)
-    long_text = reviews["text"].str.len() >= _TELLING_CHARACTERS
+    long_text = reviews["text"].str.len() >= TELLING_CHARACTERS
     signed = reviews["user_id"].notna()
     seconds = (reviews["date"] - pd.Timestamp(0)).dt.total_seconds()
     drift = reviews["date_precision"].map(_DRIFT).astype("float64").fillna(signed.astype("float64"))
+    visit = reviews.get(_UNREAD, reviews["text"]).mask(long_text)
     rows = pd.DataFrame(
         {
-            "content": reviews.groupby(_CONTENT, dropna=False, sort=False).ngroup(),
+            "content": reviews.groupby([*_CONTENT, visit], dropna=False, sort=False).ngroup(),
             "time": (seconds // 60 * 60).fillna(0),  # a spreadsheet drops the seconds
             "slack": (drift * _SECONDS_A_DAY).mask(long_text | (signed & seconds.isna()), np.inf),
             "id": _site_ids(reviews).mask(long_text).fillna(""),
@@ -45,9 +54,14 @@ def overlapping(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
         earlier = shared[(shared["part"] < part) & ~again[shared.index] & shared["content"].isin(later["content"])]
         again[_paired(earlier, later)] = True
 
-    # Five stars with no name, date or text may be anyone's. It overlaps only if its file is seen to overlap.
-    faceless = (~long_text & ~signed & seconds.isna()).to_numpy()
-    proven = pd.Series(by_id | (again & ~faceless)).groupby(parts).transform("any")
+    # "Great!" with no name or time of day may be anyone's. It overlaps only if its file is seen to overlap: by another
+    # review, or because most of its reviews from the days of the earlier files are found in them.
+    faceless = (~long_text & ~signed & ~(seconds % _SECONDS_A_DAY > 0)).to_numpy()
+    days = seconds.groupby(parts).agg(["min", "max"])
+    first, last = (ends.shift()[parts].to_numpy() for ends in (days["min"].cummin(), days["max"].cummax()))
+    in_those_days = pd.Series(again).astype("float64").where(seconds.between(first, last)).groupby(parts)
+    mostly = (in_those_days.transform("mean") > 0.5) & (in_those_days.transform("sum") > 1)
+    proven = pd.Series(by_id | (again & ~faceless)).groupby(parts).transform("any") | mostly
     all_seen = pd.Series(again).groupby(parts).transform("all")
     return by_id | (again & (~faceless | proven | all_seen).to_numpy())
 
@@ -89,15 +103,33 @@ def _same_id(reviews: pd.DataFrame, parts: np.ndarray | None = None) -> np.ndarr
 
 
 def _same_row(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
-    """Exact repeats within a file. Bare stars on one day are not: several guests may have given them."""
+    """Exact repeats within a file. Bare stars or "Great!" on one day are not: several guests may have given them."""
     reviews = reviews.reset_index(drop=True)
     suspects = reviews[["venue_id", "user_id", "rating", "date"]].assign(part=parts).duplicated(keep=False)
     rows = reviews[suspects].set_axis(pd.Index(parts[suspects], name="part"))
     timed = rows["date"].notna() & (rows["date"] != rows["date"].dt.normalize())
-    recognisable = rows[["user_id", "text", "review_id"]].notna().any(axis=1) | timed
-    signed = rows["user_id"].notna() & rows["text"].notna()
-    in_content = rows[[*_CONTENT, "date", "review_id"]].reset_index().duplicated().to_numpy()
-    in_everything = rows.reset_index(allow_duplicates=True).duplicated().to_numpy()
+    words = rows["text"].fillna("") + rows["headline"].fillna("")
+    telling = (words.str.len() >= _FEW_CHARACTERS) | contains(words, f"(?s)(?:[ぁ-鿿가-힣].*){{{_FEW_UNSPACED}}}")
+    recognisable = rows[["user_id", "review_id"]].notna().any(axis=1) | timed | telling
+    one_visit = rows["user_id"].notna() & rows["text"].notna() & (rows["date"].notna() | telling)
+    in_content = rows[[*_CONTENT, "date", _UNREAD, "review_id"]].reset_index().duplicated().to_numpy()
+    whole = rows.reset_index(allow_duplicates=True).set_axis(range(rows.shape[1] + 1), axis=1)
     again = np.zeros(len(reviews), dtype=bool)
-    again[suspects] = np.where(signed, in_content, in_everything & recognisable.to_numpy())
-    return again
+    again[suspects] = np.where(one_visit, in_content, whole.duplicated().to_numpy() & recognisable.to_numpy())
+    if not again.any():
+        return again
+    kinds = -1 - np.arange(len(reviews))
+    kinds[suspects] = whole.groupby([*whole], dropna=False, sort=False).ngroup()
+    return again | _in_repeated_blocks(kinds, again)
+
+
+def _in_repeated_blocks(kinds: np.ndarray, again: np.ndarray) -> np.ndarray:
+    """The rows that were pasted or appended again along with a sure repeat. Equal rows have equal `kinds`."""
+    positions = pd.Series(np.arange(len(kinds)))
+    distances = (positions - positions.groupby(kinds).shift())[again].dropna().astype("int64")
+    found = np.zeros(len(kinds), dtype=bool)
+    for distance in distances[distances > 1].value_counts().index[:_MOST_BLOCKS]:
+        same = np.concatenate([np.zeros(distance, dtype=bool), kinds[distance:] == kinds[:-distance]])
+        blocks = np.cumsum(~same)
+        found |= same & np.isin(blocks, blocks[same & again])
+    return found

@@ -28,6 +28,7 @@ class Layout:
     broken: list[tuple[str, BrokenRow]]
     headless: bool
     given_as_venues: bool
+    encodings: dict[str, str]
 
     @property
     def title(self) -> str:
@@ -41,7 +42,7 @@ class Layout:
 
     @cached_property
     def sample(self) -> list[Column]:
-        return sample_columns(self.cells)
+        return sample_columns(self.cells, self.files)
 
     def column_called(self, name: str) -> str | None:
         return next((column for column in self.cells.columns if column.casefold() == name.strip().casefold()), None)
@@ -55,7 +56,7 @@ class Upload:
     passed_over: list[str]
 
 
-def load_upload(files: Sequence[Path], venues: Sequence[Path] = ()) -> Upload:
+def load_upload(files: Sequence[Path], venues: Sequence[Path] = (), encoding: str | None = None) -> Upload:
     unpacker = Unpacker()
     layouts, empty = [], []
     for paths, given_as_venues in ((files, False), (venues, True)):
@@ -63,7 +64,7 @@ def load_upload(files: Sequence[Path], venues: Sequence[Path] = ()) -> Upload:
         for file in unpacker.files(
             list(dict.fromkeys(path for path in paths if given_as_venues or path not in venues))
         ):
-            with_rows = [table for table in load_tables(file) if len(table.cells)]
+            with_rows = [table for table in load_tables(file, encoding) if len(table.cells)]
             tables += with_rows
             empty += [] if with_rows else [file.name]
         layouts += [_joined(group, given_as_venues) for group in _by_header(tables)]
@@ -97,4 +98,5 @@ def _joined(tables: list[Table], given_as_venues: bool) -> Layout:
         broken=[(table.name, row) for table in tables for row in table.broken],
         headless=tables[0].headless,
         given_as_venues=given_as_venues,
+        encodings={table.name: table.encoding for table in tables if table.encoding},
     )

@@ -10,4 +10,5 @@ FILES = 20_000
 ARCHIVE_DEPTH = 3
 JSON_DEPTH = 32
 COLUMNS = 2_000
+EMPTY_CELLS = 15_000_000  # of a sheet with a stray cell far from its table; each takes 32 bytes
 REVIEW_CHARACTERS = 50_000

@@ -1,5 +1,6 @@
 """What a user can tell the reader."""
 
+import codecs
 from datetime import date
 from typing import Any, Literal
 
@@ -25,10 +26,14 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     date_order: DateOrder | None = Field(default=None, description="How to read 03/04/2024, if the dates leave it open")
     export_date: date | None = Field(default=None, description='The day from which "3 weeks ago" is counted')
     rating_scale: float | None = Field(default=None, ge=1, le=1000, description="The best possible rating")
-    venue_from: Literal["file", "folder"] | None = Field(
+    venue_from: Literal["all", "file", "folder"] | None = Field(
         default=None, description="What is one venue, if no column says"
     )
     venue_name: str | None = Field(default=None, description="The restaurant's name, if no column gives it")
+    branch_column: str | None = Field(
+        default=None, description='The column that tells restaurants of one name apart; "" for none'
+    )
+    encoding: str | None = Field(default=None, description="The encoding of the text files")
     same_venues: dict[str, str] = Field(default={}, description="Venues to merge into others, by id or name")
     earlier: Report = Field(
         default=Report(), description="An analysis' report. Its sources' rating scales and date orders carry over"
@@ -38,6 +43,15 @@ class ReadOptions(BaseModel, frozen=True, extra="forbid"):
     @classmethod
     def _by_role(cls, columns: dict[str, str | None]) -> dict[str, str | None]:
         return {role_called(role): name or None for role, name in columns.items()}
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_to_python(cls, encoding: str | None) -> str | None:
+        try:
+            "".encode(encoding or "utf-8")  # unlike lookup, this refuses codecs that are not for text
+        except LookupError:
+            raise ValueError(f'"{encoding}" is not known. Some that are: utf-8, cp1252, cp1251, gb18030.') from None
+        return codecs.lookup(encoding).name if encoding else None
 
     @classmethod
     def checked(cls, **options: Any) -> "ReadOptions":

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.columns import SUB_RATINGS
 from engine.errors import UserError
 from engine.ingest import venues as venue_table
 from engine.ingest.dataset import REVIEW_TYPES, Dataset, conform, in_one_case
@@ -20,7 +21,7 @@ from engine.ingest.report import Report
 from engine.ingest.reviews import Reading, other_columns, read_layout, with_types
 from engine.ingest.roles.plan import Plan, make_plans
 from engine.ingest.set_aside import DUPLICATE, account_for, reasons_to_set_aside
-from engine.ingest.venue_keys import resolve_merges, venue_ids
+from engine.ingest.venue_keys import UNNAMED, by_branch, check_folders, lone_location, resolve_merges, venue_ids
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 _NAMES_LISTED = 5
@@ -45,7 +46,7 @@ def read_reviews(files: Paths, *, venues: Paths | None = None, **options: Any) -
     Files that cannot be read raise a UserError that names the cause.
     """
     told = ReadOptions.checked(**options)
-    upload = load_upload(as_paths(files), as_paths(venues or []))
+    upload = load_upload(as_paths(files), as_paths(venues or []), told.encoding)
     return build_dataset(upload, make_plans(upload.layouts, told), told)
 
 
@@ -54,8 +55,8 @@ def build_dataset(upload: Upload, plans: list[Plan], options: ReadOptions) -> Da
     readings = [read_layout(plan, options) for plan in plans if _holds_reviews(plan)]
     if not readings:
         raise _why_no_reviews(upload, plans)
-    notes = [note for reading in readings for note in reading.notes]
     rows = _all_rows(readings, options)
+    notes = [note for reading in readings for note in reading.notes]
     usable = rows["reason"].isna().to_numpy()
     if not usable.any():
         raise UserError(f"No row of {readings[0].plan.layout.title} is a review: {rows['reason'].mode()[0].lower()}.")
@@ -65,7 +66,7 @@ def build_dataset(upload: Upload, plans: list[Plan], options: ReadOptions) -> Da
     venues, merges = _venues(readings, plans, reviews["venue_id"], options, notes)
     if merges:
         reviews["venue_id"] = reviews["venue_id"].replace(merges)
-    again = repeated(reviews, rows["part"].to_numpy()[usable])
+    again = repeated(reviews, rows["part"].to_numpy()[usable], rows["unread_date"][usable])
     rows.loc[reviews.index[again], "reason"] = DUPLICATE
     reviews = with_types((reviews[~again] if again.any() else reviews).reset_index(drop=True), REVIEW_TYPES)
     reviews["language"] = detect_languages(reviews["text"])
@@ -94,7 +95,11 @@ def as_paths(given: Paths) -> list[Path]:
 
 
 def _holds_reviews(plan: Plan) -> bool:
-    return plan.kind == "reviews" and ("rating" in plan.roles or "text" in plan.roles)
+    return plan.kind == "reviews" and bool(plan.roles.keys() & {"rating", "text"} or _has_parts_only(plan))
+
+
+def _has_parts_only(plan: Plan) -> bool:
+    return "rating" not in plan.given and len(plan.roles.keys() & {*SUB_RATINGS}) > 1
 
 
 def _all_rows(readings: list[Reading], options: ReadOptions) -> pd.DataFrame:
@@ -102,12 +107,27 @@ def _all_rows(readings: list[Reading], options: ReadOptions) -> pd.DataFrame:
     frames, parts = [], 0
     for number, reading in enumerate(readings):
         layout = reading.plan.layout
-        reading.reviews["venue_id"] = venue_ids(reading.plan, options)
+        reading.reviews["venue_id"] = _venue_ids(reading, options)
         where = {"reading": number, "file": layout.files, "line": layout.lines}
         facts = {"part": parts + layout.files.cat.codes.astype(np.int32), "relative": reading.relative}
+        facts["unread_date"] = reading.plan.cells("date")[reading.reviews["date"].isna()]
         frames.append(pd.DataFrame(where | facts | {"reason": reasons_to_set_aside(reading.plan, reading.reviews)}))
         parts += len(layout.modified)
     return pd.concat(frames, ignore_index=True)
+
+
+def _venue_ids(reading: Reading, options: ReadOptions) -> pd.Series:
+    plan = reading.plan
+    check_folders(plan, reading.reviews, options)
+    names = venue_ids(plan, options)
+    ids = by_branch(plan, names, options)
+    if ids is not names:
+        reading.report.chains = sorted(names[ids != names].unique())
+        reading.notes.append(
+            f"{plan.layout.title}: the branches of {_listed(reading.report.chains)} are told apart by "
+            f"{' and '.join(plan.branches.columns)}."
+        )
+    return ids
 
 
 def _all_reviews(readings: list[Reading]) -> pd.DataFrame:
@@ -123,9 +143,12 @@ def _venues(
     facts = [venue_table.facts_in_reviews(reading.plan, reading.reviews["venue_id"]) for reading in readings]
     known = pd.concat(facts).groupby(level=0, sort=False).first().reindex(ids)
     tables = {plan.layout.title: venue_table.facts_in_table(plan, known) for plan in plans if plan.kind == "venues"}
-    for title, table in tables.items():
-        if (listed := ids.isin(table.index).sum()) < len(ids):
-            notes.append(f"{title} lists {listed:,} of the {len(ids):,} restaurants that have reviews.")
+    listed = ids.isin([id for table in tables.values() for id in table.index]).sum()
+    if tables and listed < len(ids):
+        lists = "list" if len(tables) > 1 else "lists"
+        notes.append(f"{_listed([*tables])} {lists} {listed:,} of the {len(ids):,} restaurants that have reviews.")
+    if (location := lone_location(plans)) in ids:
+        known.loc[location, "name"] = options.venue_name or UNNAMED
     venues = venue_table.combine([*in_one_case([*tables.values()]), known], ids)
     merges = resolve_merges(options.same_venues, venues)
     return venue_table.merged(venues, merges), merges
@@ -137,6 +160,13 @@ def _why_no_reviews(upload: Upload, plans: list[Plan]) -> UserError:
         return UserError(f"There are no rows in {given}. Aftertaste reads {FORMATS}.")
     if all(plan.kind == "venues" for plan in plans):
         return UserError(f"{plans[0].layout.title} is a list of restaurants. Add the file that holds their reviews.")
+    if all(plan.kind != "reviews" for plan in plans) and (
+        named := next((p for p in plans if p.beside_the_point), None)
+    ):
+        return UserError(
+            f"{named.layout.title} holds tips, captions or the like, not reviews. "
+            "To read it all the same, name its text with --column text=NAME, or mark it as reviews on the page."
+        )
     return NoReviewColumns(next(plan for plan in plans if plan.kind != "venues").layout)
 
 

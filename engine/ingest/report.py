@@ -8,21 +8,26 @@ from pydantic import BaseModel
 from engine.columns import ANALYSED_LANGUAGES
 
 DateOrder = Literal["day-first", "month-first", "year-first"]
+Resemblance = Literal["date", "rating", "restaurant"]
 TableKind = Literal["reviews", "venues", "ignored"]
 
 
 class ColumnReport(BaseModel):
-    """One column of a file. Without a role it is kept under its own name."""
+    """One column of a file. Without a role it is kept under its own name, and may yet `resemble` one."""
 
     name: str
     role: str | None = None
     samples: list[str] = []
     filled: float = 0.0
     corrected: bool = False
+    stands_in: bool = False  # for an overall rating that the file lacks
+    resembles: Resemblance | None = None
 
 
 class LayoutReport(BaseModel):
     """The files that share one header. `signature` identifies that header.
+
+    `encodings` names those that are not Unicode, by file. `chains` are the names that were split into branches.
 
     Where `rating_scale` is a guess from the values, `highest_rating` is the highest as written, and `zero_ratings`
     counts the zeros, which mean "not rated" on one scale and "the worst" on another.
@@ -37,6 +42,8 @@ class LayoutReport(BaseModel):
     rating_scale: float | None = None
     highest_rating: float | None = None
     zero_ratings: int = 0
+    encodings: dict[str, str] = {}
+    chains: list[str] = []
 
     @property
     def roles(self) -> dict[str, str]:

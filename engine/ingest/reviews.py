@@ -12,17 +12,21 @@ from engine.ingest.export_dates import find_export_dates
 from engine.ingest.files.table import unused_name
 from engine.ingest.headers import read_header
 from engine.ingest.options import ReadOptions
+from engine.ingest.questions import Question
 from engine.ingest.report import LayoutReport
 from engine.ingest.roles.plan import Plan
-from engine.ingest.sources import carried_scale, earlier_date_order, site_of
+from engine.ingest.sources import carried_scale, earlier_date_order, earlier_scale, site_of
 from engine.ingest.values.date_piles import true_precision
 from engine.ingest.values.dates import parse_dates
 from engine.ingest.values.future import in_the_future
 from engine.ingest.values.numbers import parse_counts, typed
-from engine.ingest.values.ratings import as_written, parse_ratings, scale_is_stated
+from engine.ingest.values.ratings import as_written, parse_ratings, scale_is_doubtful, scale_is_stated
 from engine.ingest.values.strings import contains
-from engine.ingest.values.texts import clean_names, clean_reviewers, clean_texts
+from engine.ingest.values.texts import clean_names, clean_reviewers, clean_texts, read_texts
 from engine.ingest.values.words import without
+
+DETAILS, ORIGINAL_TEXT = "Form under the review", "Text before translation"
+_OURS = (ROW, ADDED, DETAILS, ORIGINAL_TEXT, *REVIEW_TYPES)
 
 
 @dataclass
@@ -43,7 +47,6 @@ def read_layout(plan: Plan, options: ReadOptions) -> Reading:
         "review_id": clean_names,
         "user_id": clean_reviewers,
         "user_name": clean_reviewers,
-        "text": clean_texts,
         "headline": clean_texts,
         "reply": clean_texts,
         "helpful": parse_counts,
@@ -52,19 +55,39 @@ def read_layout(plan: Plan, options: ReadOptions) -> Reading:
     columns = {role: clean(plan.cells(role)) for role, clean in cleaners.items() if role in plan.roles}
     if "user_name" in columns:
         columns["user_id"] = columns.get("user_id", columns["user_name"]).fillna(columns["user_name"])
-    if "more_text" in plan.roles:
-        first, second = columns.get("text", plan.cells("text")), clean_texts(plan.cells("more_text"))
-        columns["text"] = (first + "\n" + second).fillna(first).fillna(second)
+    columns |= _texts(reading)
     if "source" not in columns:
         columns["source"] = _site_in_name(plan.layout.files)
-    columns |= _ratings(reading, options) | _dates(reading, options)
+    for role, stars in _ratings(reading, options).items():
+        columns[role] = stars.fillna(columns[role]) if role in columns else stars
+    columns |= _dates(reading, options)
     reading.reviews = conform(pd.DataFrame(columns), REVIEW_TYPES)
     return reading
 
 
-def other_columns(plan: Plan, reserved: Iterable[str] = (ROW, ADDED, *REVIEW_TYPES)) -> pd.DataFrame:
+def _texts(reading: Reading) -> dict[str, pd.Series]:
+    """The text to analyse, and what is taken out of it: sub-ratings, the rest of Google's form, an original."""
+    plan = reading.plan
+    columns = dict(read_texts(plan.cells("text")).items())
+    if "details" in columns:
+        columns[DETAILS] = columns.pop("details").astype("str")
+        reading.notes.append(
+            f'{plan.layout.title}: {columns[DETAILS].count():,} texts end in a form such as "Food: 5 Service: 4". '
+            f'It gives their sub-ratings, and is kept apart from the text, as "{DETAILS}".'
+        )
+    if "translation" in plan.roles:
+        translation = read_texts(plan.cells("translation"))["text"]
+        columns[ORIGINAL_TEXT] = columns["text"].where(translation.notna() & (translation != columns["text"]))
+        columns["text"] = translation.fillna(columns["text"])
+    if "more_text" in plan.roles:
+        first, second = columns["text"], clean_texts(plan.cells("more_text"))
+        columns["text"] = (first + "\n" + second).fillna(first).fillna(second)
+    return columns
+
+
+def other_columns(plan: Plan, reserved: Iterable[str] = _OURS) -> pd.DataFrame:
     """The columns that have no role, but for empty ones and row numbers, under names that clash with none of ours."""
-    cells, reserved = plan.layout.cells, [*reserved]
+    cells, reserved = plan.layout.cells, [name.casefold() for name in reserved]
     others: dict[str, pd.Series] = {}
     for name in cells.columns:
         if name not in plan.roles.values() and cells[name].notna().any() and not _numbers_the_rows(name, cells[name]):
@@ -85,16 +108,44 @@ def _numbers_the_rows(name: str, cells: pd.Series) -> bool:
 
 def _ratings(reading: Reading, options: ReadOptions) -> dict[str, pd.Series]:
     plan, ratings = reading.plan, {}
+    if plan.rivals:
+        raise _which_rating(plan)
     told = options.rating_scale or _scale_of_source(reading, options)
     for role in ("rating", "spare_rating", *SUB_RATINGS):
         if role in plan.roles:
-            ratings[role], scale = parse_ratings(plan.cells(role), name=plan.roles[role], scale=told)
+            ratings[role], scale = parse_ratings(
+                plan.cells(role), name=plan.roles[role], scale=told if role == "rating" or (told or 0) > 2 else None
+            )
             if role == "rating":
                 reading.report.rating_scale = scale
                 _note_unreadable(reading, "rating", ratings[role])
     if (spare := ratings.pop("spare_rating", None)) is not None:
         ratings["rating"] = ratings.get("rating", spare).fillna(spare)
+    if len(ratings) > 1 and "rating" not in ratings and "rating" not in plan.given:
+        names = ", ".join(f'"{plan.roles[role]}"' for role in ratings)
+        reading.notes.append(f"{plan.layout.title} has no overall rating, so the mean of {names} stands in for it.")
+        ratings["rating"] = pd.DataFrame(ratings).mean(axis=1)
     return ratings
+
+
+def _which_rating(plan: Plan) -> Question:
+    names = [name for name in plan.layout.cells.columns if name in (plan.roles["rating"], *plan.rivals)]
+    listed = ", ".join(f'"{name}"' for name in names)
+    return Question(
+        "Which column is the overall rating?",
+        reason=f"{plan.layout.title}: any of {listed} could be the overall rating.",
+        advice="Name it with --column rating=NAME (columns in Python).",
+        answers={name: {"corrections": {plan.layout.signature: {"columns": {"rating": name}}}} for name in names},
+    )
+
+
+def _which_scale(plan: Plan, highest: float) -> Question:
+    return Question(
+        "What are the ratings out of?",
+        reason=f'{plan.layout.title}: "{plan.roles["rating"]}" goes up to {highest:g}, which is no usual scale.',
+        advice=f"Give --rating-scale {highest:g} or --rating-scale 10 (rating_scale in Python).",
+        answers={f"Out of {scale:g}": {"rating_scale": scale} for scale in (highest, 10)},
+    )
 
 
 def _scale_of_source(reading: Reading, options: ReadOptions) -> float | None:
@@ -109,6 +160,10 @@ def _scale_of_source(reading: Reading, options: ReadOptions) -> float | None:
     stars, report.rating_scale = parse_ratings(cells, name=name)
     report.highest_rating = written["value"][stars.notna()].max() if stars.notna().any() else 0
     report.zero_ratings = int((written["value"] == 0).sum())
+    if scale_is_doubtful(written, report.rating_scale):
+        known = earlier_scale(report, options.earlier.layouts)
+        if not known or known < report.highest_rating:
+            raise _which_scale(plan, written["value"].max())
     return carried_scale(report, options.earlier.layouts)
 
 
@@ -118,7 +173,8 @@ def _dates(reading: Reading, options: ReadOptions) -> dict[str, pd.Series]:
         return {}
     files, export_dates = plan.layout.files, find_export_dates(plan, options.export_date)
     order = options.date_order or earlier_date_order(reading.report, options.earlier.layouts)
-    dates = parse_dates(plan.cells("date"), files=files, export_dates=export_dates, order=order)
+    witnesses = (plan.layout.cells[name] for name, like in plan.resembling.items() if like == "date")
+    dates = parse_dates(plan.cells("date"), files=files, export_dates=export_dates, order=order, witnesses=witnesses)
     reading.report.date_order, reading.relative = dates.order, dates.relative
     reading.export_date = max((export_dates[file] for file in files[dates.relative].unique()), default=None)
     _note_unreadable(reading, "date", dates.values)

@@ -32,7 +32,7 @@ def reasons_to_set_aside(plan: Plan, reviews: pd.DataFrame) -> pd.Series:
 
 def _header_rows(plan: Plan, reviews: pd.DataFrame) -> pd.Series:
     """The header again, where files were pasted together, or more rows of it, as survey tools write."""
-    roles = [role for role in ("rating", "text") if role in plan.roles]
+    roles = [role for role in ("rating", "text") if role in plan.roles] or [*plan.roles]
     again = pd.concat([plan.cells(role) == plan.roles[role] for role in roles], axis=1).all(axis=1)
     top = plan.layout.files.groupby(plan.layout.files, observed=True).head(_EDGE_ROWS - 1).index
     rating, date, text = (plan.cells(role)[top] for role in ("rating", "date", "text"))

@@ -11,6 +11,7 @@ from engine.ingest.roles.catalogue import VENUE_ROLES
 from engine.ingest.roles.plan import Plan
 from engine.ingest.values.numbers import parse_degrees, parse_positions
 from engine.ingest.values.prices import parse_prices
+from engine.ingest.values.resource_names import location_in
 from engine.ingest.values.strings import contains, plain, replace, trimmed
 from engine.ingest.values.texts import clean_names
 from engine.ingest.values.words import WORDS
@@ -30,6 +31,8 @@ def facts_in_reviews(plan: Plan, ids: pd.Series) -> pd.DataFrame:
     """What the review rows say about their venues, indexed by venue id."""
     cells = pd.DataFrame({role: plan.cells(role) for role in VENUE_ROLES if role in plan.roles}, index=ids.index)
     cells = cells.drop(columns="venue_id", errors="ignore")
+    if plan.branches.columns and "venue_id" not in plan.roles:
+        cells["venue_name"] = ids  # with its branch
     return _facts(cells.groupby(ids, sort=False).first() if cells.shape[1] else pd.DataFrame(index=ids.unique()))
 
 
@@ -37,7 +40,7 @@ def facts_in_table(plan: Plan, reviewed: pd.DataFrame) -> pd.DataFrame:
     """A table of venues, indexed by the ids that the reviews use. Venues without reviews keep their own."""
     cells = plan.layout.cells
     rows, key = _join(plan, reviewed)
-    own_ids = clean_names(cells[key]).drop(rows.unique()).dropna().drop_duplicates() if key else pd.Series()
+    own_ids = _as_keys(cells[key]).drop(rows.unique()).dropna().drop_duplicates() if key else pd.Series()
     rows = pd.concat([rows, pd.Series(own_ids.index, index=own_ids)]) if len(own_ids) else rows
     facts = _facts(pd.DataFrame({role: plan.cells(role) for role in plan.roles}, index=cells.index))
     return facts.join(other_columns(plan, VENUE_TYPES)).loc[rows].set_axis(rows.index)
@@ -56,12 +59,16 @@ def _join(plan: Plan, reviewed: pd.DataFrame) -> tuple[pd.Series, str | None]:
     rows, matched = pd.Series(dtype="int64"), None
     for ours, loosely in ((ids, False), (ids, True), (reviewed["name"].dropna(), True)):
         for key in keys:
-            found = _look_up(ours, clean_names(cells[key]), loosely=loosely)
+            found = _look_up(ours, _as_keys(cells[key]), loosely=loosely)
             if len(found) > len(rows):
                 rows, matched = found, key
             if len(rows) == len(ids):
                 return rows, matched
     return rows, matched
+
+
+def _as_keys(cells: pd.Series) -> pd.Series:
+    return clean_names(location_in(cells).fillna(cells))
 
 
 def _look_up(ours: pd.Series, theirs: pd.Series, *, loosely: bool) -> pd.Series:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.errors import UserError
 from engine.ingest.outlook import summarise
 from engine.ingest.read import read_reviews
 
@@ -14,6 +15,10 @@ EXPORTS = Path(__file__).with_name("exports")
 @pytest.mark.parametrize("case", sorted(path.parent.name for path in EXPORTS.glob("*/expected.json")))
 def test_an_export_gives_the_expected_figures(case):
     expected = json.loads((EXPORTS / case / "expected.json").read_bytes())
+    if "refused" in expected:
+        with pytest.raises(UserError, match=expected["refused"]):
+            read_reviews(EXPORTS / case)
+        return
     dataset = read_reviews(EXPORTS / case)  # the venue table is recognised, and expected.json passed over
     found = summarise(dataset).model_dump(mode="json")
 
@@ -23,6 +28,8 @@ def test_an_export_gives_the_expected_figures(case):
         assert found["first_date"] == expected["first_date"]
         assert expected["last_date"] in set(dataset.reviews["date"].dt.strftime("%Y-%m-%d"))
     assert expected.get("sample_text", "") in " ".join(dataset.reviews["text"].dropna())
+    assert "venue_name" not in expected or expected["venue_name"] in set(dataset.venues["name"])
+    assert "with_food_rating" not in expected or dataset.reviews["rating_food"].count() == expected["with_food_rating"]
     assert "venues" in [layout.kind for layout in dataset.report.layouts] or not expected["venues_file"]
 
 

@@ -64,7 +64,7 @@ def refreshed(visit, app):
 
 def test_from_a_dropped_file_to_a_started_analysis_across_a_refresh(visit):
     app = drop(visit(), ("../feedback.csv", SHEET))
-    app = checked(labelled(app.button, "3 Apr 2024").click())
+    app = checked(labelled(app.button, "3 April 2024").click())
     app = checked(labelled(app.selectbox, "Rating").set_value("Mood"))
     app = checked(app.multiselect[0].set_value(["Heron"]))
     app = refreshed(visit, app)

@@ -175,7 +175,7 @@ def trustpilot(r):
     }
 
 
-@layout("facebook.json", lacks="venue rating", wrap=lambda rows: {"data": rows, "paging": {"cursors": {"after": "MQ"}}})
+@layout("facebook.json", lacks="venue stars", wrap=lambda rows: {"data": rows, "paging": {"cursors": {"after": "MQ"}}})
 def facebook(r):
     return {
         "created_time": f"{r.day:%Y-%m-%dT%H:%M:%S+0000}",
@@ -332,7 +332,7 @@ def kaggle_fine_foods(r):
     }
 
 
-@layout("Restaurant_Reviews.tsv", lacks="venue guest rating date", delimiter="\t")
+@layout("Restaurant_Reviews.tsv", lacks="venue guest stars date", delimiter="\t")
 def kaggle_liked(r):
     return {"Review": r.text, "Liked": int(r.stars > 3)}
 
@@ -484,7 +484,8 @@ def test_a_layout_is_read_without_help(name, tmp_path):
     dataset = read_reviews(tmp_path / file)
     reviews, roles = dataset.reviews, dataset.report.layouts[0].roles
 
-    assert list(reviews["rating"].dropna()) == ([] if "rating" in lacks else STARS), roles
+    verdicts = [5 if stars > 3 else 1 for stars in STARS]
+    assert list(reviews["rating"].dropna()) == (verdicts if "stars" in lacks else STARS), roles
     assert list(reviews["text"].dropna()) == ([] if "text" in lacks else TEXTS), roles
     assert list(reviews["date"].dropna().dt.date) == ([] if "date" in lacks else [r.day.date() for r in REVIEWS]), roles
     assert same_groups(reviews["user_id"], [None] * 12 if "guest" in lacks else GUESTS), roles

@@ -15,6 +15,7 @@ import pyarrow.csv
 
 from engine.ingest import limits
 from engine.ingest.files.grid import TOP_ROWS, Top, find_top, table_from_rows, understood
+from engine.ingest.files.resaved import as_first_saved, excels_separator
 from engine.ingest.files.table import File, Table, check_width, to_cells
 from engine.ingest.values.strings import from_arrow
 
@@ -31,11 +32,14 @@ def read_delimited(file: File, utf8: bytes) -> Table:
     if re.match(rb"[^\n,;\t]*::[^\n]*::", utf8):  # MovieLens
         utf8 = utf8.replace(b"::", _UNIT_SEPARATOR.encode())
     head = utf8[:_HEAD_BYTES].decode(errors="ignore")
+    if outer := excels_separator(head):
+        utf8 = as_first_saved(utf8.decode(errors="replace"), outer).encode()
+        head = utf8[:_HEAD_BYTES].decode(errors="ignore")
     separator = _find_separator(head)
     top = find_top(list(islice(_rows(head, separator), TOP_ROWS)))
     check_width(file.name, len(top.names))
     return _read_regular(file, utf8, separator, top) or table_from_rows(
-        file, file.name, list(_rows(utf8.decode(errors="replace"), separator))
+        file, file.name, dict(enumerate(_rows(utf8.decode(errors="replace"), separator), 1))
     )
 
 

@@ -1,8 +1,9 @@
 """Finding the header among the first rows of a sheet, below any titles and notes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -66,14 +67,14 @@ def _names_text(row: Row) -> bool:
     return header.understood and bool(header.meanings & {"text", "review", "rating", "note", "response"})
 
 
-def table_from_rows(file: File, name: str, rows: Sequence[Row]) -> Table:
-    """The table in a sheet's rows. Short rows are padded; rows with more cells than the header are set aside."""
-    top = find_top(rows)
+def table_from_rows(file: File, name: str, rows: Mapping[int, Row]) -> Table:
+    """The table in a sheet's rows, given by line. Short rows are padded; those wider than the header are set aside."""
+    top = find_top([*islice(rows.values(), TOP_ROWS)])
     width = len(top.names)
     check_width(name, width)
     ends_in_text = width > 0 and bool(read_header(top.names[-1]).meanings & {"text", "review"})
     kept, lines, broken = [], [], []
-    for line, row in enumerate(rows[top.starts :], top.starts + 1):
+    for line, row in islice(rows.items(), top.starts, None):
         if len(row) < width:
             row = [*row, *[""] * (width - len(row))]
         elif len(row) > width and "".join(row[width:]).strip():

@@ -3,8 +3,8 @@
 import codecs
 import re
 from contextlib import suppress
+from dataclasses import replace
 
-import chardet
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +12,7 @@ import pyarrow.parquet
 
 from engine.errors import UserError
 from engine.ingest import limits
+from engine.ingest.files.decoding import as_utf8, encoding_of
 from engine.ingest.files.delimited import read_delimited
 from engine.ingest.files.flatten import flatten
 from engine.ingest.files.records import read_json
@@ -20,15 +21,23 @@ from engine.ingest.files.workbook import read_workbook
 from engine.ingest.values.strings import from_arrow
 
 FORMATS = "CSV, TSV, text, Excel, OpenDocument, JSON, JSON lines and Parquet, also in zip or gzip"
-_CHUNK_BYTES = 1 << 20
 
 
-def load_tables(file: File) -> list[Table]:
+def load_tables(file: File, encoding: str | None = None) -> list[Table]:
+    """`encoding` is that of a text file, where the user gave it."""
     if file.data.startswith(b"PAR1"):
         return [_read_parquet(file)]
     if file.data.startswith((b"PK", b"\xd0\xcf\x11\xe0")) and not file.data[2:4].isalnum():
         return read_workbook(file)
-    utf8 = _as_utf8(file)
+    found = encoding or encoding_of(file.name, file.data)
+    if found is None:
+        raise _unsupported(file)
+    utf8 = file.data if found == "utf-8" and not encoding else as_utf8(file.data, found)
+    named = None if found.lower().startswith("utf") or file.data.isascii() else found
+    return [replace(table, encoding=named) for table in _read_text(file, utf8.removeprefix(codecs.BOM_UTF8))]
+
+
+def _read_text(file: File, utf8: bytes) -> list[Table]:
     start = utf8[:1000].lstrip()
     if not start:
         return []
@@ -37,16 +46,6 @@ def load_tables(file: File) -> list[Table]:
     if re.match(rb'\{\s*["\'}]|\[\s*[\[{"\]]', start) or re.search(r"(?i)\.(nd)?jsonl?$", file.name):
         return read_json(file, utf8.decode(errors="replace"))
     return [read_delimited(file, utf8)]
-
-
-def _as_utf8(file: File) -> bytes:
-    encoding = chardet.detect(file.data, max_bytes=len(file.data) + 1, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise _unsupported(file)
-    if encoding == "utf-8":
-        return file.data
-    chunks = (file.data[start : start + _CHUNK_BYTES] for start in range(0, len(file.data), _CHUNK_BYTES))
-    return b"".join(text.encode() for text in codecs.iterdecode(chunks, encoding, errors="replace"))
 
 
 def _unsupported(file: File) -> UserError:

@@ -1,6 +1,7 @@
 """JSON and JSON lines: finding the list of reviews, however it is wrapped."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +13,7 @@ from engine.ingest import limits
 from engine.ingest.files.flatten import flatten, too_deep
 from engine.ingest.files.table import BrokenRow, File, Table, to_cells
 from engine.ingest.headers import read_header
+from engine.ingest.values.resource_names import LOCATION
 
 Record = dict[str, Any]
 KeyPath = tuple[str, ...]
@@ -20,6 +22,7 @@ KeyPath = tuple[str, ...]
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 _REVIEW_FIELDS = ({"rating", "note"}, {"text", "review"}, {"date", "published"}, {"user"})
 _LOOKED_AT = 200
+_NEXT_VALUE = re.compile(r"[^\s,\ufeff]")
 
 
 def read_json(file: File, text: str) -> list[Table]:
@@ -52,26 +55,51 @@ def _table(file: File, name: str, records: list[Record], lines: list[int], broke
 def _parse(name: str, text: str) -> tuple[list[Record], list[int], list[BrokenRow]]:
     """The top-level records, the line of each (0 unless the file is JSON lines), and the lines that are not JSON."""
     try:
-        records = _top_records(_DECODER.decode(text))
-        return records, [0] * len(records), []
+        return _one_after_another(text)
     except json.JSONDecodeError as error:
         problem = UserError(f"{name} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}.")
     records, lines = [], []
     broken: list[BrokenRow] = []
     for line, content in enumerate(text.split("\n"), 1):
         try:
-            value = _DECODER.decode(content.strip().removesuffix(",") or "[]")
+            found = [record for value, _ in _documents(content) for record in _line_records(value)]
         except json.JSONDecodeError:
             if len(broken) > len(records) or content.strip() in ("[", "{"):
                 raise problem from None
             broken.append(BrokenRow(line, "Not valid JSON", content))
             continue
-        found = [value] if isinstance(value, dict) else _top_records(value)
         records += found
         lines += [line] * len(found)
     if not records:
         raise problem
     return records, lines, broken
+
+
+def _documents(text: str) -> Iterator[tuple[Any, int]]:
+    """Each JSON value in `text`, and the line on which it lies; 0 if it takes several."""
+    line, stop = 1, 0
+    while start := _NEXT_VALUE.search(text, stop):
+        line += text.count("\n", stop, start.start())
+        value, stop = _DECODER.raw_decode(text, start.start())
+        breaks = text.count("\n", start.start(), stop)
+        yield value, 0 if breaks else line
+        line += breaks
+
+
+def _one_after_another(text: str) -> tuple[list[Record], list[int], list[BrokenRow]]:
+    """One document, JSON lines, or the documents that a scraper appended to one file."""
+    documents = list(_documents(text))
+    by_line = len(documents) > 1 and all(line for _, line in documents)
+    found = [
+        (record, line if by_line else 0)
+        for value, line in documents
+        for record in (_line_records if by_line else _top_records)(value)
+    ]
+    return [record for record, _ in found], [line for _, line in found], []
+
+
+def _line_records(value: Any) -> list[Record]:
+    return [value] if isinstance(value, dict) else _top_records(value)
 
 
 def _top_records(value: Any) -> list[Record]:
@@ -109,6 +137,8 @@ def _is_records(value: Any) -> bool:
 
 def _reviews_path(documents: list[Record]) -> KeyPath:
     """The keys that lead to the records which look most like reviews; the shortest such path."""
+    if documents and re.fullmatch(LOCATION, str(documents[0].get("name"))) and "reviews" not in documents[0]:
+        return ()  # its lists are opening hours and categories
     meanings: dict[KeyPath, set[str]] = defaultdict(set)
 
     def visit(node: Record, path: KeyPath, owner: KeyPath) -> None:
@@ -122,7 +152,7 @@ def _reviews_path(documents: list[Record]) -> KeyPath:
             elif isinstance(value, dict):
                 meanings[owner] |= read_header(key).meanings - {"review"}
                 visit(value, (*path, key), owner)
-            elif not read_header(key).meanings & {"count", "average", "link"}:
+            elif not read_header(key).meanings & {"count", "total", "average", "link"}:
                 meanings[owner] |= read_header(key).meanings
 
     def likeness(path: KeyPath) -> tuple[float, int]:

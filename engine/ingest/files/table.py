@@ -9,6 +9,7 @@ import pandas as pd
 
 from engine.errors import UserError
 from engine.ingest import limits
+from engine.ingest.files.decoding import repaired
 from engine.ingest.values.strings import trimmed
 
 
@@ -35,7 +36,7 @@ class Table:
     """`cells` are trimmed strings or null; its index is each row's line, as a spreadsheet would number it.
 
     `headless` tables had no header, so their columns are called "column 1" and so on. In `sparse` ones (JSON), a
-    column is missing when no row has a value for it.
+    column is missing when no row has a value for it. `encoding` is given if it is neither Unicode nor ASCII.
     """
 
     name: str
@@ -44,14 +45,16 @@ class Table:
     broken: list[BrokenRow] = field(default_factory=list)
     headless: bool = False
     sparse: bool = False
+    encoding: str | None = None
 
 
 def to_cells(name: str, headers: Iterable[str], columns: list[pd.Series], lines: np.ndarray) -> pd.DataFrame:
     """Trim the cells, give every column a name of its own, and drop empty rows and nameless empty columns."""
     check_width(name, len(columns))
     named: dict[str, pd.Series] = {}
+    headers = repaired(pd.Series([*headers], dtype="str"))
     for position, (header, column) in enumerate(zip(headers, columns, strict=True), 1):
-        header, column = " ".join(header.split()), trimmed(column)
+        header, column = " ".join(header.split()), trimmed(repaired(column))
         if header or column.notna().any():
             named[unused_name(header or f"column {position}", named)] = column.set_axis(lines)
     cells = pd.DataFrame(named, index=lines)

@@ -19,6 +19,7 @@ DATA_SUFFIXES = {
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".pq", ".gz", ".zip"),
 }
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_DOCUMENT_PARTS = {"[Content_Types].xml", "Index/Document.iwa"}  # Word and PowerPoint; Numbers and Pages
 _DAMAGED = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError)
 
 
@@ -79,6 +80,8 @@ class Unpacker:
                 self._spend(file, sum(member.file_size for member in archive.infolist()))
                 yield file
                 return
+            if _DOCUMENT_PARTS & set(archive.namelist()):
+                raise UserError(f"{file.name} is a document, not a table of reviews. Save its table as CSV or xlsx.")
             members = [member for member in archive.infolist() if not member.is_dir() and self._wanted(member.filename)]
             self._expect(len(members))
             self._spend(file, sum(member.file_size for member in members))  # zipfile reads no more than is declared

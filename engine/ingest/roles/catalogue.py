@@ -11,6 +11,9 @@ from engine.resources import read_toml
 VAGUE = 0.6
 _COST_OF_UNKNOWN_WORD = 0.08
 _COST_OF_STRAY_MEANING = 0.12
+_HARMLESS = frozenset({"data", "original"})  # beside any role
+# A question about one of these does not ask for the overall rating, whatever else it says.
+ASPECTS = frozenset({"food", "service", "atmosphere", "price", "value", "other"})
 
 
 class Role(BaseModel, frozen=True, extra="forbid"):
@@ -29,7 +32,7 @@ class Role(BaseModel, frozen=True, extra="forbid"):
         best = (0.0, 0.0)
         for name, weight in self.names.items():
             wanted = set(name.split())
-            stray = len(header.meanings - wanted - self.also) if wanted else len(header.meanings)
+            stray = len(header.meanings - _HARMLESS - (wanted | self.also if wanted else set()))
             if wanted <= header.meanings and (header.question or not stray):  # questions mention many things
                 doubt = _COST_OF_UNKNOWN_WORD * min(header.unknown, 3) + _COST_OF_STRAY_MEANING * min(stray, 3)
                 spare_words = 0.01 * len(header.meanings - wanted)

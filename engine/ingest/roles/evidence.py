@@ -7,25 +7,32 @@ from functools import cached_property
 import pandas as pd
 
 from engine.ingest.headers import Header
+from engine.ingest.languages import detect_languages
+from engine.ingest.roles.catalogue import ASPECTS
+from engine.ingest.values import resource_names
 from engine.ingest.values.date_forms import read_forms
+from engine.ingest.values.date_phrases import could_be_dates
 from engine.ingest.values.numbers import parse_counts, parse_degrees, parse_positions
 from engine.ingest.values.prices import parse_prices
-from engine.ingest.values.ratings import as_written, find_scale, to_stars
+from engine.ingest.values.ratings import as_written, find_scale, to_stars, verdict_words
 from engine.ingest.values.strings import contains, plain
 from engine.ingest.values.words import WORDS, any_word, without
 
 _VALUES_PARSED = 200
+_FEWEST_ROWS_A_FILE = 3
+_PLACES = {"venue", "location", "name", "id", "item"}
 _LINK = r"^(?:https?://|www\.)\S+$|^\S+/\S+/\S+/\S+$"
 _SITE = "(?i)" + "|".join(site.replace(" ", ".?") for site in WORDS["sites"])
 
 
 @dataclass
 class Column:
-    """A sample of a column's rows."""
+    """A sample of a column's rows, and the file of each."""
 
     name: str
     header: Header
     cells: pd.Series
+    files: pd.Series
 
     @cached_property
     def present(self) -> pd.Series:
@@ -42,8 +49,16 @@ class Column:
 
     @cached_property
     def variety(self) -> float:
-        """Distinct values per filled cell: 1 if nothing repeats."""
-        return self.present.nunique() / max(len(self.present), 1)
+        """Distinct values per filled cell: 1 if nothing repeats within a file. Two exports may repeat everything."""
+        files, cells = self.files[self.present.index], max(len(self.present), 1)
+        if 1 < files.nunique() <= cells / _FEWEST_ROWS_A_FILE:
+            return self.present.groupby(files, observed=True).nunique().sum() / cells
+        return self.present.nunique() / cells
+
+    @cached_property
+    def venue_like(self) -> float:
+        """The share of the distinct values that have a word such as "Grill"."""
+        return float(contains(plain(self.values.drop_duplicates()), any_word(WORDS["venue_words"])).mean())
 
     @cached_property
     def words(self) -> float:
@@ -63,16 +78,19 @@ class Column:
 
 @dataclass
 class Scene:
-    """The roles given out so far. `files` names each sampled row's file."""
+    """The roles given out so far. `files` names each sampled row's file, and `branches` its branch of a chain."""
 
     files: pd.Series
     headless: bool
     chosen: dict[str, Column] = field(default_factory=dict)
+    branches: pd.Series | None = None
 
     @property
     def venues(self) -> pd.Series:
-        """What tells the rows' venues apart: the venue column, else the file."""
+        """What tells the rows' venues apart: the venue column and any branch, else the file."""
         column = self.chosen.get("venue_id") or self.chosen.get("venue_name")
+        if column and self.branches is not None:
+            return column.present + "\n" + self.branches[column.present.index].fillna("")
         return column.present if column else self.files
 
 
@@ -81,7 +99,9 @@ def _rating(column: Column, scene: Scene) -> float:
     scale = find_scale(written, column.name)
     stars = to_stars(written, scale)
     readable = (stars.notna() | (written["value"] == 0)).mean()
-    if readable < 0.5 or stars.isna().all() or set(written["value"].dropna()) == {0, 1}:
+    if readable < 0.5 or stars.isna().all() or is_verdict(column):
+        return 0
+    if scale == 1 and not column.header.meanings & {"rating", "note", "overall"}:  # a share of anything
         return 0
     if column.is_fixed_by(scene.venues, repeats=1, slips=0):  # as the site's average of each venue is
         in_tenths = (written["value"] * 2 % 1 > 0).any() and column.is_fixed_by(scene.venues, repeats=2)
@@ -90,6 +110,27 @@ def _rating(column: Column, scene: Scene) -> float:
             return 0
         readable *= 0.5
     return readable * (1 if scale <= 10 else 0.9)
+
+
+def is_verdict(column: Column) -> bool:
+    """Whether a column says yes or no, in words or as 1 and 0, and at most "neutral" besides."""
+    values = set(as_written(column.values)["value"].dropna())
+    return verdict_words(column.values) is not None or values in ({0, 1}, {-1, 1}, {-1, 0, 1})
+
+
+def _overall(column: Column, scene: Scene) -> float:
+    """Without a telling name, a rating has five points; or it is the "Total" of sub-ratings on their scale."""
+    parts = [part for role, part in scene.chosen.items() if role.startswith("rating_")]
+    if "total" in column.header.meanings and parts:
+        best = max(find_scale(as_written(part.values), part.name) for part in parts)
+        return float(as_written(column.values)["value"].max() <= best)
+    return _five_point(column, scene)
+
+
+def _overall_rating(column: Column, scene: Scene) -> float:
+    header = column.header
+    asks_for_a_part = header.question and header.meanings & ASPECTS and "overall" not in header.meanings
+    return 0 if asks_for_a_part else _rating(column, scene)
 
 
 def _five_point(column: Column, scene: Scene) -> float:
@@ -111,8 +152,11 @@ def _fills_gaps(column: Column, scene: Scene) -> float:
 def _date(column: Column, scene: Scene) -> float:
     forms = read_forms(column.values)
     exactness = forms["precision"].where(forms["date"].notna()).map({"day": 1, "month": 0.8, "year": 0.6})
-    exactness = exactness.astype("float64").mask(forms["last"].notna(), 1).mask(forms["relative"].notna(), 0.7)
-    return float(exactness.fillna(0).mean()) if exactness.notna().mean() >= 0.5 else 0
+    exactness = exactness.astype("float64").mask(forms["last"].notna(), 1).mask(forms["relative"], 0.7)
+    if exactness.notna().mean() >= 0.5:
+        return float(exactness.fillna(0).mean())
+    named = bool(column.header.meanings & {"date", "data", "published", "month"}) and not column.header.question
+    return 0.7 * could_be_dates(forms["phrase"], named=named)
 
 
 def _written_date(column: Column, scene: Scene) -> float:
@@ -129,8 +173,26 @@ def _words(column: Column, scene: Scene) -> float:
 
 def _writing(column: Column, scene: Scene) -> float:
     is_rating = column.words <= 4 and column.share(r"(?i)^[★☆⭐ ]+$|^\D{0,8}\d\S* (?:of \d |stars?$)") > 0.8
-    is_code = column.share(r"^[\w-]*\d[\w-]*$") > 0.8
-    return 0 if is_rating or is_code else _words(column, scene) * min(1, 0.6 + column.words / 20)
+    is_code = column.share(r"^[\w-]*\d[\w-]*$") > 0.8 or is_nested_list(column)
+    return (
+        0
+        if is_rating or is_code or (column.words <= 3 and _only_verdicts(column))
+        else _words(column, scene) * min(1, 0.6 + column.words / 20)
+    )
+
+
+def _only_verdicts(column: Column) -> bool:
+    return column.variety <= 0.5 and verdict_words(column.values) is not None
+
+
+def is_nested_list(column: Column) -> bool:
+    """Several reviews in one cell, as lists of restaurants have them."""
+    return column.share(r"^\[[\[({].*\]$|^\[['\"].*['\"], ['\"].*\]$") > 0.5
+
+
+def _translation(column: Column, scene: Scene) -> float:
+    in_english = "text" in scene.chosen and (detect_languages(column.values) == "en").mean() > 0.5
+    return _writing(column, scene) if in_english else 0
 
 
 def _prose(column: Column, scene: Scene) -> float:
@@ -139,9 +201,16 @@ def _prose(column: Column, scene: Scene) -> float:
 
 
 def _label(column: Column, scene: Scene) -> float:
-    if column.header.question and (column.words > 4 or _rating(column, scene)):  # "How was the restaurant?"
-        return 0
+    header = column.header
+    if header.question:  # "Which branch?" asks for a name. "How was the restaurant?" and "How often...?" do not.
+        asks_for_one = header.subject & {*_PLACES, "user"} or "name" in header.meanings or column.venue_like >= 0.3
+        if not asks_for_one or column.words > 4 or _rating(column, scene) or is_verdict(column):
+            return 0
     return float(column.words <= 12 and column.share(r"(?i)^(?:true|false)$|^\d{4}-\d\d-\d\d") < 0.5)
+
+
+def _title(column: Column, scene: Scene) -> float:
+    return _label(column, scene) * (column.share(f"{resource_names.LOCATION}|{resource_names.REVIEW}") < 0.5)
 
 
 def _repeated_code(column: Column, scene: Scene) -> float:
@@ -156,8 +225,8 @@ def _venue_label(column: Column, scene: Scene) -> float:
         return 0
     if "venue_id" in scene.chosen and scene.chosen["venue_id"].variety < 1:
         return float(bool(meanings - {"location"}) and column.is_fixed_by(scene.venues, repeats=1))
-    venue_like = contains(plain(column.values.drop_duplicates()), any_word(WORDS["venue_words"])).mean()
-    if not meanings:
+    venue_like = column.venue_like
+    if not meanings & {*_PLACES, "title", "parent"}:
         return float(column.variety <= 0.6 and venue_like >= 0.3 and column.words <= 6)
     if "user_id" in scene.chosen and column.variety > 0.1 and _names_the_reviewer(column, scene):
         return 0
@@ -180,6 +249,8 @@ def _person(column: Column, scene: Scene) -> float:
 
 
 def _unique_code(column: Column, scene: Scene) -> float:
+    if column.share(resource_names.REVIEW) > 0.9:
+        return 1
     return column.variety if column.variety >= 0.5 and column.share(r"^\S+$") > 0.9 else 0
 
 
@@ -193,6 +264,10 @@ def _parsed(share: float) -> float:
 
 TESTS: dict[str, Callable[[Column, Scene], float]] = {
     "rating": _rating,
+    "overall_rating": _overall_rating,
+    "overall": _overall,
+    "translation": _translation,
+    "title": _title,
     "five_point": _five_point,
     "fills_gaps": _fills_gaps,
     "date": _date,

@@ -16,7 +16,9 @@ _CLOCK = (
     r" ?(?:z\b|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hours>\d{1,2}):?(?P<zone_minutes>\d\d)?)?"
 )
 _SETTLED = (
-    r"\b(?P<year>\d{4}) ?[-/.年] ?(?P<month>\d{1,2}) ?[-/.月] ?(?P<day>\d{1,2})\b",
+    r"\b(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d{1,2}) ?[-/.月월] ?(?P<day>\d{1,2})\b",
+    r"\b(?P<year>\d\d)[年년] ?(?P<month>\d{1,2})[月월] ?(?P<day>\d{1,2})\b",
+    r"^(?P<year>\d\d)\. ?(?P<month>\d{1,2})\. ?(?P<day>\d{1,2})\.(?: ?\(?[월화수목금토일]|$)",  # Korean: 24.3.15.금
     r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?:\.0)?$",
     r"\b(?P<day>\d{1,2})\. ?(?P<month>\d{1,2})\. ?(?P<year>\d{4}|\d\d)\b",  # dots come only with the day first
     rf"{_DAY}[ ./-]*(?:de |of )?{_MONTH}[ .,/-]*(?:del? )?(?P<year>\d{{4}}|\d\d)\b",
@@ -24,7 +26,7 @@ _SETTLED = (
     rf"\b(?P<year>\d{{4}})[ /-]{_MONTH}[ /-]{_DAY}\b",
     rf"{_MONTH}[ .,/-]*(?:del? )?(?P<year>\d{{4}})\b",
     rf"^{_MONTH}-(?P<year>\d\d)$",
-    r"^\D*(?P<year>\d{4})[-/.年](?P<month>\d{1,2})\D*$",
+    r"^\D*(?P<year>\d{4})(?:[-/]|[.年년] ?)(?P<month>\d{1,2})\D*$",
     r"^\D*(?P<month>\d{1,2})[-/.](?P<year>\d{4})$",
     r"^(?P<year>(?:19|20)\d\d)(?:\.0|年)?$",
 )
@@ -35,7 +37,8 @@ _FORMS = {
     "precision": "str",
     **dict.fromkeys(["first", "middle", "last", "dashed"], "float64"),
     "clock": "timedelta64[us]",
-    "relative": "str",
+    "phrase": "str",
+    "relative": "bool",
 }
 _NO_YEAR = rf"^\D*(?:{_DAY}[ .]*(?:de )?(?:{any_word(_MONTHS)})|(?:{any_word(_MONTHS)})[ .]*\d{{1,2}})\b\D*$"
 
@@ -44,8 +47,8 @@ def read_forms(cells: pd.Series) -> pd.DataFrame:
     """What can be told about each cell on its own.
 
     Columns: `date` and `precision` where the form settles them; `first`, `middle`, `last` and `dashed` for a date
-    such as 03/04/2024; `clock`, the time of day in UTC to add to those; and `relative`, the words of a date that
-    counts from the day of the export.
+    such as 03/04/2024; `clock`, the time of day in UTC to add to those; `phrase`, the words of a cell that
+    no form fits; and whether those are plainly `relative`, counting from the day of the export.
     """
     iso = contains(cells, r"^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?$")
     exact = pd.to_datetime(cells[iso], format="ISO8601", utc=True, errors="coerce").dt.tz_localize(None)
@@ -57,6 +60,7 @@ def read_forms(cells: pd.Series) -> pd.DataFrame:
     )
     forms.loc[exact.index, "date"] = exact
     forms.loc[exact.index, "precision"] = "day"
+    forms["relative"] = forms["relative"].eq(True)
     forms["date"] = forms["date"].where(forms["date"].between(EARLIEST, LATEST))
     return forms
 
@@ -78,12 +82,14 @@ def _from_counts(numbers: pd.Series) -> pd.Series:
 
 
 def _read_written(cells: pd.Series) -> pd.DataFrame:
-    cells = plain(cells.where(cells.str.len() <= 80))
-    clock = _time_of_day(cells)
-    days = replace(cells, _CLOCK, "").str.strip()
+    cells = cells.where(cells.str.len() <= 80)
+    simple = plain(cells)
+    clock = _time_of_day(simple)
+    days = replace(simple, _CLOCK, "").str.strip()
     codes, distinct = pd.factorize(days, use_na_sentinel=False)
     forms = _read_days(pd.Series(distinct, dtype="str")).iloc[codes].set_axis(cells.index)
-    return forms.assign(date=forms["date"] + clock, clock=clock)
+    phrase = replace(cells.str.lower(), _CLOCK, "").str.strip().where(forms["phrase"].notna())
+    return forms.assign(date=forms["date"] + clock, clock=clock, phrase=phrase)
 
 
 def _time_of_day(cells: pd.Series) -> pd.Series:
@@ -112,6 +118,7 @@ def _read_days(days: pd.Series) -> pd.DataFrame:
             "precision": pd.Series(np.select([day.notna(), month.notna()], ["day", "month"], "year"), dtype="str"),
             **{name: to_floats(unsettled[name]) for name in ("first", "middle", "last")},
             "dashed": (unsettled["separator"] == "-").astype("float64"),
-            "relative": unread.where(contains(unread, _RELATIVE) | contains(unread, _NO_YEAR)),
+            "phrase": unread.where(contains(unread, r"\pL")),
+            "relative": contains(unread, _RELATIVE) | contains(unread, _NO_YEAR),
         }
     )

@@ -1,39 +1,38 @@
 """A column of dates: one order of day and month for all of it, and relative dates counted from the export."""
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, time
-from functools import lru_cache
+from datetime import date
 
 import pandas as pd
 
-from engine.errors import UserError
+from engine.ingest.questions import Question
 from engine.ingest.report import DateOrder
 from engine.ingest.values.date_forms import assemble, read_forms
+from engine.ingest.values.date_phrases import read_phrases
 from engine.ingest.values.strings import by_distinct
-from engine.ingest.values.words import WORDS, any_word
 
 _PARTS: dict[DateOrder, tuple[str, str, str]] = {
     "day-first": ("last", "middle", "first"),
     "month-first": ("last", "first", "middle"),
     "year-first": ("first", "middle", "last"),
 }
-_LANGUAGES = ["en", "es", "fr", "de", "zh", "it", "pt", "nl"]
-_AROUND = re.compile(rf"{any_word(WORDS['dates']['around'])}|[:(),·]")
 # An order is ruled out when another one reads this many times fewer dates as impossible.
 _CLEAR_LEAD = 10
+_WITNESSED_ROWS = 200
 
 
-class AmbiguousDates(UserError):
+class AmbiguousDates(Question):
     """The dates can be read in more than one order. `readings` gives what `example` means in each."""
 
     def __init__(self, place: str, example: str, readings: dict[DateOrder, date]) -> None:
-        self.example, self.readings = example, readings
-        meanings = " or ".join(f"{day.day} {day:%B %Y}" for day in readings.values())
-        options = " or ".join(f"--date-order {order}" for order in readings)
+        meanings = {order: f"{day.day} {day:%B %Y}" for order, day in readings.items()}
         super().__init__(
-            f'{place}: the date "{example}" could be {meanings}, and the other dates do not settle it. '
-            f"Give {options} (date_order in Python)."
+            f"Which day is {example}?",
+            reason=f'{place}: the date "{example}" could be {" or ".join(meanings.values())}, '
+            "and the other dates do not settle it.",
+            advice=f"Give {' or '.join(f'--date-order {order}' for order in readings)} (date_order in Python).",
+            answers={meaning: {"date_order": order} for order, meaning in meanings.items()},
         )
 
 
@@ -48,38 +47,52 @@ class Dates:
 
 
 def parse_dates(
-    column: pd.Series, *, files: pd.Series, export_dates: dict[str, date], order: DateOrder | None = None
+    column: pd.Series,
+    *,
+    files: pd.Series,
+    export_dates: dict[str, date],
+    order: DateOrder | None = None,
+    witnesses: Iterable[pd.Series] = (),
 ) -> Dates:
-    """Read a date column. `files` names each row's file, and `export_dates` the day each file was exported."""
+    """Read a date column. `files` names each row's file, and `export_dates` the day each file was exported.
+
+    `witnesses` are other columns of dates. One that repeats these dates exactly settles their order.
+    """
     forms = by_distinct(column, read_forms)
     values, precision = forms["date"], forms["precision"]
 
     unsettled = forms[forms["last"].notna()]
     if len(unsettled):
-        in_order, order = _settle(unsettled, column, files, order)
+        try:
+            in_order, order = _settle(unsettled, column, files, order)
+        except AmbiguousDates:
+            if not (order := _witnessed_order(unsettled, witnesses)):
+                raise
+            in_order, order = _settle(unsettled, column, files, order)
         values = values.fillna(in_order + unsettled["clock"])
         precision = precision.mask(forms["last"].notna(), "day")
     else:
         order = None
 
-    words = forms["relative"].dropna()
-    if len(words):
-        asked = zip(words, files[words.index], strict=True)
-        counted = [count_back(phrase, export_dates[file]) for phrase, file in asked]
-        resolved = pd.DataFrame(counted, index=words.index, columns=["date", "precision"])
-        values = values.fillna(resolved["date"].astype("datetime64[us]"))
-        precision = precision.mask(forms["relative"].notna(), resolved["precision"].astype("str"))
-    return Dates(values, precision.where(values.notna()), forms["relative"].notna() & values.notna(), order)
+    relative = pd.Series(False, index=column.index)
+    if len(phrases := forms["phrase"].dropna()):
+        read = read_phrases(phrases, files[phrases.index].astype("str").map(export_dates))
+        values = values.fillna(read["date"] + forms["clock"][read.index].mask(read["relative"], pd.Timedelta(0)))
+        precision = precision.mask(forms["phrase"].notna(), read["precision"])
+        relative[read.index] = read["relative"]
+    return Dates(values, precision.where(values.notna()), relative, order)
 
 
-@lru_cache(maxsize=10_000)
-def count_back(phrase: str, export_date: date) -> tuple[datetime | None, str]:
-    """The day that "3 weeks ago" means, and its precision."""
-    from dateparser.date import DateDataParser  # slow to import, and few files need it
-
-    settings = {"RELATIVE_BASE": datetime.combine(export_date, time(12)), "PREFER_DATES_FROM": "past"}
-    found = DateDataParser(languages=_LANGUAGES, settings=settings).get_date_data(_AROUND.sub(" ", phrase))
-    return found.date_obj and datetime.combine(found.date_obj.date(), time()), found.period
+def _witnessed_order(forms: pd.DataFrame, witnesses: Iterable[pd.Series]) -> DateOrder | None:
+    """The order in which the dates are those of another column, give or take a time zone."""
+    readings = _readings(forms)
+    readings = readings[readings.nunique(axis=1) > 1].head(_WITNESSED_ROWS)
+    for witness in witnesses:
+        exact = read_forms(witness[readings.index])["date"].dropna().dt.normalize()
+        agree = (readings.loc[exact.index].sub(exact, axis=0).abs() <= pd.Timedelta(days=1)).mean()
+        if (agree >= 0.9).sum() == 1:
+            return next(order for order in _PARTS if agree.get(order, 0) >= 0.9)
+    return None
 
 
 def _settle(

@@ -1,5 +1,7 @@
 """Operations on a whole column of strings. Patterns are RE2, which takes linear time on any input."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -47,7 +49,13 @@ def trimmed(column: pd.Series) -> pd.Series:
 def plain(column: pd.Series) -> pd.Series:
     """Lower case, without accents, full-width forms or repeated spaces: for comparing, not for showing."""
     decomposed = from_arrow(pc.utf8_lower(pc.utf8_normalize(to_arrow(column), "NFKD")), column.index)
-    return replace(replace(decomposed, r"[\x{300}-\x{36f}\x{fe0f}]", ""), r"\s+", " ")
+    bare = replace(replace(decomposed, r"[\x{300}-\x{36f}\x{fe0f}]", ""), r"\s+", " ")
+    return from_arrow(pc.utf8_normalize(to_arrow(bare), "NFC"), column.index)  # Korean and kana are whole again
+
+
+def unaccented(word: str) -> str:
+    """One word without accents or full-width forms, as `plain` leaves it."""
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word)))
 
 
 def by_distinct(column: pd.Series, parse: Callable[[pd.Series], Parsed]) -> Parsed:

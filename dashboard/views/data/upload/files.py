@@ -75,7 +75,7 @@ def _list_files(staged: Staged) -> None:
 def _remove(staged: Staged, name: str) -> None:
     staged.remove(name)
     if staged.paths:
-        staged.choose(**NO_VENUE_CHOICES)
+        staged.choose(branch_column=None, **NO_VENUE_CHOICES)
     else:
         _discard(staged)
 

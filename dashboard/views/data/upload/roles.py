@@ -79,7 +79,8 @@ def _show_roles(staged: Staged, layout: LayoutReport, number: int, *, everything
             if name:
                 shown = " · ".join(columns[name].samples)
                 samples.caption(plain(shown[:_SAMPLE_CHARACTERS] + "…" * (len(shown) > _SAMPLE_CHARACTERS)))
-    if others := [column.name for column in layout.columns if not column.role and column.filled]:
+    unused = [column for column in layout.columns if not column.role and column.filled]
+    if others := [column.name + f" (looks like a {column.resembles})" * bool(column.resembles) for column in unused]:
         st.caption(f"Kept as they are: {plain(', '.join(others))}")
 
 

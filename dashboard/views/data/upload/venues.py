@@ -9,7 +9,7 @@ from dashboard.wording import counted, plain
 from engine.ingest.lookalikes import lookalikes
 from engine.ingest.roles.plan import Plan
 from engine.ingest.staging import Staged
-from engine.ingest.venue_keys import names_venues
+from engine.ingest.venue_keys import lone_location, names_venues
 
 _SUGGESTIONS_SHOWN = 10
 _lookalikes = st.cache_data(max_entries=4, show_spinner=False)(lookalikes)
@@ -34,19 +34,22 @@ def ask_for_unnamed(staged: Staged, plans: list[Plan]) -> None:
         file for plan in plans if plan.kind == "reviews" and not names_venues(plan) for file in plan.layout.modified
     ]
     chosen = staged.choices.reading
-    if len(files) > 1 or (files and chosen.venue_from):
-        ways = {None: "All are of one restaurant", "file": "Each file or sheet is a restaurant"}
-        if any("/" in file for file in files) or chosen.venue_from == "folder":
+    way = chosen.venue_from or "all"
+    if len(files) > 1 or (files and way != "all"):
+        ways = {"all": "All are of one restaurant", "file": "Each file or sheet is a restaurant"}
+        if any("/" in file for file in files) or way == "folder":
             ways["folder"] = "Each folder is a restaurant"
         st.radio(
             "The files do not name a restaurant",
             [*ways],
-            index=[*ways].index(chosen.venue_from),
+            index=[*ways].index(way),
             format_func=ways.__getitem__,
             horizontal=True,
             **stored(staged, "venue_from", **NO_VENUE_CHOICES),
         )
-    if files and not chosen.venue_from:
+    if lone_location(plans):
+        files, way = [plan.layout.title for plan in plans if plan.kind == "reviews"], "all"
+    if files and way == "all":
         st.text_input(
             f"Which restaurant is {plain(files[0])} about?",
             chosen.venue_name or "",
