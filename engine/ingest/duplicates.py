@@ -13,7 +13,7 @@ _DRIFT = {"week": 14, "month": 62, "year": 731}
 _SECONDS_A_DAY = 86_400
 _UNREAD = "date, as written"
 # Less than this is a few words, which two guests may well choose on one day.
-_FEW_CHARACTERS, _FEW_UNSPACED = 30, 15
+_FEW_CHARACTERS, _FEW_UNSPACED = 30, 12
 _MOST_BLOCKS = 20
 
 
@@ -120,7 +120,7 @@ def _same_row(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
         return again
     kinds = -1 - np.arange(len(reviews))
     kinds[suspects] = whole.groupby([*whole], dropna=False, sort=False).ngroup()
-    return again | _in_repeated_blocks(kinds, again)
+    return again | (_in_repeated_blocks(kinds, again) & reviews["text"].notna().to_numpy())
 
 
 def _in_repeated_blocks(kinds: np.ndarray, again: np.ndarray) -> np.ndarray:

@@ -30,11 +30,19 @@ def reasons_to_set_aside(plan: Plan, reviews: pd.DataFrame) -> pd.Series:
     return reasons
 
 
+def _edge_rows(layout: Layout, count: int) -> pd.Index:
+    """The first rows of each file or, if `count` is negative, the last."""
+    codes = layout.files.cat.codes
+    return layout.files.index[codes != codes.shift(count)]
+
+
 def _header_rows(plan: Plan, reviews: pd.DataFrame) -> pd.Series:
     """The header again, where files were pasted together, or more rows of it, as survey tools write."""
     roles = [role for role in ("rating", "text") if role in plan.roles] or [*plan.roles]
-    again = pd.concat([plan.cells(role) == plan.roles[role] for role in roles], axis=1).all(axis=1)
-    top = plan.layout.files.groupby(plan.layout.files, observed=True).head(_EDGE_ROWS - 1).index
+    again = plan.cells(roles[0]) == plan.roles[roles[0]]
+    for role in roles[1:] if again.any() else []:
+        again &= plan.cells(role) == plan.roles[role]
+    top = _edge_rows(plan.layout, _EDGE_ROWS - 1)
     rating, date, text = (plan.cells(role)[top] for role in ("rating", "date", "text"))
     only_words = rating.notna() & reviews["rating"][top].isna() & contains(date, r"^\D+$") & reviews["date"][top].isna()
     from_survey = text.str.lower().str.startswith(tuple(WORDS["header_rows"]))
@@ -42,7 +50,7 @@ def _header_rows(plan: Plan, reviews: pd.DataFrame) -> pd.Series:
 
 
 def _total_rows(plan: Plan, reviews: pd.DataFrame) -> pd.Series:
-    last = plan.layout.cells.groupby(plan.layout.files, observed=True).tail(_EDGE_ROWS)
+    last = plan.layout.cells.loc[_edge_rows(plan.layout, -_EDGE_ROWS)]
     first_cell = pd.Series([row.dropna().iloc[0] for _, row in last.iterrows()], index=last.index, dtype="str")
     text = reviews.loc[last.index, "text"]
     totals = plain(first_cell).str.rstrip(": ").isin(WORDS["totals"]) & reviews.loc[last.index, "date"].isna()

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
+from dashboard.shell.access import Visitor
 from engine.analysis import job, library
 from engine.analysis.analysis import open_analysis
 from engine.analysis.folder import save_dataset
@@ -38,6 +39,7 @@ def visit(read, tmp_path, monkeypatch):
     def run(script=import_flow, **query):
         app = AppTest.from_function(script, default_timeout=120)
         app.session_state["open_folder"] = tmp_path / "open"
+        app.session_state["permit"] = Visitor().permit(tmp_path / "open")
         app.query_params.update(query)
         return checked(app)
 

@@ -79,7 +79,7 @@ def test_of_yelps_files_only_the_reviews_are_reviews(save, tmp_path):
         ("guest,stars,text,order\nAda,5,Thanks,A-17\nAda,5,Thanks,B-52\n", 2),
         ("guest,stars,text\nAda,5,Thanks\nAda,5,Thanks\n", 1),
         (f"stars,text\n5,{TEXTS[0]}\n5,{TEXTS[0]}\n", 1),
-        ("stars,text\n" + f"5,Great!\n4,{TEXTS[0]}\n3,\n" * 2, 3),
+        ("stars,text\n" + f"5,Great!\n4,{TEXTS[0]}\n3,Fine\n" * 2, 3),
     ],
 )
 def test_a_few_words_are_a_duplicate_only_with_other_evidence(read, content, kept):

@@ -43,6 +43,8 @@ def test_a_guests_own_words_stay():
         "Wait time: 45 minutes, which is absurd",
         "I would give the Service: 1",
         "I want more",
+        "A fine view. Recommended dishes: the black cod",
+        "Music: 5/5\nFood: 4/5\nService: 3/5",
         "We should all read more",
         "Portions could be bigger. More salt too",
         "Je n'y retournerai plus",

@@ -75,6 +75,8 @@ def as_utf8(data: bytes, encoding: str) -> bytes:
 def repaired(cells: pd.Series) -> pd.Series:
     """The cells with "crÃ¨me" as "crème" again."""
     beyond_ascii = pc.invert(pc.string_is_ascii(to_arrow(cells))).fill_null(False).to_numpy(zero_copy_only=False)
+    if not beyond_ascii.any():
+        return cells
     suspects = cells[beyond_ascii]
     suspects = suspects[contains(suspects, _WORTH_ASKING)]
     if suspects.empty:

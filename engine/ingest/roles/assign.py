@@ -42,8 +42,11 @@ class Assignment:
 def sample_columns(cells: pd.DataFrame, files: pd.Series) -> list[Column]:
     rows = cells.sample(SAMPLED_ROWS, random_state=0).sort_index() if len(cells) > SAMPLED_ROWS else cells
     if rows.shape[1] >= _TELLING_COLUMNS:  # in an export that was saved twice over, every id and name would repeat
-        rows = rows[~rows.duplicated() | (rows.apply(lambda cells: cells.str.len()).max(axis=1) < _TELLING_LENGTH)]
-    return [Column(name, read_header(name), rows[name], files[rows.index]) for name in rows.columns]
+        lengths = pd.DataFrame({name: cells.str.len() for name, cells in rows.items()})
+        suspects = rows[lengths.duplicated(keep=False) & (lengths.max(axis=1) >= _TELLING_LENGTH)]
+        rows = rows.drop(suspects.index[suspects.duplicated()])
+    files = files[rows.index]
+    return [Column(name, read_header(name), rows[name], files) for name in rows.columns]
 
 
 def assign_review_roles(

@@ -50,9 +50,9 @@ class Column:
     @cached_property
     def variety(self) -> float:
         """Distinct values per filled cell: 1 if nothing repeats within a file. Two exports may repeat everything."""
-        files, cells = self.files[self.present.index], max(len(self.present), 1)
-        if 1 < files.nunique() <= cells / _FEWEST_ROWS_A_FILE:
-            return self.present.groupby(files, observed=True).nunique().sum() / cells
+        cells = max(len(self.present), 1)
+        if 1 < len(self.files.cat.categories) <= cells / _FEWEST_ROWS_A_FILE:
+            return self.present.groupby(self.files[self.present.index], observed=True).nunique().sum() / cells
         return self.present.nunique() / cells
 
     @cached_property

@@ -20,6 +20,7 @@ _SCORED, _TELLING = _either([*_ROLES]), _either(_WORDS["telling"])
 HAS_DETAILS = rf"(?:{_SCORED}) ?[:：]\s*[1-5]|{_TELLING}"
 _LABEL = re.compile(rf"({_either([*_ROLES, *_WORDS['telling'], *_WORDS['others']])})(?: ?[:：]\s*|\s*\n|\s\s+)")
 _SCORE = re.compile(r"([1-5])(?:[.,]0)?(?: ?/ ?5)?")
+_OWN_SCORE = re.compile(r": ?\d(?:\.\d)?/5[^\n:]*\s*$")  # "Music: 5/5" just before: the list is the guest's
 _BETWEEN = " \t\n|·•,;"
 _LONGEST_ANSWER = 300
 
@@ -35,17 +36,19 @@ class Split(NamedTuple):
 def split_details(text: str) -> Split:
     """The block is the longest run of labels and answers that reaches the end of the text."""
     labels = list(_LABEL.finditer(text))
-    start, stop, scores, sure = len(text), len(text), {}, False
+    start, stop, scores, telling, sure = len(text), len(text), {}, 0, False
     for label in reversed(labels):
         answer = text[label.end() : stop].strip(_BETWEEN).removesuffix("…").strip()
         if score := label[1] in _ROLES and _SCORE.fullmatch(answer):
             scores[_ROLES[label[1]]] = float(score[1])
         elif len(answer) > _LONGEST_ANSWER or (label[1] in _ROLES and answer.casefold() not in _WORDS["services"]):
             break
-        stop = label.start()
+        stop, telling = label.start(), telling + (label[1] in _WORDS["telling"])
         set_off = not text[:stop].strip() or text[:stop].endswith(("\n", "  "))
-        sure = sure or label[1] in _WORDS["telling"] or len(scores) > 1 or bool(scores and set_off)
+        # A guest who writes "Recommended dishes: pho" does so in a sentence, or at least with one space.
+        googles = label[1] in _WORDS["telling"] and set_off and label[0][-2:] != ": "
+        sure = sure or googles or telling > 1 or len(scores) > 1 or bool(scores and (set_off or telling))
         start = stop if sure else start
-    if not sure:
+    if not sure or _OWN_SCORE.search(text[max(0, start - 80) : start]):
         return Split(text, None, {})
     return Split(text[:start].rstrip(" \t\n|·•"), text[start:], scores)

@@ -36,12 +36,11 @@ def as_written(column: pd.Series) -> pd.DataFrame:
 
 def verdict_words(column: pd.Series) -> pd.Series | None:
     """1, 3 or 5 stars for each cell of a column of "yes" and "no", or the like; None for any other column."""
-    for cells in (column.dropna().head(20), column):  # most columns are ruled out by their first cells
-        words = by_distinct(without(cells), lambda distinct: replace(plain(distinct), "[_-]", " "))
-        stars = words.map(_VERDICTS).astype("float64")
-        if stars.count() < words.count() or not stars.isin([1, 5]).any():
-            return None
-    return stars
+    if contains(column.head(100), r"\d").any():  # the quick way to rule out most columns
+        return None
+    words = by_distinct(without(column), lambda distinct: replace(plain(distinct), "[_-]", " "))
+    stars = words.map(_VERDICTS).astype("float64")
+    return stars if stars.count() == words.count() and stars.isin([1, 5]).any() else None
 
 
 def _read_cells(cells: pd.Series) -> pd.DataFrame:

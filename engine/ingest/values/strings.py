@@ -43,7 +43,8 @@ def extract(column: pd.Series, pattern: str) -> pd.DataFrame:
 def trimmed(column: pd.Series) -> pd.Series:
     """Cells without surrounding white space; null where nothing is left."""
     array = pc.utf8_trim(to_arrow(column), " \t\r\n\x00\xa0\u3000\ufeff\u200b")
-    return from_arrow(pc.if_else(pc.equal(array, ""), None, array), column.index)
+    empty = pc.equal(pc.binary_length(array), 0)
+    return from_arrow(pc.if_else(empty, None, array) if pc.any(empty).as_py() else array, column.index)
 
 
 def plain(column: pd.Series) -> pd.Series:
