@@ -79,6 +79,12 @@ def test_a_text_cut_short_does_not_replace_the_whole(stored, sample):
     assert analysis.table("reviews")["text"].tolist() == sample("week1")["text"].tolist()
 
 
+@pytest.mark.parametrize("lacking", [["text"], ["text", "reviewer"], ["restaurant"], ["date"], ["rating", "reviewer"]])
+def test_an_export_that_lacks_columns_changes_nothing(stored, export, sample, lacking):
+    week = sample("week1_noid").assign(title=lambda frame: "What a memorable evening, " + frame["title"])
+    assert not additions.preview(export(week.drop(columns=lacking)), stored(week).root).change.matters
+
+
 def test_next_weeks_export_adds_only_what_is_new_although_relative_dates_moved(stored, export):
     header = "author,stars,date,text\n"
     rows = f"Ada,5,2 days ago,\n,4,3 weeks ago,{LONG}\n,5,6 days ago,\nBo,2,a year ago,Meh\n"

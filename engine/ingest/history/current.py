@@ -100,7 +100,8 @@ def _cut_short(versions: pd.DataFrame) -> pd.Index:
     pairs = texts[texts[TEXT].str.len() >= TELLING_CHARACTERS].reset_index(names="version")
     pairs = pairs.merge(texts.drop_duplicates(), on=ROW, suffixes=("", "_other"))
     pairs = pairs[~((pairs[RATING] - pairs[f"{RATING}_other"]).abs() > 0)]
-    opens = [one != other and other.startswith(one) for one, other in zip(pairs.words, pairs.words_other, strict=True)]
+    pairs = pairs[pairs[TEXT].str.len() < pairs[f"{TEXT}_other"].str.len()]
+    opens = [other.startswith(one) for one, other in zip(pairs.words, pairs.words_other, strict=True)]
     return pd.Index(pairs["version"][pd.Series(opens, pairs.index, bool)])
 
 

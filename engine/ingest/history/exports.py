@@ -14,6 +14,7 @@ from engine.columns import (
     DATE,
     DATE_PRECISION,
     HEADLINE,
+    LANGUAGE,
     RATING,
     REPLY,
     REVIEW_ID,
@@ -68,7 +69,7 @@ def recognise(ledger: Ledger, before: Dataset, export: Dataset) -> Recognised:
     aliases = {old: new for addition in ledger.additions for old, new in addition.aliases.items()}
     settled_ids = export.venues[VENUE_ID].isin([*aliases, *merges])
     aliases |= venue_matching.by_name(before.venues, export.venues[~settled_ids])
-    reviews = conform(export.reviews, REVIEW_TYPES)
+    reviews = _headlines_as_such(conform(export.reviews, REVIEW_TYPES), known=before.reviews)
 
     def placed() -> pd.DataFrame:
         return reviews.assign(**{VENUE_ID: substituted(substituted(reviews[VENUE_ID], aliases), merges)})
@@ -87,6 +88,15 @@ def recognise(ledger: Ledger, before: Dataset, export: Dataset) -> Recognised:
     no_news = (drift(reviews) >= drift(theirs)) & (apart <= drift(reviews).clip(lower=DAY))
     reviews.loc[no_news, [DATE, DATE_PRECISION]] = theirs.loc[no_news, [DATE, DATE_PRECISION]]
     return Recognised(reviews, rows, {old: aliases[old] for old in export.venues[VENUE_ID] if old in aliases})
+
+
+def _headlines_as_such(reviews: pd.DataFrame, *, known: pd.DataFrame) -> pd.DataFrame:
+    """In an export without texts, the headlines are read as texts. They must not replace the known ones."""
+    texts = reviews[TEXT].dropna()
+    as_headlines, as_texts = (texts.isin(known[name].dropna()).sum() for name in (HEADLINE, TEXT))
+    if reviews[HEADLINE].notna().any() or as_headlines <= max(2 * as_texts, len(texts) / 5):
+        return reviews
+    return conform(reviews.drop(columns=[HEADLINE, LANGUAGE]).rename(columns={TEXT: HEADLINE}), REVIEW_TYPES)
 
 
 def overlap(ledger: Ledger, export: Dataset) -> Overlap:

@@ -56,9 +56,12 @@ def by_reviews(known: pd.DataFrame, new: pd.DataFrame) -> Kinship:
     for (one, other), cast in votes.groupby(["new", "known"]):
         # A guest who pastes a text, or rates a street in one go, also links two restaurants: but only a few reviews.
         could = min(_within(dates[0][one], dates[1][other]), _within(dates[1][other], dates[0][one]))
-        if 2 * len(cast) >= could and (len(cast) >= 2 or cast["by_id"].any()):
-            pairs.append((one, other))
-    links = pd.DataFrame(pairs, columns=["new", "known"])
+        if 2 * len(cast) >= could:
+            sure = len(cast) >= 2 or cast["by_id"].any()
+            if sure or len(dates[1][other]) == 1:
+                pairs.append((one, other, sure))
+    # A restaurant's only review is enough where others have changed their ids too.
+    links = pd.DataFrame(pairs if any(sure for *_, sure in pairs) else [], columns=["new", "known", "sure"])
     coarser, finer = links.duplicated("new", keep=False), links.duplicated("known", keep=False)
     plain = links[~coarser & ~finer]
     return Kinship(
