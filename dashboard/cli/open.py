@@ -4,7 +4,6 @@ from typing import Annotated
 import typer
 
 from dashboard.cli.arguments import AnalysisArgument, opened
-from dashboard.shell.access import sharing_options
 from dashboard.shell.server import serve
 from engine.errors import UserError
 
@@ -20,6 +19,8 @@ def open_dashboard(
     sign_in: Annotated[Path | None, typer.Option(help="A TOML file: the OIDC provider and the people allowed.")] = None,
 ) -> None:
     """Open the dashboard; by default, on this computer only."""
+    from dashboard.shell.access import sharing_options
+
     options = sharing_options(host, sign_in, read_only=read_only)
     if analysis and Path(analysis).is_file():
         from engine.analysis.archive import unpack

@@ -3,7 +3,7 @@
 import secrets
 from functools import cached_property
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import duckdb
 import pandas as pd
@@ -67,7 +67,7 @@ class ViewedAnalysis(Analysis):
         private = set(self.manifest.dataset.tables) - set(_FROM_FILES)
         return {name: path for name, path in super()._table_paths().items() if name not in private}
 
-    def _refuse(self, *_: object) -> NoReturn:
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise UserError("Only an analyst can see the files as they were read.")
 
     report = additions = property(_refuse)
