@@ -34,7 +34,9 @@ def figures(scope: Scope = ALL, *, against_market: bool = False) -> None:
     shown = [card[1:] for card in cards if card[0]]
     with st.grid(len(shown), min_column_width=150):
         for name, value, definition, search in shown:
-            with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="bottom", gap=None):
+            with st.container(
+                border=True, horizontal=True, wrap=False, vertical_alignment="bottom", gap=None, height="stretch"
+            ):
                 usual = f"Market: {beside[name]}" if name in beside else None
                 st.metric(name, value, usual, delta_color="off", delta_arrow="off", help=definition)
                 if search:
@@ -66,7 +68,7 @@ def _trend_title(scope: Scope) -> tuple[str, str]:
     moved = ask(shift, scope)
     if moved is None:
         return "Stars over time", ""
-    title = f"No clear change, at {moved.after:.2f} stars"
+    title = f"No clear change in the last year, at {moved.after:.2f} stars"
     if moved.beyond_noise:
         title = f"Stars {'rose' if moved.after > moved.before else 'fell'} from {moved.before:.2f} to {moved.after:.2f}"
     return title, f"{moved.periods}. "
