@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from engine.cuisines import CUISINES
 from engine.source import Source
 from engine.venue_groups import groups
 
@@ -47,12 +48,18 @@ def named_segments(source: Source) -> dict[str, Segment]:
     if source.has("guest_personas"):
         for persona, name in source.query("SELECT persona, name FROM personas ORDER BY guests DESC, persona").values:
             segments[f"Persona: {name}"] = Segment(persona=int(persona))
-    for kind, column in (("Cuisine", "cuisine"), ("Price", "repeat('$', round(price)::INT)"), ("Place", "city")):
+    kinds = {
+        "Cuisine": f"cuisine AS label FROM (SELECT venue_id FROM venues) LEFT JOIN {CUISINES} USING (venue_id)",
+        "Price": "repeat('$', round(price)::INT) AS label FROM venues",
+        "Place": "city AS label FROM venues",
+    }
+    for kind, labelled in kinds.items():
         found = source.query(
             f"""
-            WITH reviewed AS (SELECT venue_id, {column} AS label FROM venues SEMI JOIN kept USING (venue_id))
+            WITH reviewed AS (SELECT venue_id, {labelled} SEMI JOIN kept USING (venue_id))
             SELECT label, list(venue_id ORDER BY venue_id) FROM reviewed WHERE label IS NOT NULL GROUP BY label
-            HAVING count(*) >= $fewest AND count(*) < (SELECT count(*) FROM reviewed) ORDER BY count(*) DESC, label
+            HAVING count(*) >= $fewest AND count(*) < (SELECT count(DISTINCT venue_id) FROM reviewed)
+            ORDER BY count(*) DESC, label
             """,
             fewest=FEWEST_VENUES,
         )

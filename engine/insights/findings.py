@@ -193,8 +193,8 @@ def _fakes(source: Source, scope: Scope, where: str) -> Iterator[Finding]:
 def _against_the_others(source: Source, venue: pd.Series, n_ranked: int) -> str:
     others = ratings.totals(source, Scope.of(str(venue.name)).rest).rating
     return (
-        f"It ranks {venue['rank']:,.0f} of {n_ranked:,}, with {venue['rating']:.2f} stars in {venue['rated']:,} ratings "
-        f"against {others:.2f} elsewhere."
+        f"It ranks {venue['rank']:,.0f} of {n_ranked:,}, with {venue['rating']:.2f} stars "
+        f"in {venue['rated']:,} ratings against {others:.2f} elsewhere."
     )
 
 

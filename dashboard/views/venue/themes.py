@@ -82,7 +82,7 @@ def praise_and_faults(venue_id: str) -> None:
 
 def rivals(venue_id: str) -> None:
     nearest, gaps = session.ask(competitors, venue_id), session.ask(priorities.recent_gaps)
-    if nearest.empty or gaps is None:
+    if nearest.empty or gaps is None or _own_gaps(venue_id).empty:
         return
     leads = priorities.rival_gaps(gaps, venue_id, nearest["venue_id"].tolist())
     if leads.empty:

@@ -1,6 +1,9 @@
 """Whether guests fall into groups at all. Clustering returns groups whatever it is given."""
 
+import threading
+
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from engine.source import Source
@@ -23,12 +26,13 @@ def guests_form_groups(source: Source) -> bool:
     return len(pairs) > 1 and go_together(pairs.stack().factorize()[0].reshape(-1, 2))
 
 
-def go_together(pairs: NDArray[np.integer], seed: int = 0) -> bool:
+@cached(LRUCache(8), key=lambda pairs: pairs.tobytes(), lock=threading.Lock())  # every restaurant's page asks
+def go_together(pairs: NDArray[np.integer]) -> bool:
     """A permutation test on (n, 2) venue numbers: are they more concentrated than with their partners swapped?
 
     A swap never pairs a venue with itself, since the real pairs cannot.
     """
-    random, one, other = np.random.default_rng(seed), pairs[:, 0], pairs[:, 1].copy()
+    random, one, other = np.random.default_rng(0), pairs[:, 0], pairs[:, 1].copy()
     n_venues = int(pairs.max()) + 1
 
     def concentration() -> float:
