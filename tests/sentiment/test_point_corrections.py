@@ -11,7 +11,7 @@ from dashboard.wording.quote_markup import quotes_html
 from engine.analysis.stage_list import STAGES
 from engine.insights.reviews import search, urgent
 from engine.insights.scope import ALL
-from engine.insights.sentiment.points import point_quotes, point_summary
+from engine.insights.sentiment.points import point_quotes, point_summary, weakly_read
 from engine.insights.sentiment.themes import theme_summary
 from engine.sentiment.point_corrections import KIND, corrected_points, new_correction
 
@@ -54,6 +54,12 @@ def test_praise_does_not_cancel_a_complaint(read):
     for tone in (-1, 1):
         assert 0 in set(search.find(read, search.Search(theme="food", tone=tone))["row"])
     assert point_summary(read, ALL).set_index("point").loc["rude", ["reviews", "rating"]].tolist() == [2, 1.5]
+
+
+def test_a_weakly_read_language_is_named(read, monkeypatch):
+    assert weakly_read(read, ALL) == []
+    monkeypatch.setattr("engine.reader.quality.WEAK_BELOW", 1)
+    assert weakly_read(read, ALL)[0] == "en"
 
 
 def test_a_headline_is_scored_and_its_point_marked(read):
