@@ -13,7 +13,7 @@ from engine.sentiment.point_corrections import KIND, Correction, corrections, ne
 def offer(row: int, points: Sequence[str], key: str) -> None:
     """A button beside a quote, which opens the choices for each of the points that it is counted for."""
     key = f"correct {key} {row}"
-    box = st.popover("Wrong?", type="tertiary", key=key, on_change="rerun", help="Correct how this review was read")
+    box = st.popover("Wrong?", type="tertiary", key=key, on_change="rerun")
     if not box.open:
         return
     made = {each.point: each for each in corrections(session.current()) if each.row == row}

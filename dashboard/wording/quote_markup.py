@@ -45,10 +45,10 @@ def _quote(review: Any, marks: pd.DataFrame, length: int | None) -> str:
 
 
 def _excerpt(text: str, marks: pd.DataFrame, length: int) -> tuple[int, int]:
-    """About `length` characters that hold the first mark, cut at spaces where there are any."""
+    """About `length` characters that hold the mark listed first, cut at spaces where there are any."""
     if len(text) <= length * 1.2:
         return 0, len(text)
-    first = max(0, int(marks["start"].min()) - length // 3) if len(marks) else 0
+    first = max(0, int(marks["start"].iloc[0]) - length // 3) if len(marks) else 0
     first = 0 if first < 20 else text.rfind(" ", first - 20, first) + 1 or first
     stop = first + length
     return first, len(text) if stop + 20 >= len(text) else max(stop, text.find(" ", stop, stop + 20))

@@ -70,14 +70,17 @@ def _of_ranker(source: Source, keys: Sequence[str]) -> list[Label]:
 
 def _of_drivers(source: Source, keys: Sequence[str]) -> list[Label]:
     groups, topics = dict(source.query("SELECT theme, label FROM themes").values) | OTHER_GROUPS, topic_names(source)
-    labels = [_of_driver(key, groups, topics) for key in keys]
-    names = distinct(label.name for label in labels)
-    return [label._replace(name=name) if label.leads else label for label, name in zip(labels, names, strict=True)]
+    last_remark = next((key for key in reversed(keys) if group_of(key) == REMARKS), "")
+    labels = [_of_driver(key, groups, topics, last_remark) for key in keys]
+    names = distinct(label.name for label in labels if label.leads)
+    return [label._replace(name=next(names)) if label.leads else label for label in labels]
 
 
-def _of_driver(key: str, groups: Mapping[str, str], topics: Mapping[str, str]) -> Label:
+def _of_driver(key: str, groups: Mapping[str, str], topics: Mapping[str, str], last_remark: str) -> Label:
     group, kind = group_of(key), kind_of(key)
     title = groups.get(group, group.capitalize())
+    if group == REMARKS:  # one line, whose value is the last of its features
+        return Label(title, title, leads=key == last_remark)
     if kind in POINTS and group not in groups:
         return Label(HIDDEN, OTHER_GROUPS[REMARKS], leads=False)
     if kind in POINTS:

@@ -50,7 +50,7 @@ class SentimentModel:
         listed, learned = self._opinions(reading)
 
         def total(found: Opinions, counts: NDArray[np.bool_] | bool = True) -> NDArray[np.float64]:
-            return np.bincount(tokens.text_index[found.first], found.value * counts, tokens.n_texts)
+            return np.bincount(tokens.text_index[found.first], found.value * counts, tokens.n_texts).astype(np.float64)
 
         totals = {
             "score": total(listed) + total(learned),
@@ -58,7 +58,7 @@ class SentimentModel:
             "corrected": total(listed, reading.tokens_in(reading.corrected)[listed.first]),
         }
         # Rounded, so that words which cancel give exactly 0.
-        return pd.DataFrame(totals, dtype=np.float64).round(6).clip(-SCORE_LIMIT, SCORE_LIMIT)
+        return pd.DataFrame(totals).round(6).clip(-SCORE_LIMIT, SCORE_LIMIT)
 
     def explain(self, tokens: Tokens) -> pd.DataFrame:
         """A row per word that counts, in reading order. A text's `value`s add up to its score before clipping.

@@ -36,9 +36,9 @@ def render() -> None:
     form, found = st.columns([3, 2])
     with form:
         _form(key, themes.get(key, Theme(label="")))
+        _corrections()
     with found:
         _found(key)
-    _corrections()
 
 
 def _form(key: str, theme: Theme) -> None:

@@ -77,7 +77,7 @@ def _points(text: str, tried: Tried) -> None:
             theme, clause = plain(found["theme_label"]), plain(text[found["start"] : found["stop"]])
             if pd.notna(found["point"]):
                 badge = f":{_COLOURS[found['kind']]}-badge[{found['point_label']}]"
-                st.caption(f"{badge} {theme}, {found['confidence']:.0%} sure: “{clause}”")
+                st.markdown(f"{badge} :small[{theme}, {found['confidence']:.0%} sure: “{clause}”]")
             else:
                 verdict = "praised" if found["sentiment"] > 0 else "faulted" if found["sentiment"] else "mentioned"
                 st.caption(f"**{theme}**, {verdict}, by one of your words: “{clause}”")

@@ -19,7 +19,7 @@ OTHER_GROUPS = {REMARKS: "General remarks", TOPICS: "Topics", GUEST: "The guest'
 # How more of a kind may move the stars: up (1), down (-1) or either way (0), and how the feature reads.
 KINDS = {
     "wording": (1, "tone of the words"),
-    "sentiment": (1, "sentiment"),
+    "sentiment": (1, "the reader's sentiment"),
     "sub_rating": (1, "separate rating"),
     "generosity": (1, "stars given elsewhere"),
     "length": (0, "length of the review"),

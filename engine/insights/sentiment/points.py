@@ -3,7 +3,7 @@
 import pandas as pd
 
 from engine.insights.scope import Scope
-from engine.insights.sentiment.themes import READABLE
+from engine.insights.sentiment.themes import READABLE, STARS_AGREE
 from engine.reader.quality import weak_languages
 from engine.sentiment import point_corrections
 from engine.source import Source
@@ -31,16 +31,17 @@ def point_summary(source: Source, scope: Scope) -> pd.DataFrame:
 def point_quotes(source: Source, scope: Scope, point: str, *, limit: int = 5, skip: int = 0) -> pd.DataFrame:
     """A clause from each review that makes the point: `row`, `field`, `start`, `stop`, `point`, `sentiment`.
 
-    Those that the reader is surest of come first, and among them the newest.
+    Those that agree with the stars and that the reader is surest of come first, and among them the newest.
     """
     return scope.query(
         source,
         f"""
         SELECT row, field, start, stop, point, if(kind = 'praise', 1, -1) AS sentiment
-        FROM points JOIN point_catalogue USING (point) JOIN (SELECT row, date FROM kept) USING (row)
+        FROM points JOIN point_catalogue USING (point) JOIN (SELECT row, date, rating FROM kept) USING (row)
         WHERE point = $point
         QUALIFY row_number() OVER (PARTITION BY row ORDER BY confidence DESC, field, start) = 1
-        ORDER BY least(confidence, $sure) DESC, {READABLE} DESC, date DESC NULLS LAST, row LIMIT $most OFFSET $skip
+        ORDER BY {STARS_AGREE} DESC, least(confidence, $sure) DESC, {READABLE} DESC, date DESC NULLS LAST, row
+        LIMIT $most OFFSET $skip
         """,
         point=point,
         sure=SURE,

@@ -22,6 +22,7 @@ SENTIMENTS = """(
 )"""
 VERDICTS = f"{SENTIMENTS} JOIN (SELECT row, venue_id, rating, date FROM kept) USING (row)"
 READABLE = "stop - start BETWEEN 25 AND 200"  # a clause that reads well on its own
+STARS_AGREE = "coalesce(sentiment * (rating - 3) >= 0, true)"  # a clause at odds with its stars is more often misread
 
 
 def theme_summary(source: Source, scope: Scope = ALL) -> pd.DataFrame:
@@ -48,16 +49,17 @@ def theme_quotes(
 ) -> pd.DataFrame:
     """Clauses behind a theme's figures, one per review: `row`, `field`, `start`, `stop`, `point`, `sentiment`.
 
-    Those least likely to be misread come first: plain verdicts of a readable length. Among them, the newest.
+    Those least likely to be misread come first: plain verdicts of a readable length that agree with the stars. Among
+    them, the newest.
     """
     return scope.query(
         source,
         f"""
         SELECT row, field, start, stop, point, sentiment
-        FROM {MENTIONS} JOIN (SELECT row, date FROM kept) USING (row)
+        FROM {MENTIONS} JOIN (SELECT row, date, rating FROM kept) USING (row)
         WHERE theme = $theme AND $sign IN (0, sign(sentiment))
         QUALIFY row_number() OVER (PARTITION BY row ORDER BY abs(sentiment) DESC, field, start, point) = 1
-        ORDER BY least(abs(sentiment), 1.5) DESC, {READABLE} DESC, date DESC NULLS LAST, row
+        ORDER BY {STARS_AGREE} DESC, least(abs(sentiment), 1.5) DESC, {READABLE} DESC, date DESC NULLS LAST, row
         LIMIT $most OFFSET $skip
         """,
         theme=theme,
