@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def save_dataset(
 
 
 def _as_first_import(
-    folder: Path, dataset: Dataset, shared: Overlap, previous: Manifest | None, told: dict[str, object]
+    folder: Path, dataset: Dataset, shared: Overlap, previous: Manifest | None, told: dict[str, Any]
 ) -> Manifest:
     rows, first_free = shared.rows.copy(), previous.rows_given if previous else 0
     fresh = int((rows == NEW).sum())
@@ -86,7 +87,7 @@ def _as_first_import(
         waiting = {name: record.model_copy(update={"state": "waiting"}) for name, record in previous.stages.items()}
         return previous.model_copy(update=told | {"stages": waiting})
     return Manifest(
-        **told,  # type: ignore[arg-type]
+        **told,
         n_reviews=len(reviews),
         n_venues=reviews[VENUE_ID].nunique(),
         next_row=first_free + fresh,

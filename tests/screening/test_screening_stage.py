@@ -55,6 +55,7 @@ def test_decisions_overrule_the_rules_but_refit_no_text_model(screen):
     analysis.edits.set("restored", "u0010", False)
     analysis = api.update(analysis.root)
     assert left_out(analysis) == {PARTISAN: "partisan", "u0010": "analyst"}
+    assert (screening.totals(analysis).suspects, screening.totals(analysis).by_analyst) == (1, 1)
     assert usable(analysis, COPIER) == (True, False)
     assert not usable(analysis, "u0010")[0]
     assert analysis.table("splits")["fits"].equals(fits)

@@ -55,10 +55,10 @@ def _show_updates(analysis: Analysis, addition: Addition) -> None:
             "venue": "Restaurant",
             "date": "Review of",
             "field": "Changed",
-            "before": st.column_config.TextColumn("Before", width="large"),
-            "after": st.column_config.TextColumn("After", width="large"),
+            "before": st.column_config.TextColumn("Before", width=320),
+            "after": st.column_config.TextColumn("After", width=320),
         }
-        table(found, columns, name=f"Changes of addition {addition.number}")
+        table(found, columns, name=f"Changes of addition {addition.number}", row_height=60)
 
 
 def _question(addition: Addition) -> str:
@@ -66,11 +66,12 @@ def _question(addition: Addition) -> str:
         return "The two restaurants become separate again."
     if addition.kind == "venues":
         return "The restaurants get back the names and facts that they had before this table."
-    restored = f", and {counted(addition.updated, 'review')} go back to what they said before" * bool(addition.updated)
-    return (
-        f"The {counted(addition.new, 'review')} that it brought will leave the analysis, unless a later export has "
-        f"them too{restored}. To get them back, add the file again."
+    effects = (
+        (addition.new, "will leave the analysis, but for any that a later export has too"),
+        (addition.updated, "will go back to the version before"),
     )
+    said = [f"{counted(count, 'review')} {effect}." for count, effect in effects if count]
+    return " ".join([*said, "To redo it, add the file again."])
 
 
 def _undo(analysis: Analysis, addition: Addition) -> None:

@@ -44,12 +44,13 @@ def _offer(analysis: Analysis, reviewer: Any, *, busy: bool) -> None:
     facts = [
         f"id {plain(reviewer.user_id)}" if reviewer.user_id != reviewer.name else "",
         reviews,
-        f"last at {plain(reviewer.venue)} {day(reviewer.date, reviewer.date_precision)}".strip(),
+        f"last at {plain(reviewer.venue)}",
+        day(reviewer.date, reviewer.date_precision),
     ]
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         cut = "…" * (len(reviewer.text) > _OPENING_CHARACTERS)
         quote = f"  \n“{plain(reviewer.text[:_OPENING_CHARACTERS])}{cut}”" if reviewer.text else ""
-        st.markdown(f"**{name}** :gray[{' · '.join(filter(None, facts))}]{quote}", width="stretch")
+        st.markdown(f"**{name}** &nbsp;:gray[{' · '.join(filter(None, facts))}]{quote}", width="stretch")
         if not busy:
             question = f"Erase **{name}** and their {reviews}? It cannot be undone, and every model is fitted again."
             deed = partial(_erase, analysis, reviewer.user_id)
