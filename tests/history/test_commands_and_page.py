@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 import engine
 from dashboard.cli import app
+from dashboard.shell.access import Visitor
 from dashboard.wording import plain
 from engine.analysis import api, job, library, locks
 from engine.analysis.manifest import read_manifest
@@ -62,7 +63,7 @@ def tab(name):
 
 def opened(analysis, name):
     page = AppTest.from_function(tab, args=(name,), default_timeout=120)
-    page.session_state["open_folder"], page.session_state["can_edit"] = analysis.root, True
+    page.session_state["open_folder"], page.session_state["permit"] = analysis.root, Visitor().permit(analysis.root)
     return checked(page)
 
 

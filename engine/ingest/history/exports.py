@@ -1,7 +1,7 @@
 """Adding an export to a ledger."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,6 @@ from engine.ingest.history.changes import Change, differs, fingerprints, settled
 from engine.ingest.history.current import current, oldest_first
 from engine.ingest.history.ledger import (
     ADDITION,
-    LONG_AGO,
     Addition,
     Ledger,
     files_of,
@@ -141,9 +140,10 @@ def add_export(ledger: Ledger, export: Dataset, *, newest: bool = False, erased:
     behind = not newest and _lags(brought, theirs) > _lags(theirs, brought)
     # A file of corrections holds little else, whereas an old export mostly agrees with what is known.
     newest = newest or bool((found.rows != NEW).all() and news.mean() > 0.5 and not behind)
-    as_of, has_later_reviews = _age(ledger, before.reviews, brought, newest=newest, behind=behind)
+    as_of, has_later_reviews = _age(ledger, before.reviews, brought, newest=newest)
 
-    seen = sightings(number, version, as_of, number)
+    # Of two exports that end on one day, the later addition wins, unless it is behind in replies and updates.
+    seen = sightings(number, version, as_of, -number if behind and not has_later_reviews else number)
     if not newest and not has_later_reviews:  # what has been superseded once does not come back
         earlier = ledger.sightings.sort_values(["as_of", "turn"]).groupby("version")[["as_of", "turn"]].last()
         repeated = version.where(~unseen).fillna(said_before.where(rewritten)).dropna()
@@ -200,13 +200,10 @@ def _lags(one: pd.DataFrame, other: pd.DataFrame) -> int:
     return int(answered) + sum(longer != text and longer.startswith(text) for text, longer in texts)
 
 
-def _age(
-    ledger: Ledger, known: pd.DataFrame, brought: pd.DataFrame, *, newest: bool, behind: bool
-) -> tuple[datetime, bool]:
+def _age(ledger: Ledger, known: pd.DataFrame, brought: pd.DataFrame, *, newest: bool) -> tuple[datetime, bool]:
     """When the export counts as made, and whether it has later reviews than are known.
 
     It is older than what the analysis has if that has later reviews of the same restaurants from the same sites.
-    Where both end on one day, it is older if it is `behind` in replies and updates.
     """
     same_places = known[VENUE_ID].isin(substituted(brought[VENUE_ID], ledger.merges()))
     same_places |= (brought[VENUE_ID] == UNNAMED).any()
@@ -214,6 +211,4 @@ def _age(
     ours, theirs = latest_day(known[DATE][same_places & same_sites]), latest_day(brought[DATE])
     if ours and theirs and theirs < ours and not newest:
         return theirs, False
-    if behind and ours == theirs:
-        return (theirs or LONG_AGO) - timedelta(seconds=1), False
     return max(theirs or ledger.as_of, ledger.as_of), bool(ours and theirs and theirs > ours)
