@@ -23,7 +23,7 @@ def repeated(reviews: pd.DataFrame, parts: np.ndarray, unread_dates: pd.Series) 
     `unread_dates` are the date cells that could not be read: they still tell one visit from another.
     """
     reviews = reviews.assign(**{_UNREAD: unread_dates})
-    again = _same_id(reviews) | _same_row(reviews, parts)
+    again = _older_copies(reviews, parts) | _same_row(reviews, parts)
     if len(reviews) and parts[0] != parts[-1]:
         again[~again] = overlapping(reviews[~again], parts[~again])
     return again
@@ -88,6 +88,18 @@ def _paired(earlier: pd.DataFrame, later: pd.DataFrame) -> list[int]:
 def _site_ids(reviews: pd.DataFrame) -> pd.Series:
     """Review ids, but for short numbers: those may only count the rows, and start again in the next file."""
     return reviews["review_id"].mask(contains(reviews["review_id"], r"^\D{0,4}\d{1,5}$"))
+
+
+def _older_copies(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
+    """Of the rows with one id, all but the newest: that of the file with the latest review, or that with a reply."""
+    again = _same_id(reviews)
+    if again.any() and parts[0] != parts[-1]:
+        age = pd.DataFrame(
+            {"reach": reviews["date"].groupby(parts).transform("max"), "reply": reviews["reply"].notna()}
+        )
+        order = age.reset_index(drop=True).sort_values(["reach", "reply"], ascending=False, kind="stable").index
+        again[order] = _same_id(reviews.iloc[order])
+    return again
 
 
 def _same_id(reviews: pd.DataFrame, parts: np.ndarray | None = None) -> np.ndarray:

@@ -31,6 +31,8 @@ def stars(read, columns, /, **options):
         ("Satisfaction", "0.9 0.45 1", [4.5, 2.25, 5]),
         ("Score", "0,8 0,6 0,2", [4, 3, 1]),
         ("Food Rating", "5 2 4", [5, 2, 4]),
+        ("What is your rating?", "5 2 4", [5, 2, 4]),
+        ("Rating (1 = worst, 5 = best)", "5 2 4", [5, 2, 4]),
         ("Taste", "5 2 4", [5, 2, 4]),
         ("Vendor Service Score", "10 4 8", [5, 2, 4]),
         ("Total", "5 2 4", [5, 2, 4]),

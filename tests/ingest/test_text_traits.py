@@ -33,6 +33,7 @@ def test_googles_form_fills_the_sub_ratings():
     assert list(read["text"].str.rstrip(" …")) == ["Good soup."] * len(forms)
     assert read[["rating_food", "rating_service", "rating_atmosphere"]].to_numpy().tolist() == [[5, 4, 3]] * len(forms)
     assert "Pho, Tea" in read["details"][4]
+    assert texts_of(["Service:  Take out", "Meal type\nLunch"])["text"].isna().all()
 
 
 def test_a_guests_own_words_stay():

@@ -138,3 +138,21 @@ def test_folders_that_are_periods_or_sites_are_of_one_restaurant(save, names):
     files = folders(save, *names, file="Luna.csv")
     assert len(by_name(read_reviews(files))) == 1
     assert by_name(read_reviews(files, venue_from="file")) == {"Luna": 2}
+
+
+def test_of_two_takeouts_the_newer_has_the_say(save):
+    files = [
+        save("a/reviews.json", page(11, range(3))),
+        save("b/reviews.json", page(11, range(4)).replace("FOUR", "TWO")),
+    ]
+    for order in (files, files[::-1]):
+        assert list(read_reviews(order).reviews["rating"]) == [2] * 4
+
+
+def test_a_column_with_one_name_a_file_is_the_restaurant_in_any_language(save):
+    names = ["Pod Lipami", "Stary Młyn"]
+    files = [
+        save(f"{number}.csv", "nazwa_lokalu,rating\n" + "".join(f"{name},{stars}\n" for stars in (5, 2, 4)))
+        for number, name in enumerate(names)
+    ]
+    assert by_name(read_reviews(files)) == dict.fromkeys(names, 3)

@@ -158,7 +158,7 @@ def _reviews_path(documents: list[Record]) -> KeyPath:
     def likeness(path: KeyPath) -> tuple[float, int]:
         fields = sum(bool(meanings[path] & field) for field in _REVIEW_FIELDS)
         last = read_header(path[-1]).meanings if path else frozenset()
-        if path and len(documents) == 1 and not last & {"reply", "response", "other"}:
+        if path and len(documents) == 1 and not last & {"reply", "response", "other", "aspect"}:
             fields += 1  # a lone document is more often a wrapper than a review
         return fields + 3 * (last == {"review"} or last == {"review", "user"}), -len(path)
 

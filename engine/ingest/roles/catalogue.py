@@ -13,7 +13,7 @@ _COST_OF_UNKNOWN_WORD = 0.08
 _COST_OF_STRAY_MEANING = 0.12
 _HARMLESS = frozenset({"data", "original"})  # beside any role
 # A question about one of these does not ask for the overall rating, whatever else it says.
-ASPECTS = frozenset({"food", "service", "atmosphere", "price", "value", "other"})
+ASPECTS = frozenset({"food", "service", "atmosphere", "price", "aspect"})
 
 
 class Role(BaseModel, frozen=True, extra="forbid"):

@@ -227,13 +227,20 @@ def _venue_label(column: Column, scene: Scene) -> float:
         return float(bool(meanings - {"location"}) and column.is_fixed_by(scene.venues, repeats=1))
     venue_like = column.venue_like
     if not meanings & {*_PLACES, "title", "parent"}:
-        return float(column.variety <= 0.6 and venue_like >= 0.3 and column.words <= 6)
+        like_venues = venue_like >= 0.3 or (not meanings and _names_each_file(column))
+        return float(column.variety <= 0.6 and like_venues and column.words <= 6)
     if "user_id" in scene.chosen and column.variety > 0.1 and _names_the_reviewer(column, scene):
         return 0
     reviewer_named = "name" in meanings and "user_name" in scene.chosen
     if column.variety <= (0.9 if reviewer_named else 0.8 if venue_like >= 0.5 else 0.5):
         return 1
     return float("name" in meanings and venue_like >= 0.3 and column.share(_LINK) == 0)
+
+
+def _names_each_file(column: Column) -> bool:
+    """Whether each file has one name of its own throughout, as when a scraper writes a file per branch."""
+    own_names = column.present.nunique() > 1 and column.is_fixed_by(column.files, repeats=4, slips=0)
+    return own_names and column.words >= 2 and column.share(r"\d\d") < 0.5
 
 
 def _names_the_reviewer(column: Column, scene: Scene) -> bool:

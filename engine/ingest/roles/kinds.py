@@ -122,7 +122,7 @@ def kind_of(candidate: Candidate, others: list[Candidate]) -> TableKind:
 def _is_aggregate(column: Column) -> bool:
     """A count, average or rank of reviews: "Number of Reviews", "Average of Rating", "Count"."""
     meanings = column.header.meanings
-    if meanings & {"user", "helpful", "other", "price", "reply"} or column.share(r"^\D{0,2}\d") < 0.5:
+    if meanings & {"user", "helpful", "other", "aspect", "price", "reply"} or column.share(r"^\D{0,2}\d") < 0.5:
         return False
     of_reviews = bool(meanings & {"review", "rating", "vote", "text", "note"})
     counts_them = meanings in ({"review"}, {"vote"}) and column.share(r"^\(?(?:\d[\d,. ]*\d\d|[2-9]\d)\b") > 0.3

@@ -7,7 +7,9 @@ from engine.ingest.roles.catalogue import ROLES, VAGUE
 from engine.ingest.roles.evidence import TESTS, Column, Scene, is_verdict
 from engine.ingest.values.ratings import VERDICT_MEANINGS
 
-_NOT_A_GUESTS = frozenset({"count", "total", "average", "rank", "other", "reply", "price", "value", "id", "date"})
+_NOT_A_GUESTS = frozenset(
+    {"count", "total", "average", "rank", "other", "aspect", "reply", "price", "value", "id", "date"}
+)
 _RATED = frozenset({"rating", "note", "overall"})
 
 

@@ -14,7 +14,7 @@ def resembles(column: Column, scene: Scene) -> Resemblance | None:
     meanings = column.header.meanings
     if column.present.empty or meanings & _ABOUT_SOMETHING_ELSE or column.words > 8:
         return None
-    named_date = meanings & {"date", "published"} and not column.header.question and not meanings & {"other"}
+    named_date = meanings & {"date", "published"} and not column.header.question and not meanings & {"other", "aspect"}
     if named_date and column.share(_TIME_OF_DAY) < 0.5 and column.share(r"^\d{1,3}$") < 0.5:
         return "date"
     if column.share(_DATED) > 0.8 and TESTS["date" if column.share(_EPOCH) == 1 else "written_date"](column, scene):

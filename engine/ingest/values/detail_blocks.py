@@ -47,6 +47,7 @@ def split_details(text: str) -> Split:
         set_off = not text[:stop].strip() or text[:stop].endswith(("\n", "  "))
         # A guest who writes "Recommended dishes: pho" does so in a sentence, or at least with one space.
         googles = label[1] in _WORDS["telling"] and set_off and label[0][-2:] != ": "
+        googles = googles or (label[1] in _ROLES and not score and set_off)  # "Service: Dine in"
         sure = sure or googles or telling > 1 or len(scores) > 1 or bool(scores and (set_off or telling))
         start = stop if sure else start
     if not sure or _OWN_SCORE.search(text[max(0, start - 80) : start]):
