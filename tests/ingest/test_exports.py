@@ -17,7 +17,7 @@ def test_an_export_gives_the_expected_figures(case):
     expected = json.loads((EXPORTS / case / "expected.json").read_bytes())
     if "refused" in expected:
         with pytest.raises(UserError, match=expected["refused"]):
-            read_reviews(EXPORTS / case)
+            read_reviews([EXPORTS / case / file for file in expected["reviews_files"]])
         return
     dataset = read_reviews(EXPORTS / case)  # the venue table is recognised, and expected.json passed over
     found = summarise(dataset).model_dump(mode="json")

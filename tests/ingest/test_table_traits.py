@@ -162,3 +162,9 @@ def test_the_encoding_is_reported_and_can_be_given(read):
     for name in ("klingon", "base64"):
         with pytest.raises(UserError, match=f'encoding: "{name}" is not known'):
             read(content, encoding=name)
+
+
+def test_one_accent_in_a_windows_file_is_read_or_asked_about_but_never_garbled(read):
+    assert read("guest,stars\nZoë,5\n".encode("cp1252")).reviews["user_id"][0] == "Zoë"
+    with pytest.raises(Question, match="--encoding cp1252"):
+        read(("restaurant,stars\n" + "Café Luna,4\nHeron,5\n" * 9).encode("cp1252"))

@@ -34,7 +34,7 @@ ENCODINGS = {
     "cp949": "Korean",
 }
 _UNICODE = ["ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32"]
-_LEAST_CONFIDENCE = 0.02
+_LEAST_CONFIDENCE = 0.05
 _CHUNK_BYTES = 1 << 20
 
 
@@ -56,12 +56,13 @@ def encoding_of(name: str, data: bytes) -> str | None:
     found = chardet.detect(
         data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=[*ENCODINGS, *_UNICODE]
     )
-    if found["encoding"] and found["confidence"] < _LEAST_CONFIDENCE:
+    # Windows-1252 is safe to take on little evidence: if the file is UTF-8 after all, ftfy restores it.
+    if found["encoding"] not in (None, "Windows-1252") and found["confidence"] < _LEAST_CONFIDENCE:
         raise Question(
             f"Which encoding does {name} have?",
-            reason=f"The encoding of {name} cannot be told. It may be UTF-8 with a damaged character.",
-            advice="Give --encoding utf-8, or the one that it was saved with (encoding in Python).",
-            answers={ENCODINGS["utf-8"]: {"encoding": "utf-8"}},
+            reason=f"The encoding of {name} cannot be told. It has few letters to go by, or a damaged character.",
+            advice="Give --encoding utf-8, --encoding cp1252 or the one that it was saved with (encoding in Python).",
+            answers={ENCODINGS[name]: {"encoding": name} for name in ("utf-8", "cp1252")},
         )
     return found["encoding"]
 

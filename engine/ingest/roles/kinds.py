@@ -42,7 +42,8 @@ class Candidate:
         reviews = self.as_reviews
         text, rating = (reviews.columns.get(role) for role in ("text", "rating"))
         like_a_review = rating.share(r"^(?:\D.*|\d(?:\D.*)?|10)$") if rating else text and text.words >= 3
-        one_row_a_file = len(self.layout.cells) == len(self.layout.modified) and not like_a_review
+        sums_up = self.has_aggregates and not (text and text.words >= 3 and reviews.has_named("text"))
+        one_row_a_file = len(self.layout.cells) == len(self.layout.modified) and (sums_up or not like_a_review)
         by_a_guest = reviews.has_named("user_id", "user_name", "review_id")
         written = reviews.has_named("text") and (reviews.has("rating", "date") or not self.could_be_venues)
         return one_row_a_file or (self.has_aggregates and not by_a_guest and not written and not self.vouched_for)

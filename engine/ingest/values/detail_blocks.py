@@ -17,7 +17,7 @@ def _either(labels: list[str]) -> str:
 
 
 _SCORED, _TELLING = _either([*_ROLES]), _either(_WORDS["telling"])
-HAS_DETAILS = rf"(?:{_SCORED}) ?[:：]\s*[1-5]|{_TELLING}"
+HAS_DETAILS = rf"(?:{_SCORED})(?: ?[:：]\s*[1-5]|:  |\n)|{_TELLING}"
 _LABEL = re.compile(rf"({_either([*_ROLES, *_WORDS['telling'], *_WORDS['others']])})(?: ?[:：]\s*|\s*\n|\s\s+)")
 _SCORE = re.compile(r"([1-5])(?:[.,]0)?(?: ?/ ?5)?")
 _OWN_SCORE = re.compile(r": ?\d(?:\.\d)?/5[^\n:]*\s*$")  # "Music: 5/5" just before: the list is the guest's
