@@ -15,11 +15,12 @@ EXPORTS = Path(__file__).with_name("exports")
 @pytest.mark.parametrize("case", sorted(path.parent.name for path in EXPORTS.glob("*/expected.json")))
 def test_an_export_gives_the_expected_figures(case):
     expected = json.loads((EXPORTS / case / "expected.json").read_bytes())
+    files = sorted(path for path in (EXPORTS / case).iterdir() if path.name != "expected.json")
     if "refused" in expected:
         with pytest.raises(UserError, match=expected["refused"]):
-            read_reviews([EXPORTS / case / file for file in expected["reviews_files"]])
+            read_reviews(files)
         return
-    dataset = read_reviews(EXPORTS / case)  # the venue table is recognised, and expected.json passed over
+    dataset = read_reviews(files)  # the venue table is recognised among them
     found = summarise(dataset).model_dump(mode="json")
 
     for figure in ("reviews", "with_text", "with_rating", "mean_rating", "reviewers", "venues"):

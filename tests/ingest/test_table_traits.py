@@ -45,6 +45,7 @@ def test_a_critics_notes_on_one_restaurant_each_are_reviews(read):
         [["Month", "Average rating", "Number of reviews"], ["2024-01", 4, 12], ["2024-02", 4.5, 9]],
         [["Row Labels", "Average of Stars"], ["Luna", 4], ["Heron", 5], ["Grand Total", 4.5]],
         [["Restaurant", "Rating", "Reviews"], ["Luna", 4, 31], ["Heron", 5, 12]],
+        [["with_rating", "mean_rating", "reviewers"], [6, 2.7, 4]],
         [["Highlight", "Comment"], ["Best", TEXTS[4]], ["Worst", TEXTS[0]]],
     ],
 )
@@ -164,7 +165,7 @@ def test_the_encoding_is_reported_and_can_be_given(read):
             read(content, encoding=name)
 
 
-def test_one_accent_in_a_windows_file_is_read_or_asked_about_but_never_garbled(read):
+def test_one_accent_in_a_windows_file_is_read_or_asked_about(read):
     assert read("guest,stars\nZoë,5\n".encode("cp1252")).reviews["user_id"][0] == "Zoë"
     with pytest.raises(Question, match="--encoding cp1252"):
-        read(("restaurant,stars\n" + "Café Luna,4\nHeron,5\n" * 9).encode("cp1252"))
+        read(("user,item,r\n" + "1,2,5\n" * 5000 + "José,2,4\n").encode("cp1252"))

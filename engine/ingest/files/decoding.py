@@ -34,7 +34,7 @@ ENCODINGS = {
     "cp949": "Korean",
 }
 _UNICODE = ["ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32"]
-_LEAST_CONFIDENCE = 0.05
+_LEAST_CONFIDENCE = 0.02
 _CHUNK_BYTES = 1 << 20
 
 
