@@ -60,7 +60,7 @@ def related() -> None:
     pair = closest_pair(table, session.ask(prevalence)["reviews"].max())
     with panel(
         f"“{plain(pair[0])}” goes most with “{plain(pair[1])}”" if pair else "No two topics clearly go together",
-        "Correlation between topics' shares of a review. Related topics are side by side.",
+        "Rank correlation between topics' shares of a review. Related topics are side by side.",
         help="A review's shares add up to one, so unrelated topics come out slightly below zero.",
     ):
         chart(figures.correlation_map(table), "Correlations between topics")

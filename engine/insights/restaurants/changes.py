@@ -40,12 +40,12 @@ def latest_changes(source: Source) -> Changes:
     """
     now, alone = clock(source), source.query("SELECT count(DISTINCT venue_id) = 1 FROM reviews").iloc[0, 0]
     tried = [now.compare(), *[now.compare(_SLOW_MONTHS)] * bool(alone)] if now else []
-    found = [changes(source, periods, LEVEL / len(tried)) for periods in tried if periods]
+    found = [changes(source, periods, LEVEL / 2 / len(tried)) for periods in tried if periods]
     nothing = Changes(pd.DataFrame({"venue_id": [], "worse": [], "stars_moved": []}, dtype=bool), 0)
     return next((each for each in found if len(each.moves)), found[0] if found else nothing)
 
 
-def changes(source: Source, periods: Comparison, level: float = LEVEL) -> Changes:
+def changes(source: Source, periods: Comparison, level: float = LEVEL / 2) -> Changes:
     """`level` is the share of false alarms that is allowed for the stars, and again for the themes."""
     stars, themes = _stars(source, periods), _complaints(source, periods)
     stars["stars_moved"] = discoveries(stars["p"], level) & ((stars["after"] - stars["before"]).abs() >= SMALLEST_MOVE)

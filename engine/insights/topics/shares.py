@@ -182,7 +182,10 @@ def venue_shares(source: Source) -> pd.DataFrame:
 
 
 def correlations(source: Source) -> pd.DataFrame:
-    """The correlation of every two groups' shares across reviews, labelled by name, with related groups adjacent."""
+    """The rank correlation of every two groups' shares across reviews, by name, with related groups adjacent.
+
+    Shares are skewed, so a plain correlation passes its test too often.
+    """
     from scipy.cluster.hierarchy import leaves_list, linkage
 
     groups = topic_groups(source)
@@ -191,7 +194,7 @@ def correlations(source: Source) -> pd.DataFrame:
         f"SELECT {columns} FROM review_topics SEMI JOIN kept USING (row) ORDER BY hash(row) LIMIT $most",
         most=CORRELATED_REVIEWS,
     )
-    table = shares.set_axis([group.name for group in groups], axis="columns").corr().fillna(0)
+    table = shares.set_axis([group.name for group in groups], axis="columns").rank().corr().fillna(0)
     order = leaves_list(linkage(table, "average", optimal_ordering=True)) if len(table) > 2 else range(len(table))
     return table.iloc[order, order]
 
