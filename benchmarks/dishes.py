@@ -1,4 +1,4 @@
-"""Accuracy and speed of the dish recogniser, as Markdown tables.
+"""Accuracy and speed of finding dishes, as Markdown tables.
 
     python benchmarks/dishes.py DATA
 
@@ -16,16 +16,14 @@ from markdown_tables import Table, print_tables
 
 import engine
 from engine.analysis.stage_list import STAGES
-from engine.food.api import find_foods
+from engine.food.api import find_foods, read_dishes
 from engine.food.discovery import discover
 from engine.food.matching import FoodMatcher, listed_matcher
-from engine.food.settings import FoodSettings
 from engine.food.vocabulary import Role, listed_forms
-from engine.text.tokens import tokenize
+from engine.food.votes import Votes
 
 GENERIC = {"food", "foods", "meal", "meals", "dish", "dishes", "menu", "drink", "drinks", "portions", "lunch", "dinner"}
 TIMED = ("tokens", "reader", "food")
-VARIANTS = {"Vocabulary alone": FoodSettings(recogniser_words=0), "With the recogniser": FoodSettings()}
 
 
 def labelled(data: Path, name: str) -> list[dict]:
@@ -33,48 +31,44 @@ def labelled(data: Path, name: str) -> list[dict]:
     return [json.loads(line) for line in lines]
 
 
-def overlaps(rows: list[dict], settings: FoodSettings) -> tuple[pd.DataFrame, int, int]:
+def overlaps(rows: list[dict]) -> tuple[pd.DataFrame, int, int]:
     """The pairs of a labelled and a found span that touch, and how many spans there are of each kind."""
     spans = [(i, *span[:2], *(span[2:] or [""])) for i, row in enumerate(rows) for span in row["spans"]]
     spans = [span for span in spans if rows[span[0]]["text"][span[1] : span[2]].lower() not in GENERIC]
     gold = pd.DataFrame(spans, columns=["text_index", "first", "stop", "polarity"])
     gold = gold.drop_duplicates(["text_index", "first", "stop"], keep="last").reset_index(names="gold")
-    found = find_foods([row["text"] for row in rows], settings=settings).reset_index(names="found")
+    found = find_foods([row["text"] for row in rows]).reset_index(names="found")
     return gold.merge(found).query("start < stop and first < end"), len(gold), len(found)
 
 
 def names(data: Path) -> Table:
     """Every food mention in Yelp reviews"""
-    sets = {"yelp_train, held-out quarter": labelled(data, "yelp_train")[::4], "yelp_test": labelled(data, "yelp_test")}
-    for name, rows in sets.items():
-        for variant, settings in VARIANTS.items():
-            pairs, n_gold, n_found = overlaps(rows, settings)
-            precision, recall = pairs["found"].nunique() / n_found, pairs["gold"].nunique() / n_gold
-            exact = 2 * len(pairs.query("start == first and end == stop")) / (n_gold + n_found)
-            scores = {"Exact F1": exact, "Overlap F1": 2 * precision * recall / (precision + recall)}
-            yield {"Set": name, "Method": variant, **scores, "Precision": precision, "Recall": recall}
+    for name in ("yelp_train", "yelp_test"):
+        pairs, n_gold, n_found = overlaps(labelled(data, name))
+        precision, recall = pairs["found"].nunique() / n_found, pairs["gold"].nunique() / n_gold
+        exact = 2 * len(pairs.query("start == first and end == stop")) / (n_gold + n_found)
+        scores = {"Exact F1": exact, "Overlap F1": 2 * precision * recall / (precision + recall)}
+        yield {"Set": name, **scores, "Precision": precision, "Recall": recall}
 
 
 def targets(data: Path) -> Table:
     """SemEval-2016's food and drink opinion targets"""
-    for name in ("semeval2016_train", "semeval2016_test"):
-        for variant, settings in VARIANTS.items():
-            pairs, n_gold, _ = overlaps(labelled(data, name), settings)
-            judged = pairs.drop_duplicates("gold").query("polarity != 'neutral'")
-            right = ((judged["sentiment"] >= 0) == (judged["polarity"] == "positive")).groupby(judged["polarity"])
-            scores = {"Found": pairs["gold"].nunique() / n_gold, "Polarity, balanced": right.mean().mean()}
-            yield {"Set": name, "Method": variant, **scores}
+    for name in ("semeval2016_train", "semeval2016_test", "semeval2016_fr_test", "semeval2016_es_test"):
+        pairs, n_gold, _ = overlaps(labelled(data, name))
+        judged = pairs.drop_duplicates("gold").query("polarity in ('positive', 'negative')")
+        right = ((judged["sentiment"] >= 0) == (judged["polarity"] == "positive")).groupby(judged["polarity"])
+        yield {"Set": name, "Found": pairs["gold"].nunique() / n_gold, "Polarity, balanced": right.mean().mean()}
 
 
 def rediscovery(data: Path) -> Table:
-    """Listed one-word dishes, taken out of the vocabulary and looked for in reviews that training never saw"""
-    tokens = tokenize(pd.read_parquet(data / "reviews" / "phoenix_core" / "reviews.parquet")["text"])
+    """Listed one-word dishes, taken out of the vocabulary and looked for in phoenix_core"""
+    tokens, reading, _ = read_dishes(pd.read_parquet(data / "reviews" / "phoenix_core" / "reviews.parquet")["text"])
     units = listed_matcher().units(tokens)
     counts = Counter(listed_forms()[form].entry for form in units.phrase)
     rare = sorted(entry for entry, n in counts.items() if n <= 200 and entry.role == Role.DISH and entry.name.isalpha())
     hidden = set(rare[::2])
     matcher = FoodMatcher([form for form in listed_forms() if form.entry not in hidden])
-    learned = discover(tokens, matcher, max_words=FoodSettings().recogniser_words)
+    learned = discover(tokens, Votes.of(tokens, reading), matcher)
     spellings = {spelling for entry in learned for spelling in entry.spellings}
     for low, high in ((1, 2), (3, 9), (10, 200)):
         group = [entry for entry in hidden if low <= counts[entry] <= high]
@@ -83,7 +77,7 @@ def rediscovery(data: Path) -> Table:
 
 
 def speed(data: Path) -> Table:
-    """Dishes, sentiment and themes over yelp, on all cores, with tokenising, fitting and importing spaCy"""
+    """Dishes over yelp, on all cores, with tokenising, reading and fitting"""
     folder = data / "reviews" / "yelp"
     dataset = engine.read_reviews([folder / "reviews.parquet"], venues=folder / "venues.parquet")
     skip = [name for name in STAGES if name not in ("screening", *TIMED)]
@@ -96,4 +90,4 @@ def speed(data: Path) -> Table:
 
 
 if __name__ == "__main__":
-    print_tables(__doc__, speed, names, targets, rediscovery)  # speed first, while the workers have imported nothing
+    print_tables(__doc__, names, targets, rediscovery, speed)
