@@ -11,7 +11,7 @@ from engine.food.matching import covered
 from engine.reader.dishes import DishReading
 from engine.text.tokens import Tokens
 
-FAULTED = 0.28  # faults are rare, so the reader underrates them; chosen on its development labels
+FAULTED = 0.3  # faults are rare, so the reader underrates them; chosen on its development labels
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,7 +69,7 @@ def build_dataset(upload: Upload, plans: list[Plan], options: ReadOptions) -> Da
     again = repeated(reviews, rows["part"].to_numpy()[usable], rows["unread_date"][usable])
     rows.loc[reviews.index[again], "reason"] = DUPLICATE
     reviews = with_types((reviews[~again] if again.any() else reviews).reset_index(drop=True), REVIEW_TYPES)
-    reviews["language"] = detect_languages(reviews["text"])
+    reviews["language"] = detect_languages(reviews["text"].fillna(reviews["headline"]))
 
     kept = rows[rows["reason"].isna()]
     reasons = [of_layout.set_axis(range(len(of_layout))) for _, of_layout in rows.groupby("reading")["reason"]]

@@ -5,8 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from engine.columns import ANALYSED_LANGUAGES
-
 DateOrder = Literal["day-first", "month-first", "year-first"]
 Resemblance = Literal["date", "rating", "restaurant"]
 TableKind = Literal["reviews", "venues", "ignored"]
@@ -55,7 +53,7 @@ class Report(BaseModel):
     """Every row of the review files is counted once: `rows == kept + duplicates + set_aside`.
 
     `export_date` is the day that relative dates count from; it is None when no date is relative.
-    `languages` counts the kept reviews that have text, by ISO 639-1 code.
+    `languages` counts the kept reviews that have a text or a headline, by ISO 639-1 code.
     `same_venues` maps the id of each venue that was merged away to the id it now has.
     """
 
@@ -69,8 +67,3 @@ class Report(BaseModel):
     languages: dict[str, int] = {}
     same_venues: dict[str, str] = {}
     notes: list[str] = []
-
-    @property
-    def other_languages(self) -> dict[str, int]:
-        """The reviews that count in the ratings but are left out of the text models."""
-        return {code: count for code, count in self.languages.items() if code not in ANALYSED_LANGUAGES}

@@ -11,7 +11,7 @@ SECOND_COVER = 0.75  # of the first subject's cover, for a second one to join th
 TONE_MARGIN = 0.1  # stars below the average from which a topic is a complaint
 WEIGHT_POWER = 0.35  # a specific subject beats a general one that covers a little more
 MAX_LENGTH = 40
-FALLBACK_WORDS = 3
+FALLBACK_WORDS, GLOSSED_AMONG = 3, 10
 MIN_FOCUS = 0.2  # of a topic's probability, on its ten top words, for it to be about something
 CATCH_ALL = "Other remarks"
 
@@ -19,7 +19,8 @@ CATCH_ALL = "Other remarks"
 def name_topics(topic_word: np.ndarray, vocabulary: Vocabulary, star_gaps: np.ndarray) -> list[str]:
     """Distinct names for the rows of `topic_word` (K, V). `star_gaps` (K,) is each topic's stars less the average.
 
-    A topic that no subject fits is named by its own words, unless it only gathers what the others leave.
+    A topic that no subject fits is named by its own words, or their English glosses, unless it only gathers what the
+    others leave.
     """
     exclusivity = topic_word / topic_word.sum(axis=0)
     telling = topic_word * np.sqrt(exclusivity)
@@ -28,9 +29,12 @@ def name_topics(topic_word: np.ndarray, vocabulary: Vocabulary, star_gaps: np.nd
     cover[cover < cover.max(axis=0)] = 0  # a subject names only the topic that it fits best
 
     diffuse = np.sort(topic_word, axis=1)[:, -10:].sum(axis=1) < MIN_FOCUS
+    gloss_of = {term: cue for cue, terms in vocabulary.glosses.items() for term in terms}
     names: list[str] = []
-    for topic, words in enumerate(top_words(telling, FALLBACK_WORDS)):
-        quoted = "“" + ", ".join(vocabulary.terms[word] for word in words) + "”"
+    for topic, words in enumerate(top_words(telling, GLOSSED_AMONG)):
+        glossed = list(dict.fromkeys(gloss_of[word] for word in words if word in gloss_of))
+        shown = glossed if len(glossed) > 1 else [vocabulary.terms[word] for word in words]
+        quoted = "“" + ", ".join(shown[:FALLBACK_WORDS]) + "”"
         choices = (
             _by_subject(cover[topic], star_gaps[topic]),
             CATCH_ALL if diffuse[topic] else "",

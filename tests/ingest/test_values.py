@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import engine
 from engine.ingest.languages import detect_languages
 from engine.ingest.values.numbers import parse_counts, parse_positions, typed
 from engine.ingest.values.prices import parse_prices
@@ -165,6 +166,13 @@ def test_a_short_text_takes_the_language_of_its_file_unless_it_is_clearly_anothe
         "ko",
         "en",
     ]
+
+
+def test_a_review_with_only_a_headline_has_a_language(tmp_path):
+    (tmp_path / "r.csv").write_text(
+        "rating,title,text\n5,Top,Le service était très rapide\n1,Décevant,\n4,,\n", "utf-8"
+    )
+    assert engine.read_reviews(tmp_path / "r.csv").reviews["language"].fillna("").tolist() == ["fr", "fr", ""]
 
 
 def test_emoji_go_with_the_language_of_the_file():
