@@ -17,11 +17,12 @@ from engine.food import edits as dish_edits
 from engine.food.context import Indices, Mask
 from engine.food.discovery import discover
 from engine.food.edits import DishEdits
-from engine.food.matching import FoodMatcher, covered, listed_matcher
+from engine.food.matching import FoodMatcher, Mentions, covered, listed_matcher
 from engine.food.naming import Dish
 from engine.food.restaurant_names import in_restaurant_name, restaurant_names
 from engine.food.spelling import is_chinese, tidy
 from engine.food.unlisted import UnlistedDishes
+from engine.food.unmatched import unmatched_names
 from engine.food.vocabulary import CUES, FOODS, Entry, Role, forms_of, listed_forms
 from engine.food.votes import Votes, dish_sentiment
 from engine.reader.dishes import DishReading
@@ -184,15 +185,16 @@ class FoodModel:
         """A `Dish` in `dish`, at the tokens `first` to `after` and the characters `start` to `stop`."""
         tokens, taken = texts.tokens, self._in_restaurant_name(texts.tokens)
         if not code:
-            found = _matched(tokens, self.matcher, taken)
+            votes, found = Votes.of(tokens, texts.reading), _table(tokens, self.matcher.find(tokens, taken))
             first, after = found["first"].to_numpy(), found["after"].to_numpy()
             least = np.where(context.beside_a_name(tokens, first, after), DOUBTED_BESIDE_A_NAME, DOUBTED)
-            believed = Votes.of(tokens, texts.reading).strongest(first, after) >= least
+            believed = votes.strongest(first, after) >= least
             # The reader was taught that "Thai food" is no dish, and knows nothing of what the analyst added.
             trusted = {form.entry.name for form in self._added_matcher.forms}
             exempt = [dish.role == Role.COURSE or dish.name in trusted for dish in found["dish"]]
-            return found[believed | np.array(exempt, bool)]
-        added = _matched(tokens, self._added_matcher, taken)
+            others = unmatched_names(tokens, votes, self.matcher, taken | covered(len(tokens), first, after))
+            return pd.concat([found[believed | np.array(exempt, bool)], _table(tokens, others)], ignore_index=True)
+        added = _table(tokens, self._added_matcher.find(tokens, taken))
         taken |= covered(len(tokens), added["first"].to_numpy(), added["after"].to_numpy())
         known = self.unlisted.get(code) or UnlistedDishes(code)
         found = known.spans(tokens, texts.reading, taken)
@@ -212,8 +214,7 @@ _NO_MENTIONS = pd.DataFrame(columns=["text_index", "start", "stop", *_NAME_COLUM
 )
 
 
-def _matched(tokens: Tokens, matcher: FoodMatcher, taken: Mask) -> pd.DataFrame:
-    found = matcher.find(tokens, taken)
+def _table(tokens: Tokens, found: Mentions) -> pd.DataFrame:
     places = {"start": tokens.starts[found.first], "stop": tokens.ends[found.stop - 1]}
     dishes = pd.Series([found.dishes[dish] for dish in found.dish.tolist()], dtype=object)
     return pd.DataFrame({"first": found.first, "after": found.stop, **places, "dish": dishes})
