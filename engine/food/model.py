@@ -127,7 +127,8 @@ class FoodModel:
         if len(self._added) == len(self.edits) or mentions.empty:
             return mentions
         which, names = pd.MultiIndex.from_frame(mentions[["dish", "family", "role"]]).factorize()
-        dishes = dish_edits.corrected([Dish(*name[:2], Role(name[2])) for name in names], self.edits, self.matcher)
+        found = [Dish(name, family, Role(role)) for name, family, role in names]
+        dishes = dish_edits.corrected(found, self.edits, self.matcher)
         rows = [(dish.name, dish.family, dish.kind, dish.role.value) if dish else (None,) * 4 for dish in dishes]
         named = pd.DataFrame(rows, columns=_NAME_COLUMNS, dtype="str").take(which).set_index(mentions.index)
         return mentions.assign(**named).dropna(subset="dish", ignore_index=True)

@@ -24,7 +24,7 @@ def new_words(tokens: Tokens, votes: Votes, matcher: FoodMatcher, venue_words: C
     unknown = _unknown(tokens, matcher)
 
     def total(values: NDArray[np.generic]) -> NDArray[np.float64]:
-        return np.bincount(tokens.ids[unknown], values[unknown], len(tokens.vocabulary))
+        return np.bincount(tokens.ids[unknown], values[unknown], len(tokens.vocabulary)).astype(np.float64)
 
     uses = total(unknown)
     per_use = 1 / np.maximum(uses, 1)

@@ -108,7 +108,7 @@ class Vocabulary:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"others": [cls.from_dict(other) for other in stored.get("others", [])]})
+        return replace(cls(**stored), others=[cls.from_dict(other) for other in stored.get("others", [])])
 
     @classmethod
     def shared_by(cls, vocabularies: Sequence["Vocabulary"]) -> Self:

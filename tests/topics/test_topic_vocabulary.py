@@ -144,8 +144,8 @@ def test_another_language_has_its_own_stop_words_negations_and_english_cues():
 
 
 def test_a_topic_without_a_subject_is_named_by_the_glosses_of_its_words():
-    vocabulary = Vocabulary(["ambil", "duduk", "kursi"], {}, [], {}, "id", {"sitting": [1], "stool": [2]})
-    assert name_topics(np.array([[0.5, 0.3, 0.2]]), vocabulary, np.zeros(1)) == ["“sitting, stool”"]
+    vocabulary = Vocabulary(["ambil", "duduk", "tangga"], {}, [], {}, "id", {"fetch": [0], "ladder": [2]})
+    assert name_topics(np.array([[0.5, 0.3, 0.2]]), vocabulary, np.zeros(1)) == ["“fetch, ladder”"]
 
 
 def test_mixed_languages_are_counted_in_the_same_terms():
