@@ -14,6 +14,7 @@ from engine.analysis import additions, archive
 from engine.analysis.batches import ROWS
 from engine.analysis.storage import table_path
 from engine.clock import clock
+from engine.insights.restaurants.changes import latest_changes
 
 NAME, ID, WORD = "Zebediah Quillfeather", "zq-77310", "zxqflorbish"
 ANGRY = "Nobody came back to our table and the soup was cold."
@@ -130,7 +131,8 @@ def test_an_erased_reviewer_is_in_no_file_and_stays_out(reviews, export, tmp_pat
 
 
 def test_a_mistyped_year_moves_neither_today_nor_the_alerts(stored):
-    analysis = stored("slipping", "stray_2062")
-    assert clock(analysis).today == clock(stored("slipping", folder="without")).today
+    analysis, without = stored("slipping", "stray_2062"), stored("slipping", folder="without")
+    assert clock(analysis).today == clock(without).today
+    assert [latest_changes(each).moves["venue_id"].tolist() for each in (analysis, without)] == [["Olive Tree"]] * 2
     assert analysis.table("reviews").iloc[-1][["user_id", "date"]].isna().tolist() == [False, True]
     assert "2062-06-01" in analysis.report.notes[-1]
