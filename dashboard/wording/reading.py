@@ -9,7 +9,7 @@ from engine.ingest.report import LayoutReport, Report
 
 _LANGUAGES_NAMED = 5
 _FILES_NAMED = 3
-_SHORT_SCALES = {
+_SHORT_SCALES: dict[float | None, str] = {
     1: "runs up to 1. A yes counts as 5 stars, a no as 1, and a share such as 80% as 4",
     2: "runs from 0 to 2, which count as 1, 3 and 5 stars",
 }

@@ -38,7 +38,7 @@ def _edge_rows(layout: Layout, count: int) -> pd.Index:
 
 def _header_rows(plan: Plan, reviews: pd.DataFrame) -> pd.Series:
     """The header again, where files were pasted together, or more rows of it, as survey tools write."""
-    roles = [role for role in ("rating", "text") if role in plan.roles] or [*plan.roles]
+    roles = [role for role in plan.roles if role in ("rating", "text")] or [*plan.roles]
     again = plan.cells(roles[0]) == plan.roles[roles[0]]
     for role in roles[1:] if again.any() else []:
         again &= plan.cells(role) == plan.roles[role]

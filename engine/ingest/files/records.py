@@ -58,7 +58,8 @@ def _parse(name: str, text: str) -> tuple[list[Record], list[int], list[BrokenRo
         return _one_after_another(text)
     except json.JSONDecodeError as error:
         problem = UserError(f"{name} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}.")
-    records, lines = [], []
+    records: list[Record] = []
+    lines: list[int] = []
     broken: list[BrokenRow] = []
     for line, content in enumerate(text.split("\n"), 1):
         try:
