@@ -62,7 +62,8 @@ def targets(data: Path) -> Table:
 
 def rediscovery(data: Path) -> Table:
     """Listed one-word dishes, taken out of the vocabulary and looked for in phoenix_core"""
-    tokens, reading, _ = read_dishes(pd.read_parquet(data / "reviews" / "phoenix_core" / "reviews.parquet")["text"])
+    reviews = pd.read_parquet(data / "reviews" / "phoenix_core" / "reviews.parquet").query("split == 'train'")
+    tokens, reading, _ = read_dishes(reviews["text"].dropna().sample(20_000, random_state=0))
     units = listed_matcher().units(tokens)
     counts = Counter(listed_forms()[form].entry for form in units.phrase)
     rare = sorted(entry for entry, n in counts.items() if n <= 200 and entry.role == Role.DISH and entry.name.isalpha())
