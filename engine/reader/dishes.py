@@ -51,7 +51,7 @@ class DishReading:
         return np.column_stack([negative, (1 - negative - positive).clip(0), positive])
 
     def _probabilities(self, name: str) -> NDArray[np.float32]:
-        return self._flat(name).astype(np.float32) / _STEPS
+        return self._flat(name).astype(np.float32) / np.float32(_STEPS)
 
     def _flat(self, name: str) -> NDArray[Any]:
         return self.table[name].combine_chunks().flatten().to_numpy()

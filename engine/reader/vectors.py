@@ -36,7 +36,7 @@ class SentenceVectors:
         vectors = np.empty((len(wanted), VECTOR_SIZE), np.float32)
         for number in np.unique(parts):
             vectors[parts == number] = self._part(number)[wanted[parts == number] - self._firsts[number]]
-        return vectors / VECTOR_SCALE
+        return vectors / np.float32(VECTOR_SCALE)
 
     def similarities(self, query: NDArray[np.float32]) -> NDArray[np.float32]:
         """(n_sentences,): each sentence's cosine with a unit vector."""

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
-from sentencepiece import sentencepiece_model_pb2
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from engine.reader.pieces import LEVELS, PIECES_FILE, VECTORS_FILE
 
@@ -32,7 +32,7 @@ def weights() -> dict[str, torch.Tensor]:
 
 
 def write_vocabulary(folder: Path) -> None:
-    model = sentencepiece_model_pb2.ModelProto.FromString((_download() / _PIECES).read_bytes())
+    model = ModelProto.FromString((_download() / _PIECES).read_bytes())
     kept = [index for index, piece in enumerate(model.pieces) if not _RARE_SCRIPT.search(piece.piece)]
     pieces = [model.pieces[index] for index in kept]
     del model.pieces[:]

@@ -1,7 +1,7 @@
 """Sentences as pieces, with what a network should say of them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -47,7 +47,8 @@ def join(parts: Sequence[Examples]) -> Examples:
 def take(examples: Examples, bounds: NDArray[np.int64], sentences: NDArray[np.int64]) -> Examples:
     """Sentences of one length. The arrays with a row per piece gain a first axis, for the sentence."""
     grid = piece_grid(bounds, sentences)
-    return Examples(*(array[sentences if at < _PER_SENTENCE else grid] for at, array in enumerate(examples)))
+    arrays: Sequence[NDArray[Any]] = examples
+    return Examples(*(array[sentences if at < _PER_SENTENCE else grid] for at, array in enumerate(arrays)))
 
 
 def blank(lengths: NDArray[np.int64], ids: NDArray[np.int32], capitalised: NDArray[np.bool_]) -> Examples:
