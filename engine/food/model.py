@@ -24,8 +24,9 @@ from engine.food.spelling import is_chinese, tidy
 from engine.food.unlisted import UnlistedDishes
 from engine.food.unmatched import unmatched_names
 from engine.food.vocabulary import CUES, FOODS, Entry, Role, forms_of, listed_forms
-from engine.food.votes import Votes, dish_sentiment
+from engine.food.votes import Votes
 from engine.reader.dishes import DishReading
+from engine.reader.reading import span_sentiment
 from engine.text.lang import LISTED_LANGUAGES, language
 from engine.text.phrases import PhraseMatcher
 from engine.text.tokens import Tokens, tokenize
@@ -117,7 +118,7 @@ class FoodModel:
                 columns = {
                     "text_index": chosen[part.tokens.text_index[first]],
                     **dict(zip(_NAME_COLUMNS, zip(*names, strict=True), strict=True)),
-                    "sentiment": dish_sentiment(part.reading, first, after),
+                    "sentiment": span_sentiment(part.reading.token_opinions, first, after),
                 }
                 parts.append(found.assign(**columns)[_NO_MENTIONS.columns].astype(_NO_MENTIONS.dtypes))
         return pd.concat(parts).sort_values(["text_index", "start"], ignore_index=True)

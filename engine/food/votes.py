@@ -11,8 +11,6 @@ from engine.food.matching import covered
 from engine.reader.dishes import DishReading
 from engine.text.tokens import Tokens
 
-FAULTED = 0.3  # faults are rare, so the reader underrates them; chosen on its development labels
-
 
 @dataclass(frozen=True, eq=False)
 class Votes:
@@ -40,11 +38,3 @@ class Votes:
     def strongest(self, first: Indices, stop: Indices) -> NDArray[np.float32]:
         """The highest probability in each span of tokens."""
         return np.maximum.reduceat(np.append(self.in_dish, 0), np.column_stack([first, stop]).ravel())[::2]
-
-
-def dish_sentiment(reading: DishReading, first: Indices, stop: Indices) -> NDArray[np.float32]:
-    """For each span of tokens, the probability of its praise, or minus that of a fault; 0 without an opinion."""
-    sums = np.vstack([np.zeros(3), np.cumsum(reading.token_opinions, axis=0, dtype=np.float64)])
-    faulted, neither, praised = ((sums[stop] - sums[first]) / (stop - first)[:, None]).T
-    opinions = [faulted >= np.maximum(praised, FAULTED), praised >= np.maximum(neither, faulted)]
-    return np.select(opinions, [-faulted, praised]).astype(np.float32)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ MAX_PIECES = 96  # a longer sentence is read in equal parts
 WORD_START = "▁"
 LEVELS = 16  # a piece's vector is stored with four bits a number
 _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # kana and Chinese characters
+_STRETCHED = re.compile(r"([^\W\d])\1{2,}")
+_KNOWN_EMOJI = dict.fromkeys("🤢🤮💩🤬🖕🖓🗑🥴", "👎") | dict.fromkeys("🫶🤍🫰🥳", "❤")  # for common ones without a piece
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +74,29 @@ class Vocabulary:
         return Pieces(ids[at], token, starts, ends, tokens.capitalised[token], continues[at], bounds)
 
     def _cut_words(self, words: list[str]) -> list[list[int]]:
-        """However it was written: in lower case or, if that takes fewer pieces ("Bedienung"), capitalised."""
-        marks = [WORD_START if word[0].isalnum() and not _UNSPACED_SCRIPT.match(word) else "" for word in words]
-        lower, capital = (
-            self._cutter.encode([mark + spell(word) for mark, word in zip(marks, words, strict=True)], num_threads=1)
-            for spell in (str, str.capitalize)
-        )
-        return [min(options, key=len) or [self._cutter.unk_id()] for options in zip(lower, capital, strict=True)]
+        """Each word in the spelling that takes the fewest pieces, the first on a tie, however it was written."""
+        spellings = [_spellings(self._unstretched(word) if _STRETCHED.search(word) else word) for word in words]
+        cut = iter(self._cutter.encode([spelling for word in spellings for spelling in word], num_threads=1))
+        return [min(islice(cut, len(word)), key=len) or [self._cutter.unk_id()] for word in spellings]
+
+    def _unstretched(self, word: str) -> str:
+        """Two letters or one for each run, whichever is the commoner word: "good" and "bad". Ids go by frequency."""
+        options = {
+            option: self._cutter.encode(WORD_START + option)
+            for option in (_STRETCHED.sub(letters, word) for letters in (r"\1\1", r"\1"))
+        }
+        return min(options, key=lambda option: (len(options[option]), options[option]))
 
     def _written(self, ids: NDArray[np.int32]) -> list[str]:
         unknown = self._cutter.unk_id()
         return ["?" if piece == unknown else self._cutter.IdToPiece(piece) for piece in ids.tolist()]
+
+
+def _spellings(word: str) -> list[str]:
+    """Lower-case and capitalised ("Bedienung"), for a word of a script that uses spaces."""
+    if not word[0].isalnum() or _UNSPACED_SCRIPT.match(word):
+        return [_KNOWN_EMOJI.get(word, word)]
+    return [WORD_START + word, WORD_START + word.capitalize()]
 
 
 def _bounded(bounds: NDArray[np.int64]) -> NDArray[np.int64]:

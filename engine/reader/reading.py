@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from engine.reader.outputs import DISH_FIRST, OPINIONS, STAFF_FIRST, Outputs
+from engine.reader.outputs import DISH_FIRST, STAFF_FIRST, Outputs
 from engine.reader.pieces import Pieces
 from engine.reader.points import POINTS
 from engine.text.tokens import Tokens
 
 VECTOR_SCALE = 255  # a stored vector is a unit vector times this, as 8-bit integers
+_FAULTED = 0.3  # faults are rare, so the networks underrate them; chosen on the development labels
 _FEWEST_CLAUSE_TOKENS = 3  # "bland," says little alone, so such a span begins with the clause before
 
 
@@ -127,9 +128,10 @@ class Reading:
 def span_sentiment(
     opinions: NDArray[Any], first: NDArray[np.integer], stop: NDArray[np.integer]
 ) -> NDArray[np.float32]:
-    """The likeliest opinion on each span of rows of `opinions`, times its probability: from -1 to 1, and 0 for none."""
-    probabilities = _means(opinions, first, stop)
-    return np.array(OPINIONS, np.float32)[probabilities.argmax(axis=1)] * probabilities.max(axis=1)
+    """For each span of rows of `opinions`, the probability of praise, or minus that of a fault; 0 for no opinion."""
+    faulted, neither, praised = _means(opinions, first, stop).T
+    held = [faulted >= np.maximum(praised, _FAULTED), praised >= np.maximum(neither, faulted)]
+    return np.select(held, [-faulted, praised]).astype(np.float32)
 
 
 def _means(values: NDArray[Any], first: NDArray[np.integer], stop: NDArray[np.integer]) -> NDArray[np.float32]:
