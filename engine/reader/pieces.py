@@ -17,6 +17,7 @@ WORD_START = "▁"
 LEVELS = 16  # a piece's vector is stored with four bits a number
 _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # kana and Chinese characters
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
+_FAR_COMMONER = 3
 _KNOWN_EMOJI = dict.fromkeys("🤢🤮💩🤬🖕🖓🗑🥴", "👎") | dict.fromkeys("🫶🤍🫰🥳", "❤")  # for common ones without a piece
 
 
@@ -80,12 +81,10 @@ class Vocabulary:
         return [min(islice(cut, len(word)), key=len) or [self._cutter.unk_id()] for word in spellings]
 
     def _unstretched(self, word: str) -> str:
-        """Two letters or one for each run, whichever is the commoner word: "good" and "bad". Ids go by frequency."""
-        options = {
-            option: self._cutter.encode(WORD_START + option)
-            for option in (_STRETCHED.sub(letters, word) for letters in (r"\1\1", r"\1"))
-        }
-        return min(options, key=lambda option: (len(options[option]), options[option]))
+        """Two letters for each run ("good"), unless one makes a far commoner word ("bad"). Ids go by frequency."""
+        double, single = _STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)
+        doubled, singled = (self._cutter.encode(WORD_START + option) for option in (double, single))
+        return single if (len(singled), _FAR_COMMONER * sum(singled)) < (len(doubled), sum(doubled)) else double
 
     def _written(self, ids: NDArray[np.int32]) -> list[str]:
         unknown = self._cutter.unk_id()

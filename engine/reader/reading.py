@@ -15,7 +15,9 @@ from engine.reader.points import POINTS
 from engine.text.tokens import Tokens
 
 VECTOR_SCALE = 255  # a stored vector is a unit vector times this, as 8-bit integers
-_FAULTED = 0.3  # faults are rare, so the networks underrate them; chosen on the development labels
+# The networks underrate what is rare, faults and names of staff. These were chosen on the development labels.
+_FAULTED, _FAULTED_AGAINST_PRAISED = 0.3, 0.5
+_NAMED_FROM = {DISH_FIRST: 0.5, STAFF_FIRST: 0.35}
 _FEWEST_CLAUSE_TOKENS = 3  # "bland," says little alone, so such a span begins with the clause before
 
 
@@ -106,7 +108,7 @@ class Reading:
         pieces, tags = self.pieces, self.outputs.tags
         runs = np.append(np.flatnonzero(~pieces.continues), len(pieces.ids))  # of letters, which are tagged as one
         first, stop = runs[:-1], runs[1:]
-        inside = _means(self._inside(first_tag)[:, None], first, stop)[:, 0] >= 0.5
+        inside = _means(self._inside(first_tag)[:, None], first, stop)[:, 0] >= _NAMED_FROM[first_tag]
         opens = (tags[first, first_tag] > tags[first, first_tag + 1]) | np.isin(first, pieces.bounds)
         carries_on = inside & np.roll(inside, 1) & ~opens
         # A name neither starts nor ends with a mark.
@@ -130,7 +132,10 @@ def span_sentiment(
 ) -> NDArray[np.float32]:
     """For each span of rows of `opinions`, the probability of praise, or minus that of a fault; 0 for no opinion."""
     faulted, neither, praised = _means(opinions, first, stop).T
-    held = [faulted >= np.maximum(praised, _FAULTED), praised >= np.maximum(neither, faulted)]
+    held = [
+        faulted >= np.maximum(_FAULTED_AGAINST_PRAISED * praised, _FAULTED),
+        praised >= np.maximum(neither, faulted),
+    ]
     return np.select(held, [-faulted, praised]).astype(np.float32)
 
 

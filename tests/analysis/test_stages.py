@@ -42,15 +42,15 @@ def test_a_rerun_redoes_only_what_changed(town, quick, small):
 
 def test_a_changed_word_list_redoes_the_stages_that_read_it(small, tmp_path, monkeypatch):
     copy = tmp_path / "engine"
-    for folder in ("text", "sentiment", "reader"):
+    for folder in ("text", "reader"):
         shutil.copytree(ENGINE / folder, copy / folder)
     monkeypatch.setattr("engine.analysis.context.ENGINE", copy)
-    (copy / "sentiment" / "MODEL_CARD.md").write_text("Notes")
+    (copy / "text" / "lang" / "README.md").write_text("Notes")
     assert redone(engine.update, small.root) == set()
-    (copy / "sentiment" / "words.txt").write_text("moreish")
+    (copy / "text" / "lang" / "en" / "words.txt").write_text("moreish")
     assert redone(engine.update, small.root) == {"sentiment"}
     model, batches = small.model("sentiment"), small.manifest.stages["tokens"].output.batches
-    (copy / "text" / "words.txt").write_text("etc.")
+    (copy / "text" / "breaks.toml").write_text("abbreviations = ['etc']")
     assert redone(engine.update, small.root) >= {"tokens", "sentiment"}
     assert small.model("sentiment") != model
     assert small.manifest.stages["tokens"].output.batches != batches
@@ -108,7 +108,7 @@ def test_a_fake_whom_a_small_addition_exposes_leaves_the_drivers_figures(demo_co
 
 @pytest.mark.parametrize("change", ["refit", "refit after an edit", "new venue", "many reviews"])
 def test_recommenders_are_fitted_again_after_more_than_a_small_addition(town, tmp_path, change):
-    skip = ("food", "topics", "drivers", "personality", "personas")
+    skip = ("food", "topics", "drivers", "personality", "personas", "explain")  # `bias` has nothing to explain
     settings = engine.Settings(skip=skip, recommenders={"models": ("bias",)})
     analysis = engine.analyze(town, tmp_path / "a", settings=settings)
     venues = {"new venue": ["elsewhere"], "many reviews": town.venues["venue_id"]}.get(change, ["v01"])
