@@ -15,7 +15,7 @@ from engine.reader.training.examples import labelled, whole_texts
 
 # The languages with enough text to distil on. The teacher reads the others.
 STUDENT_LANGUAGES = ("de", "en", "fr", "id", "ko", "pt")
-SUSPECTED = 0.05
+SUSPECTED = 0.1  # a lower one doubles the rereading and finds no more
 # The F-score's beta. A missed incident costs more than a false alarm; a wrong quote more than a missed remark.
 _RECALL_WEIGHT = {COMPLAINT: 0.9, INCIDENT: 1.5, PRAISE: 0.8}
 _CANDIDATES = np.arange(0.1, 0.9, 0.025).round(3)
