@@ -71,14 +71,14 @@ def demo_copy(demo, tmp_path):
 def analyse(tmp_path):
     """analyse(reviews, venues=None, **settings) saves the frames as CSV, reads them and analyses them."""
 
-    def run(reviews, venues=None, *, folder="analysis", **settings):
+    def run(reviews, venues=None, *, folder="analysis", replace=False, **settings):
         reviews.to_csv(tmp_path / "reviews.csv", index=False)
         if venues is not None:
             venues.to_csv(tmp_path / "venues.csv", index=False)
         dataset = engine.read_reviews(
             [tmp_path / "reviews.csv"], venues=None if venues is None else tmp_path / "venues.csv"
         )
-        return engine.analyze(dataset, tmp_path / folder, settings=engine.Settings(**settings))
+        return engine.analyze(dataset, tmp_path / folder, settings=engine.Settings(**settings), replace=replace)
 
     return run
 

@@ -125,7 +125,7 @@ def test_feedback_on_a_venue_that_a_new_upload_lacks_is_kept_and_passed_over(tas
     guest = tastes.guest()
     guest.choose("Thai1", over="Greek1")
     guest.rate("Greek1", 5)
-    analyse(*(frame[frame["venue_id"] != "Greek1"] for frame in three_tastes), folder="tastes", **quick)
+    analyse(*(frame[frame["venue_id"] != "Greek1"] for frame in three_tastes), folder="tastes", replace=True, **quick)
     assert guest.placement().name == "Thai fans" and guest.next_pair() and len(guest.timeline()) == 3
     assert tastes.feedback.as_dataset().reviews.empty
 

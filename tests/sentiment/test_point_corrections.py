@@ -10,8 +10,9 @@ from dashboard import session
 from dashboard.wording.quote_markup import quotes_html
 from engine.analysis.stage_list import STAGES
 from engine.insights.reviews import search, urgent
+from engine.insights.reviews.languages import weak_shares
 from engine.insights.scope import ALL
-from engine.insights.sentiment.points import point_quotes, point_summary, weakly_read
+from engine.insights.sentiment.points import point_quotes, point_summary
 from engine.insights.sentiment.themes import theme_summary
 from engine.sentiment.point_corrections import KIND, corrected_points, new_correction
 
@@ -57,9 +58,9 @@ def test_praise_does_not_cancel_a_complaint(read):
 
 
 def test_a_weakly_read_language_is_named(read, monkeypatch):
-    assert weakly_read(read, ALL) == []
+    assert weak_shares(read) == {}
     monkeypatch.setattr("engine.reader.quality.WEAK_BELOW", 1)
-    assert weakly_read(read, ALL)[0] == "en"
+    assert next(iter(weak_shares(read))) == "en"
 
 
 def test_a_headline_is_scored_and_its_point_marked(read):

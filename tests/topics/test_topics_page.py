@@ -35,7 +35,7 @@ def titles(app):
 @pytest.mark.parametrize(
     ("query", "finding"),
     [
-        ({}, "The biggest complaint is “Long waits”"),
+        ({}, "The biggest low-rated topic is “Long waits”"),
         ({"tab": "One topic", "topic": "Long waits", "by": "Time"}, "Talk of it has grown"),
         (
             {"tab": "One topic", "topic": "The view", "by": "Restaurant", "words": "Most telling"},

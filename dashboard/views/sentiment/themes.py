@@ -15,7 +15,6 @@ from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.pickers import pick_any_venue, venue_link
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
-from engine.ingest.languages import language_name
 from engine.insights.restaurants.ratings import totals
 from engine.insights.restaurants.venues import venue_labels
 from engine.insights.scope import Scope
@@ -46,11 +45,7 @@ def render() -> None:
     if summary.empty:
         st.info("None of these reviews mentions a theme. You can add your own under “Edit”.")
         return
-    has_points = session.current().has("points")
-    made = session.ask(points.point_summary, scope) if has_points else None
-    if has_points and (weak := session.ask(points.weakly_read, scope)):
-        names = plain(", ".join(map(language_name, weak)))
-        st.caption(f":orange[:material/info:] More points are missed or misread in {names} than in English.")
+    made = session.ask(points.point_summary, scope) if session.current().has("points") else None
     left, right = st.columns(2)
     with left, panel(headline(summary), f"Reviews that praise or fault each theme, {dates}", help=COUNTING):
         chart(praise_and_complaints(summary), "Reviews that praise and that fault each theme")

@@ -69,7 +69,7 @@ def chosen_scope() -> Scope:
 def _finding(topics: pd.DataFrame) -> str:
     named = topics[topics["name"] != CATCH_ALL]
     complaints = named[(named["side"] < 0) & (named["stars"] < named["usual_stars"] - COMPLAINT_GAP)]
-    kind, ranked = ("complaint", complaints) if len(complaints) else ("topic", named if len(named) else topics)
+    kind, ranked = ("low-rated topic", complaints) if len(complaints) else ("topic", named if len(named) else topics)
     return f"The biggest {kind} is “{plain(ranked['name'].iloc[0])}”, at {ranked['share'].iloc[0]:.0%} of the talk"
 
 

@@ -4,12 +4,10 @@ import pandas as pd
 
 from engine.insights.scope import Scope
 from engine.insights.sentiment.themes import READABLE, STARS_AGREE
-from engine.reader.quality import weak_languages
 from engine.sentiment import point_corrections
 from engine.source import Source
 
 SURE = 0.8  # the confidence from which the newest quote comes first
-NOTABLE_SHARE = 0.05  # of the reviews, from which a weakly read language is pointed out
 
 
 def point_summary(source: Source, scope: Scope) -> pd.DataFrame:
@@ -48,19 +46,6 @@ def point_quotes(source: Source, scope: Scope, point: str, *, limit: int = 5, sk
         most=limit,
         skip=skip,
     )
-
-
-def weakly_read(source: Source, scope: Scope) -> list[str]:
-    """The languages of a notable share of the reviews in which the reader misses more, the commonest first."""
-    common = scope.query(
-        source,
-        """
-        SELECT language FROM kept WHERE language IS NOT NULL GROUP BY language
-        QUALIFY count(*) >= $share * sum(count(*)) OVER () ORDER BY count(*) DESC, language
-        """,
-        share=NOTABLE_SHARE,
-    )
-    return weak_languages(common["language"])
 
 
 def corrections_made(source: Source) -> list[point_corrections.Correction]:
