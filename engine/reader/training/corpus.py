@@ -1,4 +1,4 @@
-"""The reviews that the reader learns from: training rows only."""
+"""The reviews that the reader learns from: the review sets' training rows, and all of the ASAP sample."""
 
 from pathlib import Path
 from typing import NamedTuple
