@@ -104,7 +104,9 @@ class Walker:
         if (box := self._one(f"{place} {CONTROL} input[role=combobox]:enabled")) is None:
             return None
         label = box.get_attribute("aria-label")
-        for _ in range(5):  # scrolling to the box closes its list again
+        box.evaluate("box => box.scrollIntoView({ block: 'center', behavior: 'instant' })")
+        self.page.wait_for_timeout(250)
+        for _ in range(5):  # scrolling closes a list again
             box.click()
             self.page.wait_for_timeout(250)
             if self.page.locator("[role=listbox] [role=option]").count():
