@@ -7,7 +7,6 @@ import pandas as pd
 
 from engine.food.model import FoodModel, ReadTexts
 from engine.food.settings import FoodSettings
-from engine.ingest.languages import detect_languages
 from engine.reader.api import read_texts
 from engine.reader.dishes import DishReading
 
@@ -26,8 +25,7 @@ def find_foods(texts: Iterable[str | None], *, settings: FoodSettings | None = N
 
 def read_dishes(texts: Iterable[str | None]) -> ReadTexts:
     reading = read_texts(texts)
-    languages = detect_languages(pd.Series(reading.tokens.texts, dtype="str"))
-    return ReadTexts(reading.tokens, DishReading.of(reading), languages.to_numpy(str))
+    return ReadTexts(reading.tokens, DishReading.of(reading), reading.languages)
 
 
 def _sample(texts: ReadTexts, max_words: int, seed: int) -> ReadTexts:

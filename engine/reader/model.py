@@ -25,10 +25,10 @@ class Reader:
 
     def read(self, tokens: Tokens, languages: Sequence[str]) -> Reading:
         """`languages` has an ISO 639-1 code for each text."""
-        pieces = self.vocabulary.cut(tokens)
-        distilled = np.isin(np.asarray(languages, object), self.calibration.student_languages)
+        pieces, codes = self.vocabulary.cut(tokens), np.asarray(languages, str)
+        distilled = np.isin(codes, self.calibration.student_languages)
         outputs = self.outputs(pieces, distilled[tokens.text_index[pieces.token[pieces.bounds[:-1]]]])
-        return Reading(tokens, pieces, outputs, np.array([self.calibration.thresholds[kind] for kind in KINDS]))
+        return Reading(tokens, codes, pieces, outputs, np.array([self.calibration.thresholds[kind] for kind in KINDS]))
 
     def outputs(self, pieces: Pieces, for_student: NDArray[np.bool_]) -> Arrays:
         """Where both networks have read a sentence, its points' logits are their mean."""

@@ -24,6 +24,7 @@ _FEWEST_CLAUSE_TOKENS = 3  # "bland," says little alone, so such a span begins w
 @dataclass(frozen=True, eq=False)
 class Reading:
     tokens: Tokens
+    languages: NDArray[np.str_]  # (n_texts,) ISO 639-1 codes
     pieces: Pieces
     outputs: Outputs[NDArray[Any]]
     thresholds: NDArray[np.float64]  # (n_points,)

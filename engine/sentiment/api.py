@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.ingest.languages import detect_languages
 from engine.reader.api import read_texts
 from engine.reader.reading import Reading
 from engine.sentiment.model import SentimentModel
@@ -28,7 +27,7 @@ def text_scores(
 ) -> pd.DataFrame:
     """The `review_scores` of the texts that were read. Without a `model`, one is fitted on them."""
     tokens, sentences = reading.tokens, reading.sentences
-    languages = detect_languages(pd.Series(tokens.texts, dtype="str"))
+    languages = pd.Series(reading.languages, dtype="str")
     model = model or SentimentModel.fit(
         tokens.take(np.flatnonzero(languages.isin(LISTED_LANGUAGES))), settings=settings
     )

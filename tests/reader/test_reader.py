@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import engine
+from engine.reader.api import read_texts
 from engine.reader.model import shipped_reader
 from engine.reader.quality import weak_languages
 from engine.text.tokens import tokenize
@@ -119,3 +120,8 @@ def test_reading_needs_no_torch_and_starts_no_telemetry(tmp_path):
     homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), str(tmp_path))
     subprocess.run([sys.executable, "-c", code], env=environment | homes, check=True)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_reading_carries_the_languages_that_it_was_read_in():
+    texts = [MIXED, None, "Le service était très lent, mais les desserts sont délicieux."]
+    assert read_texts(texts).languages[[0, 2]].tolist() == ["en", "fr"]
