@@ -23,6 +23,9 @@ ORDERS = {
     "Longest": "strlen(kept.text) DESC NULLS LAST",
 }
 _CANDIDATES = 20
+_SIGNED_POINTS = (
+    "(SELECT *, if(kind = 'praise', 1, -1) * confidence AS sentiment FROM points JOIN point_catalogue USING (point))"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +39,8 @@ class Search:
     rated: bool = False
     with_text: bool = False
     theme: str | None = None
+    point: str | None = None  # a key of the reader's points
+    rows: tuple[int, ...] | None = None  # only these reviews
     dish: Selection | None = None  # reviews with such a mention. Its own scope is not used
     tone: int = 0  # -1 for only complaints, 1 for only praise, about that theme or dish
     persona: int | None = None  # of the guest who wrote it
@@ -104,10 +109,12 @@ def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 
         for span in [match.span() for match in words.finditer(text)] or [(0, 0)]
     ]
     spans = pd.DataFrame(marks, columns=[ROW, "start", "stop"])
-    if found.empty or not (search.theme or search.dish):
+    if found.empty or not (search.theme or search.point or search.dish):
         return spans
     table, bound = f"field, point FROM {MENTIONS} WHERE theme = $theme", {"theme": search.theme}
-    if search.dish:
+    if search.point:
+        table, bound = f"field, point FROM {_SIGNED_POINTS} WHERE point = $point", {"point": search.point}
+    elif search.dish:
         table, bound = f"FROM dish_mentions WHERE {SELECTED}", search.dish.parameters
     mentions = source.query(
         f"""
@@ -165,6 +172,12 @@ def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
             "row IN (SELECT row FROM theme_mentions WHERE theme = $theme AND $tone IN (0, sign(sentiment)))"
         )
         parameters |= {"theme": search.theme, "tone": search.tone}
+    if search.point:
+        conditions.append("row IN (SELECT row FROM points WHERE point = $point)")
+        parameters["point"] = search.point
+    if search.rows is not None:
+        conditions.append("row IN (SELECT unnest($chosen_rows::INT[]))")
+        parameters["chosen_rows"] = list(search.rows)
     if search.dish:
         opinion = f"GROUP BY row HAVING $tone IN (0, {OPINION})"
         conditions.append(f"row IN (SELECT row FROM dish_mentions WHERE {SELECTED} {opinion})")
