@@ -7,9 +7,14 @@ OWN_GROUP = "My restaurants"
 MERGED = "merged_venues"  # the table of venue_id and merged_into
 
 
+def merged_venues(source: Source) -> dict[str, str]:
+    """The id that each restaurant which was merged into another now counts under."""
+    return dict(source.table(MERGED).to_numpy()) if source.has(MERGED) else {}
+
+
 def groups(source: Source) -> dict[str, list[str]]:
     """The analyst's saved groups of venues, their own first."""
-    merged = dict(source.table(MERGED).to_numpy()) if source.has(MERGED) else {}
+    merged = merged_venues(source)
     saved = {
         name: list(dict.fromkeys(merged.get(venue_id, venue_id) for venue_id in ids))
         for name, ids in source.edits.get(GROUP).items()

@@ -17,6 +17,7 @@ def share(
     hide: Annotated[list[str] | None, typer.Option(metavar=_COLUMN, help="Hide it again.")] = None,
     staff_names: Annotated[bool | None, typer.Option(help="Show the names of staff.")] = None,
     replies: Annotated[bool | None, typer.Option(help="Show the text of owners' replies.")] = None,
+    notes: Annotated[bool | None, typer.Option(help="Show your notes on handled reviews and actions.")] = None,
 ) -> None:
     """Choose who may view an analysis, and what viewers see. With no option, say how it is shared."""
     from engine.analysis.sharing.choices import address, change_sharing, read_sharing
@@ -26,7 +27,7 @@ def share(
     sharing, columns = read_sharing(source.root), own_columns(source)
     if unknown := [name for name in (*(show or ()), *(hide or ())) if name not in (*columns, *sharing.columns)]:
         raise UserError(f"The reviews have no other column “{unknown[0]}”. They have: {', '.join(columns) or 'none'}.")
-    changes: dict[str, object] = {"staff_names": staff_names, "replies": replies}
+    changes: dict[str, object] = {"staff_names": staff_names, "replies": replies, "notes": notes}
     if add or drop or nobody:
         dropped, viewers = [address(each) for each in drop or ()], () if nobody else sharing.viewers or ()
         if sharing.viewers is not None and (strangers := set(dropped) - set(sharing.viewers)):
@@ -45,3 +46,4 @@ def share(
     typer.echo(f"Columns hidden: {', '.join(name for name in columns if name not in sharing.columns) or 'none'}")
     typer.echo(f"Staff names: {'shown' if sharing.staff_names else 'hidden'}")
     typer.echo(f"Replies: {'shown' if sharing.replies else 'hidden'}")
+    typer.echo(f"Notes: {'shown' if sharing.notes else 'hidden'}")

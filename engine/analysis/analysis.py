@@ -1,6 +1,7 @@
 """An analysis folder, opened for reading."""
 
 from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,10 @@ from engine.analysis.settings import Settings
 from engine.analysis.storage import digest
 from engine.ingest.history.changes import updates_of, versions_of
 from engine.ingest.history.ledger import Addition
+from engine.insights.actions import verdicts
+from engine.insights.actions.records import KIND as ACTION
+from engine.insights.actions.records import Action, actions, new_action, stored_actions
+from engine.insights.inbox import lists, marks
 from engine.recommenders.serving.feedback import Feedback
 
 if TYPE_CHECKING:
@@ -93,6 +98,41 @@ class Analysis(Results):
     def updates(self, addition: int) -> pd.DataFrame:
         """Each field that an addition changed in a known review, `before` and `after`."""
         return updates_of(datasets.load_ledger(self.root, self.manifest), addition)
+
+    def incidents(self, *, new: bool = False) -> pd.DataFrame:
+        """The reviews that report one, the surest and gravest first. With `new`, those of the latest addition."""
+        return lists.incidents(self, lists.Tray(new=new))
+
+    def unhappy_reviews(self, *, new: bool = False) -> pd.DataFrame:
+        """Those without an incident, the newest first."""
+        return lists.unhappy(self, lists.Tray(new=new))
+
+    def mark_handled(self, row: int, note: str = "") -> None:
+        self.edits.set(marks.KIND, str(int(row)), marks.new_mark(self, row, note)._asdict())
+
+    def reopen(self, row: int) -> None:
+        """Take back `mark_handled`, with its note."""
+        self.edits.remove(marks.KIND, str(int(row)))
+
+    def record_action(self, venue: str, point: str, day: date | str, note: str = "") -> Action:
+        """Note what a restaurant did about a complaint from `day` on. `venue` and `point` are ids or labels."""
+        action = new_action(self, venue, point, day, note)
+        self.edits.set(ACTION, action.key, action.stored)
+        return action
+
+    def remove_action(self, action: Action) -> None:
+        for key, stored in stored_actions(self).items():
+            if stored.key == action.key:
+                self.edits.remove(ACTION, key)
+
+    @property
+    def actions(self) -> list[Action]:
+        """The latest first."""
+        return actions(self)
+
+    def verdict(self, action: Action) -> verdicts.Verdict:
+        """Whether its complaint fell by more than it would have anyway."""
+        return verdicts.verdict(self, action)
 
     @property
     def revision(self) -> str:

@@ -5,7 +5,7 @@ A page picks its headline from many candidates, so all of those are tested toget
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, xlogy
+from scipy.special import betaincinv, ndtr, xlogy
 
 from engine.insights.shrinkage import Z_95
 
@@ -54,6 +54,13 @@ def p_values(
         - (n_before + n_after) * log_likelihood(both)
     )
     return (2 * ndtr(-np.sqrt((2 * gain / dispersion).clip(lower=0)))).fillna(1)
+
+
+def rate_ratio_range(count: float, n: float, count_before: float, n_before: float) -> tuple[float, float]:
+    """The 95% range of one rate over another, by Jeffreys' interval for the first count's share of the two."""
+    share = betaincinv(count + 0.5, count_before + 0.5, [LEVEL, 1 - LEVEL])
+    low, high = share / (1 - share) * n_before / n
+    return float(low) if count else 0.0, float(high) if count_before else np.inf
 
 
 def p_of_stars(

@@ -72,6 +72,12 @@ def _what(folder: Path) -> None:
             help="The reviewer's name is blanked in it, but a reply may call a guest by a name that the file lacks.",
             **_saving(folder, "replies", shown.replies),
         )
+        st.toggle(
+            "Your notes on handled reviews and on actions",
+            shown.notes,
+            help="They are shown as you typed them, with any names.",
+            **_saving(folder, "notes", shown.notes),
+        )
         if not shown.staff_names and not session.current().has("staff_mentions"):
             st.warning("Staff have not been looked for yet, so their names still show in quotes. Update the analysis.")
 

@@ -18,6 +18,7 @@ class Shown(BaseModel, frozen=True):
     columns: tuple[str, ...] = ()  # of the files' own other columns
     staff_names: bool = False
     replies: bool = False
+    notes: bool = False  # the analyst's, on handled reviews and on actions
 
 
 class Sharing(Shown, frozen=True):

@@ -10,6 +10,7 @@ import pandas as pd
 from filelock import FileLock
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.edits import Edits, EditSnapshot
 from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.sharing.choices import Shown
 from engine.analysis.sharing.redaction import Redaction, redaction
@@ -39,6 +40,7 @@ class ViewedAnalysis(Analysis):
     def __init__(self, folder: Path, only: Filter = EVERYTHING, *, shown: Shown) -> None:
         super().__init__(folder, only, read_only=True)
         self.shown, self._key = shown, _secret_key()
+        self.edits = self.edits if shown.notes else _EditsWithoutNotes(folder, read_only=True)
         self.feedback = _MaskedFeedback(self, self.edits, Mask(self._key))
 
     @property
@@ -120,6 +122,18 @@ class _ViewedTables(Tables):
             self._connection.from_df(frame).create(name)
             self._views.add(name)
         return self._connection.table(name)
+
+
+class _EditsWithoutNotes(Edits):
+    """An edit of any kind keeps what the analyst wrote freely under "note"."""
+
+    def snapshot(self) -> EditSnapshot:
+        snapshot = super().snapshot()
+        for edits in snapshot.by_kind.values():
+            for edit in edits.values():
+                if isinstance(edit, dict) and "note" in edit:
+                    edit["note"] = ""
+        return snapshot
 
 
 class _MaskedFeedback(Feedback):

@@ -1,0 +1,1 @@
+"""What the analyst did about a complaint, and whether it worked."""
