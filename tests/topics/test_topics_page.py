@@ -1,10 +1,11 @@
-from base64 import b64decode
+import re
+from html import unescape
 
 import pytest
 
 import engine
 from dashboard import session
-from dashboard.charts.word_map import word_map_address
+from dashboard.charts.word_map import word_map_page
 from dashboard.shell.access import READ_ONLY
 from engine.topics.groups import topic_groups
 
@@ -87,8 +88,11 @@ def test_the_settings_form_refits(show, analysis):
     assert len(analysis.table("topics")) == 2
 
 
-def test_a_word_cannot_end_the_word_maps_script():
-    page = b64decode(word_map_address('{"Term": ["</script><img src=x>"]}').split(",")[1]).decode()
+def test_a_large_word_map_is_no_address_and_a_word_cannot_end_its_script():
+    terms = '"</script><img src=x>"' + ', "taco"' * 300_000
+    (inner,) = re.findall('sandbox="allow-scripts"[^>]* srcdoc="([^"<]*)"', word_map_page(f'{{"Term": [{terms}]}}'))
+    page = unescape(inner)
+    assert page.count('"taco"') == 300_000
     assert "<img src=x" not in page
     assert page.count("</script>") == 3
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.charts import personas as figures
-from dashboard.charts.word_map import word_map_address
+from dashboard.charts.word_map import word_map_page
 from dashboard.guard import action
 from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel
@@ -21,13 +21,13 @@ def render() -> None:
     with panel("Taste topics that share restaurants lie close together", caption):
         if controls.toggle("Draw the map", "map"):
             with st.spinner("Drawing the map"):
-                address = word_map_address(session.ask(insights.venue_map))
+                page = word_map_page(session.ask(insights.venue_map))
             st.caption(
                 " &emsp;".join(
                     f"**{n}** {plain(name)}" for n, name in enumerate(analysis.fitted_personas.topic_names, 1)
                 )
             )
-            st.iframe(address, height=780, alt="pyLDAvis map of the taste topics and their restaurants")
+            st.iframe(page, height=780, alt="pyLDAvis map of the taste topics and their restaurants")
 
 
 def _savings(sizes: pd.DataFrame, n_venues: int) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.charts import topics as figures
-from dashboard.charts.word_map import word_map_address
+from dashboard.charts.word_map import word_map_page
 from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.evidence import Evidence
@@ -74,7 +74,7 @@ def words() -> None:
     )
     with panel("Topics that use the same words lie close together", caption):
         with st.spinner("Drawing the map"):
-            address = word_map_address(session.ask(word_map))
+            page = word_map_page(session.ask(word_map))
         groups = session.ask(topic_groups)
         st.caption(" · ".join(f"**{' + '.join(map(str, group.topics))}**&nbsp;{plain(group.name)}" for group in groups))
-        st.iframe(address, height=680, alt="pyLDAvis map of the topics and their words")
+        st.iframe(page, height=680, alt="pyLDAvis map of the topics and their words")
