@@ -22,9 +22,10 @@ from engine.analysis.stage_list import STAGES
 from engine.evaluation.persona_savings import fastest
 from engine.evaluation.sentiment_study import CONSTANT, study
 from engine.recommenders.gather import gather_visits
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.personas.audiences import personas_and_audiences
-from engine.recommenders.registry import MODELS
-from engine.recommenders.settings import PersonaSettings, RecommenderSettings, SentimentHybridSettings
+from engine.recommenders.personas.settings import PersonaSettings
+from engine.recommenders.registry import MODELS, RecommenderSettings
 from engine.recommenders.visits import Visits
 
 SETS = ("foodcom", "phoenix_core")

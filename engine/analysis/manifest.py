@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from engine.analysis.settings import Settings
+from engine.recommenders.earlier_defaults import without_earlier_defaults
 from engine.errors import UserError
 from engine.files import replacing
 
@@ -70,10 +71,12 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         stored = json.loads((folder / FILE_NAME).read_bytes())
         if stored["format_version"] <= FORMAT_VERSION:
+            if earlier := stored.get("settings", {}).get("recommenders"):
+                stored["settings"]["recommenders"] = without_earlier_defaults(earlier)
             return Manifest.model_validate(stored)
     except (FileNotFoundError, NotADirectoryError):
         raise UserError(f"{folder} is not an analysis: it has no {FILE_NAME}.") from None
-    except (json.JSONDecodeError, UnicodeDecodeError, ValidationError, KeyError, TypeError) as error:
+    except (json.JSONDecodeError, UnicodeDecodeError, ValidationError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"{folder} cannot be opened: its {FILE_NAME} is damaged or is not Aftertaste's.") from error
     raise UserError(f"{folder} was made by a newer Aftertaste (format {stored['format_version']}). Upgrade to open it.")
 

@@ -9,7 +9,7 @@ from engine.errors import UserError
 from engine.food.settings import FoodSettings
 from engine.ingest.screening.settings import ScreeningSettings
 from engine.personality.settings import PersonalitySettings
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import RecommenderSettings
 from engine.sentiment.settings import SentimentSettings
 from engine.topics.settings import TopicSettings
 
@@ -50,6 +50,8 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
             if not equals or last not in part:
                 names = ", ".join(".".join([*groups, known]) for known in part) or ", ".join(values)
                 raise UserError(f"“{assignment}” sets nothing. Write NAME=VALUE, with one of: {names}.")
+            if last in part.get("adapt", ()):
+                part["adapt"].remove(last)
             if isinstance(part[last], list):
                 part[last] = [item.strip() for item in value.split(",") if item.strip()]
             else:

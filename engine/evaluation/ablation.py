@@ -9,10 +9,10 @@ import pandas as pd
 
 from engine.evaluation.bootstrap import Bootstrap, interval, verdict
 from engine.evaluation.trial import Trial
-from engine.recommenders.features.keys import Feature
+from engine.recommenders.features.keys import Feature, FeatureGroup
 from engine.recommenders.features.profiles import Profiles
 from engine.recommenders.models.hybrid import pair_features, regress, training_features
-from engine.recommenders.settings import FeatureGroup, RecommenderSettings
+from engine.recommenders.registry import RecommenderSettings
 
 OWN_SIGNALS = {"text": ("length", "tone", "theme", "topic", "dish_tone"), "sub_ratings": ("sub_rating",)}
 """Personality is missing on purpose: a review's score is corrected for its stars, and so gives them away."""

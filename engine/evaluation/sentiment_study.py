@@ -8,9 +8,9 @@ from engine.recommenders.models.cb import Cb
 from engine.recommenders.models.hr import Hr
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout
 from engine.recommenders.models.sentiment_hybrid.scores import sentiment_of
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.models.time_hr import TimeHr
 from engine.recommenders.models.user_cf import UserCf
-from engine.recommenders.settings import SentimentHybridSettings
 from engine.recommenders.visits import Visits
 
 STUDIED = {"time_hr": TimeHr, "hr": Hr, "cb": Cb, "user_cf": UserCf}

@@ -11,8 +11,7 @@ from engine.evaluation.metrics import CUT_OFFS, list_successes
 from engine.recommenders.lists import Lists, best_venues
 from engine.recommenders.models.popular import Popular
 from engine.recommenders.protocol import Forecaster, Recommender
-from engine.recommenders.registry import MODELS
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import MODELS, RecommenderSettings
 from engine.recommenders.visits import LIKED, MIN_RATINGS, UNKNOWN, Visits
 
 MAX_KNOWN_GUESTS = 5_000

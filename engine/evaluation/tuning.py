@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import pandas as pd
 
 from engine.evaluation.trial import Trial
-from engine.recommenders.registry import MODELS
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.adaptation import adapted
+from engine.recommenders.registry import MODELS, RecommenderSettings
 from engine.recommenders.visits import Visits
 
 if TYPE_CHECKING:
@@ -34,15 +34,19 @@ def tune(
     seed: int,
     on_progress: Callable[[float, str], None] = lambda share, model: None,
 ) -> Tuned:
-    """Every model, baseline or not, gets `budget` attempts besides its given settings, which win a draw.
+    """Every model, baseline or not, gets `budget` attempts besides its given or adapted settings, which win a draw.
 
     Models are tuned in order, so the hybrid and the ranker build on the tuned bias model and ALS.
     """
     validation = Trial.within(training, share=VALIDATION_SHARE, seed=seed)
-    tunable, rows = [name for name in models if MODELS[name].search_space], []
-    for done, name in enumerate(tunable):
+    tunable, rows = (
+        [(name, kind) for name in models if MODELS[name].search_space and (kind := MODELS[name].settings)],
+        [],
+    )
+    for done, (name, kind) in enumerate(tunable):
         on_progress(done / len(tunable), name)
-        section, space = MODELS[name].section or name, MODELS[name].search_space
+        section, space = kind.key, MODELS[name].search_space
+        settings = adapted(validation.training, settings, *MODELS[name].parts, kind, seed=seed)
         metric, attempts = _search(validation, name, settings, section, space, budget=budget, grid=grid)
         scores = [score for _, score in attempts]
         best = scores.index(min(scores) if metric == "rmse" else max(scores))

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings, Section
 from engine.recommenders.visits import Visits
 
 NO_OPINION = -np.inf
@@ -18,7 +18,7 @@ class Recommender(Protocol):
     needs_ratings: ClassVar[bool]
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self: ...
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self: ...
 
     def score(self, users: np.ndarray) -> np.ndarray:
         """(len(users), n_venues), higher for a better pick, NO_OPINION where the model cannot say.
@@ -64,7 +64,10 @@ class Entry:
     title: str
     summary: str
     needs_text: bool = False
-    section: str | None = None  # of the settings, if it is not named after the model
+    settings: type[Section] | None = None
+    """Its section of the settings, which models may share."""
+    parts: tuple[type[Section], ...] = ()
+    """The sections of the other models that it is built on."""
     search_space: dict[str, list[float]] = field(default_factory=dict)
     """What tuning may change. A grid search tries these values; the adaptive one, any from the first to the last."""
 

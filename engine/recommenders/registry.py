@@ -1,18 +1,49 @@
-"""Every model by name. A new model is a file in models/, and its name and section in the settings."""
+"""Every model by name, and the settings that follow from them. A new model is a file in models/ and a name here."""
 
 import importlib
-from typing import get_args
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
+from pydantic import create_model
 
+from engine.recommenders.adaptation import FEWEST_VISITS, adapted
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import ModelName, RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import MIN_RATINGS, Visits
 
+_NAMES = (
+    *("popular", "bias", "svd", "svdpp", "nmf", "als", "ease", "item_knn", "ncf", "hybrid", "two_tower", "ranker"),
+    *("cb", "user_cf", "hr", "time_hr", "nmf_p", "dl", "dl_p"),
+)
 FALLBACK = "popular"
 MODELS: dict[str, Entry] = {
-    name: importlib.import_module(f"engine.recommenders.models.{name}").ENTRY for name in get_args(ModelName)
+    name: importlib.import_module(f"engine.recommenders.models.{name}").ENTRY for name in _NAMES
 }
+
+if TYPE_CHECKING:
+    ModelName = str
+
+    class _Sections(ModelSettings, frozen=True):
+        def __getattr__(self, key: str) -> Any: ...
+
+else:
+    ModelName = Literal[_NAMES]
+    _Sections = create_model(
+        "Sections",
+        __base__=ModelSettings,
+        **{kind.key: (kind, kind()) for entry in MODELS.values() if (kind := entry.settings)},
+    )
+
+
+class RecommenderSettings(_Sections, frozen=True):
+    """Besides these, a field for each model's section."""
+
+    models: tuple[ModelName, ...] = _NAMES
+    """The models to fit. `popular` is always fitted, as the fallback and the baseline."""
+    list_model: ModelName | None = None
+    """The model behind the default list; None takes the leader of the list leaderboard."""
 
 
 def models_for(visits: Visits, settings: RecommenderSettings) -> list[str]:
@@ -22,3 +53,27 @@ def models_for(visits: Visits, settings: RecommenderSettings) -> list[str]:
     if "tone" not in visits.signals:
         wanted -= {name for name, entry in MODELS.items() if entry.needs_text}
     return [name for name, entry in MODELS.items() if name in wanted and (has_ratings or not entry.model.needs_ratings)]
+
+
+class Adapted(NamedTuple):
+    """`choices` has a row for each sensitive setting of each model: model, setting, value (as text) and source.
+
+    The source is "chosen" (on a validation part), "set" (by the analyst or by tuning) or "default" (too few reviews).
+    """
+
+    settings: RecommenderSettings
+    choices: pd.DataFrame
+
+
+def adapt_models(training: Visits, names: Sequence[str], given: RecommenderSettings, *, seed: int) -> Adapted:
+    """Makes every choice of these models, and of their parts, once. Fits with the result choose nothing again."""
+    kinds = [kind for name in names for kind in (*MODELS[name].parts, MODELS[name].settings) if kind]
+    settings = adapted(training, given, *kinds, seed=seed)
+    found = "chosen" if len(training) >= FEWEST_VISITS else "default"
+    rows = [
+        (name, setting, str(getattr(settings.of(kind), setting)), found if setting in given.of(kind).adapt else "set")
+        for name in names
+        if (kind := MODELS[name].settings)
+        for setting in kind.ladders
+    ]
+    return Adapted(settings, pd.DataFrame(rows, columns=["model", "setting", "value", "source"], dtype="str"))

@@ -81,6 +81,14 @@ class Visits:
         matrix.data[:] = 1
         return matrix
 
+    def of_some_guests(self, most: int, rng: np.random.Generator) -> np.ndarray:
+        """A mask of at most `most` visits: the whole histories of random guests, but for the last one drawn."""
+        if len(self) <= most:
+            return np.ones(len(self), bool)
+        chosen = np.zeros(len(self), bool)
+        chosen[np.argsort(rng.permutation(self.n_users)[self.users], kind="stable")[:most]] = True
+        return chosen
+
     def among_latest(self, limit: int) -> np.ndarray:
         """A mask of each guest's last `limit` visits, which bounds work that is quadratic in a guest's history."""
         return pd.Series(self.users).groupby(self.users).cumcount(ascending=False).to_numpy() < limit

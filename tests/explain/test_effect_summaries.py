@@ -14,9 +14,8 @@ from engine.explain.values import interactions
 from engine.insights.explanations.cases import Named
 from engine.insights.explanations.effects import dots, importance, shortened, steps
 from engine.insights.explanations.what_if import notches
-from engine.recommenders.models.boosted import Boosted, grow_trees
+from engine.recommenders.models.boosted import Boosted, TreeSettings, grow_trees
 from engine.recommenders.models.linear import LinearStart
-from engine.recommenders.settings import TreeSettings
 
 BIAS = "Venue: stars from other guests"
 

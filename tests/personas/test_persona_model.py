@@ -21,7 +21,7 @@ from engine.recommenders.models.nmf_p import NmfP
 from engine.recommenders.personas import inference, lda
 from engine.recommenders.personas.documents import as_documents, documents_of, learning_sample
 from engine.recommenders.personas.names import Marks, persona_names, topic_names
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import RecommenderSettings
 from engine.recommenders.visits import UNKNOWN, Visits
 
 histories = st.lists(st.dictionaries(st.integers(0, 7), st.floats(0.5, 5), max_size=8), min_size=1, max_size=6)

@@ -14,8 +14,8 @@ from scipy import sparse
 from engine.errors import UserError
 from engine.evaluation.sentiment_study import f1, study
 from engine.recommenders.models.sentiment_hybrid import neighbours
-from engine.recommenders.registry import MODELS, models_for
-from engine.recommenders.settings import RecommenderSettings, SentimentHybridSettings
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
+from engine.recommenders.registry import MODELS, RecommenderSettings, models_for
 from engine.recommenders.tags import dish_tags
 from engine.recommenders.visits import UNKNOWN, Tastes, Visits
 

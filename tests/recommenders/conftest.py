@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from engine.recommenders.models.hybrid import Hybrid
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import RecommenderSettings
 from engine.recommenders.visits import Tastes, Visits
 
 

@@ -14,8 +14,7 @@ from engine.evaluation.leaderboard import leaderboard
 from engine.evaluation.metrics import coverage, held_out_successes, list_successes, novelty
 from engine.evaluation.trial import HeldOut, Trial
 from engine.evaluation.tuning import tune
-from engine.recommenders.registry import MODELS
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import MODELS, RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
 
 
@@ -157,7 +156,7 @@ def test_tuning_gives_each_model_the_same_budget_and_mends_bad_settings(town, gr
 @pytest.mark.parametrize("model", MODELS)
 def test_every_search_space_is_of_valid_settings_in_rising_order(model):
     space = MODELS[model].search_space
-    section = MODELS[model].section or model
+    section = MODELS[model].settings and MODELS[model].settings.key
     for key, options in space.items():
         assert options == sorted(options)
         for value in options:

@@ -11,7 +11,7 @@ from engine.recommenders.features.out_of_fold import out_of_fold_features
 from engine.recommenders.models.bias import Bias
 from engine.recommenders.models.hybrid import Hybrid, training_features
 from engine.recommenders.protocol import NO_OPINION
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
 
 SETTINGS = RecommenderSettings()

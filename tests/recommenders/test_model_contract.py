@@ -10,8 +10,7 @@ import pytest
 from engine.recommenders.lists import best_venues
 from engine.recommenders.models.popular import Popular
 from engine.recommenders.protocol import NO_OPINION, Adaptive
-from engine.recommenders.registry import MODELS
-from engine.recommenders.settings import ModelName, RecommenderSettings
+from engine.recommenders.registry import MODELS, ModelName, RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
 
 SETTINGS = RecommenderSettings(hybrid={"trees": 15})
@@ -30,10 +29,6 @@ def fit(name, visits):
 @pytest.fixture(scope="module")
 def fitted(town, held_out):
     return {name: fit(name, town.take(~held_out)) for name in MODELS}
-
-
-def test_the_settings_name_exactly_the_registered_models():
-    assert tuple(MODELS) == get_args(ModelName)
 
 
 @every_model

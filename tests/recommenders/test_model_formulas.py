@@ -17,8 +17,7 @@ from engine.recommenders.models.ease import Ease
 from engine.recommenders.models.item_knn import ItemKnn
 from engine.recommenders.models.linear import LinearStart, fit_choices
 from engine.recommenders.models.popular import Popular
-from engine.recommenders.registry import MODELS
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import MODELS, RecommenderSettings
 
 SETTINGS = RecommenderSettings()
 

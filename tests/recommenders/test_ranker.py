@@ -8,7 +8,7 @@ from engine.evaluation.trial import Trial
 from engine.recommenders.models.ranker import Ranker
 from engine.recommenders.models.ranking.neighbourhood import Neighbourhood
 from engine.recommenders.places import km_between, points
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import RecommenderSettings
 
 SETTINGS = RecommenderSettings(hybrid={"trees": 10})
 

@@ -13,7 +13,7 @@ from dashboard.wording import counted
 from engine.analysis.analysis import Analysis
 from engine.evaluation.sentiment_study import CONSTANT
 from engine.insights.recommenders.comparison import TITLES
-from engine.recommenders.settings import SentimentHybridSettings
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 
 NAMES = TITLES | {CONSTANT: "The same score for all"}
 SIMILARITIES = {"pearson": "Pearson", "cosine": "Cosine", "jaccard": "Jaccard"}

@@ -8,8 +8,8 @@ from engine.analysis.context import Context
 from engine.analysis.stages.trials import model_settings, the_split
 from engine.errors import CannotRun
 from engine.evaluation.ablation import Ablation
+from engine.recommenders.features.keys import FeatureGroup
 from engine.recommenders.gather import held_out_signals
-from engine.recommenders.settings import FeatureGroup
 
 
 def run(context: Context) -> None:

@@ -11,7 +11,7 @@ from engine.errors import CannotRun
 from engine.evaluation.trial import HeldOut, Trial
 from engine.recommenders.gather import gather_visits
 from engine.recommenders.id_map import IdMap
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.registry import RecommenderSettings
 
 TUNED_FILE = "tuned.json"
 

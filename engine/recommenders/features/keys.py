@@ -1,10 +1,9 @@
 """A feature's column name says whose it is, its kind and its subject, as in "venue:topic:3"."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
-from engine.recommenders.settings import FeatureGroup
-
+FeatureGroup = Literal["ratings", "embeddings", "direct", "personality", "dishes", "topics", "themes"]
 GROUP_OF_KIND: dict[str, FeatureGroup] = {
     "stars": "ratings",
     "embedding": "embeddings",

@@ -4,33 +4,47 @@ Leaving out only the row itself would not do: its venue's mean would then move a
 the rating back from that shift.
 """
 
+from typing import ClassVar
+
 import numpy as np
 import pandas as pd
+from pydantic import Field, PositiveInt
 
 from engine.recommenders.features.profiles import Profiles
-from engine.recommenders.settings import HybridSettings, RecommenderSettings
+from engine.recommenders.models.bias import BiasSettings
+from engine.recommenders.settings import ModelSettings, Section
 from engine.recommenders.visits import Visits
 
 
-def draw_folds(n_visits: int, options: HybridSettings, *, seed: int) -> list[np.ndarray]:
+class FoldSettings(Section, frozen=True):
+    """The part of the hybrid's settings that every user of its features obeys."""
+
+    key: ClassVar[str] = "hybrid"
+
+    folds: int = Field(5, ge=2)
+    max_rows: PositiveInt = 250_000
+    """Rows that the trees learn from. Profiles always draw on every row."""
+
+
+def draw_folds(n_visits: int, options: FoldSettings, *, seed: int) -> list[np.ndarray]:
     """A mask for each fold. Together they cover every visit, or a random `max_rows` of them."""
     lots = np.random.default_rng(seed).permutation(n_visits)
     folds = np.where(lots < options.max_rows, lots % options.folds, -1)
     return [folds == fold for fold in np.unique(folds[folds >= 0])]
 
 
-def held_out_features(visits: Visits, held_out: np.ndarray, settings: RecommenderSettings) -> pd.DataFrame:
+def held_out_features(visits: Visits, held_out: np.ndarray, settings: ModelSettings) -> pd.DataFrame:
     """The features of the visits in the mask, from profiles of all the others. The index is their position."""
     profiles = Profiles.fit(visits.take(~held_out), settings)
     return profiles.features(visits.users[held_out], visits.venues[held_out]).set_axis(np.flatnonzero(held_out))
 
 
-def out_of_fold_features(visits: Visits, settings: RecommenderSettings, *, seed: int) -> pd.DataFrame:
+def out_of_fold_features(visits: Visits, settings: ModelSettings, *, seed: int) -> pd.DataFrame:
     """The features of every fold's visits. The index is their position in `visits`."""
-    options = settings.hybrid
+    options = settings.of(FoldSettings)
 
     def compute() -> pd.DataFrame:
         folds = draw_folds(len(visits), options, seed=seed)
         return pd.concat([held_out_features(visits, fold, settings) for fold in folds])
 
-    return visits.memo.get("features", (settings.bias, options.folds, options.max_rows, seed), compute)
+    return visits.memo.get("features", (settings.of(BiasSettings), options.folds, options.max_rows, seed), compute)

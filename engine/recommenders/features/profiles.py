@@ -10,8 +10,8 @@ from scipy import sparse
 from engine.recommenders.features.averages import Side
 from engine.recommenders.features.history import History
 from engine.recommenders.features.stars import guest_facts, star_columns, star_products, venue_facts
-from engine.recommenders.models.bias import Bias
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.models.bias import Bias, BiasSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import unit_rows
 from engine.recommenders.visits import LIKED, UNKNOWN, Visits
@@ -38,15 +38,15 @@ class Profiles(Stored):
     venue_tastes: sparse.csr_array
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings) -> Self:
+    def fit(cls, visits: Visits, settings: ModelSettings) -> Self:
         """Every visit must have a rating."""
-        return visits.memo.get("profiles", settings.bias, lambda: cls._fit(visits, settings))
+        return visits.memo.get("profiles", settings.of(BiasSettings), lambda: cls._fit(visits, settings))
 
     @classmethod
-    def _fit(cls, visits: Visits, settings: RecommenderSettings) -> Self:
+    def _fit(cls, visits: Visits, settings: ModelSettings) -> Self:
         guests = Side("guest", visits.users, visits.n_users, GUEST_DAMPING)
         venues = Side("venue", visits.venues, visits.n_venues, VENUE_DAMPING)
-        bias = Bias.fit(visits, settings, seed=0)
+        bias = Bias.of(visits, settings.of(BiasSettings))
         surprises = visits.ratings - bias.predict(visits.users, visits.venues)
         guest_tastes, venue_tastes = dish_tastes(guests, venues, visits)
         themes = visits.signals.get("theme", pd.DataFrame(index=range(len(visits))))

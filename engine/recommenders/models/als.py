@@ -1,18 +1,30 @@
 """Alternating least squares on who went where (Hu, Koren and Volinsky's implicit feedback model)."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import PositiveFloat, PositiveInt
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from engine.recommenders.models.from_history import FromHistory
 from engine.recommenders.protocol import NO_OPINION, Entry
-from engine.recommenders.settings import AlsSettings, RecommenderSettings
+from engine.recommenders.settings import ModelSettings, Section
 from engine.recommenders.visits import Visits
 
 CONFIDENCE_RANGE = (2, 40)
+
+
+class AlsSettings(Section, frozen=True):
+    key: ClassVar[str] = "als"
+
+    factors: PositiveInt = 128
+    iterations: PositiveInt = 12
+    visit_weight: PositiveFloat = 0.15
+    """What a guest's visits weigh together, as a multiple of all the venues that they did not go to."""
+    shrinkage: PositiveFloat = 0.55
+    """The penalty on the factors, as a multiple of the noise in the visit matrix."""
 
 
 @dataclass(frozen=True)
@@ -26,8 +38,10 @@ class Als(FromHistory):
     confidence: float
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        return visits.memo.get("als", (settings.als, seed), lambda: cls._fit(visits.visited(), settings.als, seed))
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        return visits.memo.get(
+            "als", (settings.of(AlsSettings), seed), lambda: cls._fit(visits.visited(), settings.of(AlsSettings), seed)
+        )
 
     @classmethod
     def _fit(cls, visited: sparse.csr_array, options: AlsSettings, seed: int) -> Self:
@@ -75,6 +89,7 @@ class Als(FromHistory):
 
 ENTRY = Entry(
     Als,
+    settings=AlsSettings,
     title="ALS",
     summary="Hidden tastes and neighbourhoods, learned from who went where.",
     search_space={"factors": [32, 128, 192], "visit_weight": [0.05, 0.15, 0.5], "shrinkage": [0.25, 0.4, 0.55, 0.8]},

@@ -4,13 +4,37 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import PositiveFloat
 
+from engine.recommenders.adaptation import adapted, climb
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings, Section
 from engine.recommenders.stored import Stored
+from engine.recommenders.validation import Validation
 from engine.recommenders.visits import Visits, damped_means
 
 SWEEPS = 10
+
+
+class BiasSettings(Section, frozen=True):
+    """A damping is the number of average reviews that each guest or venue is taken to start with."""
+
+    key: ClassVar[str] = "bias"
+    ladders: ClassVar = {
+        "guest_damping": (0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0),
+        "venue_damping": (1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0),
+    }
+
+    guest_damping: PositiveFloat = 4.0
+    venue_damping: PositiveFloat = 15.0
+
+    def choose(self, validation: Validation, settings: ModelSettings) -> Self:
+        known, asked = validation.known.rated(), validation.asked
+        if not len(known):
+            return self
+        return climb(
+            self, lambda tried: validation.rmse(Bias.of(known, tried).predict(asked.users, asked.venues)), budget=12
+        )
 
 
 @dataclass(frozen=True)
@@ -25,18 +49,18 @@ class Bias(Stored):
     scale: np.ndarray
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        visits = visits.rated()
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        return cls.of(visits.rated(), adapted(visits, settings, BiasSettings, seed=seed).of(BiasSettings))
+
+    @classmethod
+    def of(cls, visits: Visits, options: BiasSettings) -> Self:
+        """Every visit must have a rating."""
         mean = float(visits.ratings.mean())
         excess = visits.ratings - mean
         guest = np.zeros(visits.n_users + 1)
         for _ in range(SWEEPS):
-            venue = damped_means(
-                visits.venues, excess - guest[visits.users], visits.n_venues, settings.bias.venue_damping
-            )
-            guest = damped_means(
-                visits.users, excess - venue[visits.venues], visits.n_users, settings.bias.guest_damping
-            )
+            venue = damped_means(visits.venues, excess - guest[visits.users], visits.n_venues, options.venue_damping)
+            guest = damped_means(visits.users, excess - venue[visits.venues], visits.n_users, options.guest_damping)
         return cls(mean=mean, guest=guest, venue=venue, scale=visits.scale)
 
     def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
@@ -48,6 +72,7 @@ class Bias(Stored):
 
 ENTRY = Entry(
     Bias,
+    settings=BiasSettings,
     title="Bias model",
     summary="The average, plus how generous the guest is, plus how good the venue is.",
     search_space={"guest_damping": [1.0, 2.0, 4.0, 8.0], "venue_damping": [3.0, 8.0, 15.0, 40.0]},

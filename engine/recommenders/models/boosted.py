@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from engine.recommenders.models.linear import LinearStart
-from engine.recommenders.settings import TreeSettings
+from engine.recommenders.settings import Section, Share
 from engine.recommenders.stored import Stored
 
 if TYPE_CHECKING:
@@ -20,6 +21,21 @@ if TYPE_CHECKING:
 BINS = 32
 ROWS_FOR_BINS = 25_000
 """Finding the bins' edges on every row takes longer than growing the trees."""
+
+
+class TreeSettings(Section, frozen=True):
+    """XGBoost trees that start from a linear model."""
+
+    linear_penalty: PositiveFloat = 300.0
+    trees: PositiveInt = 60
+    depth: PositiveInt = 4
+    learning_rate: Share = 0.03
+    row_share: Share = 0.7
+    column_share: Share = 0.4
+    min_leaf_weight: NonNegativeFloat = 100.0
+    l1: NonNegativeFloat = 0.0
+    l2: NonNegativeFloat = 100.0
+    min_gain: NonNegativeFloat = 0.0
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import SentimentHybridSettings
 
 
 class Cb(Blend):
@@ -14,6 +14,7 @@ class Cb(Blend):
 
 ENTRY = Entry(
     Cb,
+    settings=SentimentHybridSettings,
     title="CB",
     summary="How the guest wrote of venues with the same tags and dishes.",
     needs_text=True,

@@ -6,15 +6,21 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy import sparse
 
+from engine.recommenders.models.dl import DlSettings
 from engine.recommenders.models.neural.job import Weights
 from engine.recommenders.personas.audiences import personas_and_audiences
 from engine.recommenders.personas.documents import document_of, documents_of
 from engine.recommenders.personas.fields import ProfileFields, one_hot, train_on_fields, venue_fields
 from engine.recommenders.personas.model import Personas
+from engine.recommenders.personas.settings import PersonaSettings
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import UNKNOWN, Visits
+
+
+class DlPSettings(DlSettings, frozen=True):
+    key: ClassVar[str] = "dl_p"
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,8 @@ class DlP(Stored):
     scale: np.ndarray
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        personas, audiences = personas_and_audiences(visits, settings.personas, seed=seed)
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        personas, audiences = personas_and_audiences(visits, settings.of(PersonaSettings), seed=seed)
         fields = ProfileFields.of(visits.venue_facts)
         sizes = (len(personas), *fields.sizes)
         types, rated = _types(personas.of_guest, documents_of(visits), fields, sizes), visits.rated()
@@ -44,7 +50,7 @@ class DlP(Stored):
             replace(rated, users=types[rated.users], n_users=len(every_type)),
             _with_average(every_type, every_type[np.unique(types[rated.users])]),
             np.hstack([venue_fields(visits), _with_average(audiences.shares, audiences.shares)]),
-            settings.dl_p,
+            settings.of(DlPSettings),
             seed=seed,
         )
         return cls(personas, fields, types, weights, rated.scale)
@@ -76,6 +82,7 @@ def _with_average(rows: np.ndarray, usual: np.ndarray) -> np.ndarray:
 
 ENTRY = Entry(
     DlP,
+    settings=DlPSettings,
     title="DL-P",
     summary="DL with the guest's persona in place of the guest.",
     search_space={

@@ -1,20 +1,31 @@
 """EASE (Steck's linear autoencoder): each venue's visits regressed on the visits to all the others."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import PositiveFloat, PositiveInt
 from scipy import linalg, sparse
 
 from engine.recommenders.models.item_knn import VenueWeights
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings, Section
 from engine.recommenders.visits import Visits
+
+
+class EaseSettings(Section, frozen=True):
+    key: ClassVar[str] = "ease"
+
+    penalty: PositiveFloat = 200.0
+    max_venues: PositiveInt = 12_000
+    """Only the most visited venues are modelled: fitting takes a square matrix of this side."""
+    neighbours: PositiveInt = 500
+    """Weights kept for each venue."""
 
 
 class Ease(VenueWeights):
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        options, visited = settings.ease, visits.visited()
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        options, visited = settings.of(EaseSettings), visits.visited()
         linking = visited[np.diff(visited.indptr) > 1]
         modelled = np.argsort(-linking.sum(axis=0), kind="stable")[: options.max_venues]
         gram = (linking[:, modelled].T @ linking[:, modelled]).toarray(order="F")
@@ -31,6 +42,7 @@ class Ease(VenueWeights):
 
 ENTRY = Entry(
     Ease,
+    settings=EaseSettings,
     title="EASE",
     summary="Guests who went to this venue also went to that one.",
     search_space={"penalty": [10.0, 30.0, 100.0, 200.0, 600.0, 2000.0]},

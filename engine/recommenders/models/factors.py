@@ -4,12 +4,23 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
+from engine.recommenders.settings import Section
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
 
 STARTING_SPREAD = 0.02
 """Of the random factors. Most guests have few ratings, so whatever they start with mostly stays, as noise."""
+
+
+class FactorSettings(Section, frozen=True):
+    """SVD and SVD++."""
+
+    factors: PositiveInt = 20
+    epochs: PositiveInt = 20
+    learning_rate: PositiveFloat = 0.008
+    regularisation: NonNegativeFloat = 0.2
 
 
 @dataclass(frozen=True)

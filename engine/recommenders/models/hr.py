@@ -2,8 +2,8 @@
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import SentimentHybridSettings
 
 
 class Hr(Blend):
@@ -14,6 +14,7 @@ class Hr(Blend):
 
 ENTRY = Entry(
     Hr,
+    settings=SentimentHybridSettings,
     title="HR",
     summary="CB and User-CF mixed. Like them, it reads sentiment and needs no stars.",
     needs_text=True,

@@ -5,24 +5,34 @@ from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from pydantic import PositiveInt
 
+from engine.recommenders.adaptation import adapted
 from engine.recommenders.features.embeddings import embedding_features, held_out_embeddings
-from engine.recommenders.features.keys import Feature
-from engine.recommenders.features.out_of_fold import draw_folds, out_of_fold_features
+from engine.recommenders.features.keys import Feature, FeatureGroup
+from engine.recommenders.features.out_of_fold import FoldSettings, draw_folds, out_of_fold_features
 from engine.recommenders.features.profiles import Profiles
 from engine.recommenders.features.stars import GUEST_BIAS, VENUE_BIAS
-from engine.recommenders.models.boosted import Boosted, grow_trees
+from engine.recommenders.models.bias import BiasSettings
+from engine.recommenders.models.boosted import Boosted, TreeSettings, grow_trees
 from engine.recommenders.models.linear import LinearStart
-from engine.recommenders.models.ncf import Ncf
+from engine.recommenders.models.ncf import Ncf, NcfSettings
 from engine.recommenders.models.neural.job import Weights
 from engine.recommenders.protocol import NO_OPINION, Entry
-from engine.recommenders.settings import HybridSettings, RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import UNKNOWN, Visits
 
 PAIRS_AT_ONCE = 50_000
 WIDE_PROFILES = [f"{side}:{kind}" for side in ("guest", "venue") for kind in ("topic", "theme", "dish", "trait")]
 WIDE_PROFILE_CHANCE = 0.25
 """These make up most of the columns and each says little, so at full weight chance splits on them fill the trees."""
+
+
+class HybridSettings(TreeSettings, FoldSettings, frozen=True):
+    groups: tuple[FeatureGroup, ...] = ("ratings", "direct", "personality", "dishes", "topics", "themes")
+    """Adding "embeddings" gives the Personality Proxies paper's hybrid in full, but trains NCF for each fold."""
+    shortlist: PositiveInt = 50
+    """Venues that the hybrid orders for a list: those with the best forecast for an unknown guest."""
 
 
 @dataclass(frozen=True)
@@ -41,21 +51,22 @@ class Hybrid(Boosted):
     shortlist: int
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        depends_on = settings.hybrid, settings.bias, settings.ncf, seed
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        settings = adapted(visits, settings, BiasSettings, seed=seed)
+        depends_on = settings.of(HybridSettings), settings.of(BiasSettings), settings.of(NcfSettings), seed
         return visits.memo.get("hybrid", depends_on, lambda: cls._fit(visits.rated(), settings, seed))
 
     @classmethod
-    def _fit(cls, visits: Visits, settings: RecommenderSettings, seed: int) -> Self:
+    def _fit(cls, visits: Visits, settings: ModelSettings, seed: int) -> Self:
         features, network = training_features(visits, settings, seed=seed)
-        learned = regress(features, visits.ratings[features.index], settings.hybrid, seed=seed)
+        learned = regress(features, visits.ratings[features.index], settings.of(HybridSettings), seed=seed)
         model = cls(
             *(learned.columns, learned.start, learned.trees),
             profiles=Profiles.fit(visits, settings),
             network=network,
             scale=visits.scale,
             for_anyone=np.zeros(visits.n_venues),
-            shortlist=settings.hybrid.shortlist,
+            shortlist=settings.of(HybridSettings).shortlist,
         )
         return replace(model, for_anyone=model.of_venues())
 
@@ -95,17 +106,15 @@ def pair_features(profiles: Profiles, network: Weights | None, users: np.ndarray
     return features if network is None else features.join(embedding_features(network, users, venues))
 
 
-def training_features(
-    visits: Visits, settings: RecommenderSettings, *, seed: int
-) -> tuple[pd.DataFrame, Weights | None]:
+def training_features(visits: Visits, settings: ModelSettings, *, seed: int) -> tuple[pd.DataFrame, Weights | None]:
     """Out-of-fold features of rated visits, indexed by position, and the network that the embeddings are aligned to."""
-    features, options = out_of_fold_features(visits, settings, seed=seed), settings.hybrid
+    features, options = out_of_fold_features(visits, settings, seed=seed), settings.of(HybridSettings)
     if "embeddings" not in options.groups:
         return features, None
     network = Ncf.fit(visits, settings, seed=seed).weights
     embeddings = visits.memo.get(
         "embeddings",
-        (settings.ncf, options.folds, options.max_rows, seed),
+        (settings.of(NcfSettings), options.folds, options.max_rows, seed),
         lambda: held_out_embeddings(visits, draw_folds(len(visits), options, seed=seed), network, settings, seed=seed),
     )
     return features.join(embeddings), network
@@ -126,6 +135,8 @@ def regress(features: pd.DataFrame, ratings: np.ndarray, options: HybridSettings
 
 ENTRY = Entry(
     Hybrid,
+    settings=HybridSettings,
+    parts=(BiasSettings,),
     title="Hybrid",
     summary="XGBoost on stars, venue facts, themes, topics, dishes and personality.",
     search_space={

@@ -1,25 +1,32 @@
 """Neural collaborative filtering: a network over a guest's and a venue's embeddings."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 from engine.recommenders.models.neural.forecaster import NeuralForecaster
-from engine.recommenders.models.neural.job import Job
+from engine.recommenders.models.neural.job import Job, NetworkSettings
 from engine.recommenders.models.neural.worker import train_apart
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import Visits
+
+
+class NcfSettings(NetworkSettings, frozen=True):
+    key: ClassVar[str] = "ncf"
 
 
 class Ncf(NeuralForecaster):
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
         visits = visits.rated()
-        job = Job.of(visits, settings.ncf, seed=seed)
-        return cls(visits.memo.get("ncf", (settings.ncf, seed), lambda: train_apart([job])[0]), visits.scale)
+        job = Job.of(visits, settings.of(NcfSettings), seed=seed)
+        return cls(
+            visits.memo.get("ncf", (settings.of(NcfSettings), seed), lambda: train_apart([job])[0]), visits.scale
+        )
 
 
 ENTRY = Entry(
     Ncf,
+    settings=NcfSettings,
     title="NCF",
     summary="A neural network over hidden tastes, learned from the stars.",
     search_space={

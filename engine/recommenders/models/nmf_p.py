@@ -6,12 +6,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.recommenders.models.bias import Bias
+from engine.recommenders.models.bias import Bias, BiasSettings
 from engine.recommenders.personas.audiences import Audiences, personas_and_audiences
 from engine.recommenders.personas.documents import document_of, with_stars
 from engine.recommenders.personas.model import Personas
+from engine.recommenders.personas.settings import PersonaSettings
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits, damped_means
 
@@ -36,11 +37,11 @@ class NmfP(Stored):
     scale: np.ndarray
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        personas, audiences = personas_and_audiences(visits, settings.personas, seed=seed)
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        personas, audiences = personas_and_audiences(visits, settings.of(PersonaSettings), seed=seed)
         rated = visits.rated() if np.isfinite(visits.ratings).any() else with_stars(visits)
         by_persona = replace(rated, users=personas.of_guest[rated.users].astype(np.int64), n_users=len(personas))
-        factors = _factorise(_persona_matrix(by_persona, settings, seed), settings.personas.factors, seed)
+        factors = _factorise(_persona_matrix(by_persona, settings), settings.of(PersonaSettings).factors, seed)
         return cls(personas, audiences, *factors, audiences.draw(personas.sizes), rated.scale)
 
     def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
@@ -63,12 +64,14 @@ class NmfP(Stored):
         return self.draw[personas] * (stars / max(self.scale[1], 1)) ** LIKING_POWER
 
 
-def _persona_matrix(by_persona: Visits, settings: RecommenderSettings, seed: int) -> np.ndarray:
+def _persona_matrix(by_persona: Visits, settings: ModelSettings) -> np.ndarray:
     """(n_personas + 1, n_venues + 1) mean stars. A thin or empty cell leans on its persona's and its venue's mean."""
-    usual = Bias.fit(by_persona, settings, seed=seed)
+    usual = Bias.of(by_persona, BiasSettings())
     expected = usual.mean + usual.guest[:, None] + usual.venue
     cells = np.ravel_multi_index((by_persona.users, by_persona.venues), expected.shape)
-    surprises = damped_means(cells, by_persona.ratings - expected.flat[cells], expected.size, settings.personas.damping)
+    surprises = damped_means(
+        cells, by_persona.ratings - expected.flat[cells], expected.size, settings.of(PersonaSettings).damping
+    )
     return np.maximum(expected + surprises[:-1].reshape(expected.shape), 0.01)
 
 
@@ -84,6 +87,7 @@ def _factorise(matrix: np.ndarray, factors: int, seed: int) -> tuple[np.ndarray,
 
 ENTRY = Entry(
     NmfP,
+    settings=PersonaSettings,
     title="NMF-P",
     summary="NMF on personas in place of guests: where the guest's persona goes and is happy.",
 )

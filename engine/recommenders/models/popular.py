@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import LIKED, Visits
 
@@ -20,7 +20,7 @@ class Popular(Stored):
     fans: np.ndarray
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
         liked = visits.take(~(visits.ratings < LIKED))
         return cls(fans=liked.visited().sum(axis=0) / visits.n_users)
 

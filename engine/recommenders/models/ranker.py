@@ -6,27 +6,44 @@ guest liked are the candidates to put first.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import sparse, special
 
 from engine.recommenders.features.profiles import Profiles
 from engine.recommenders.lists import blocks
-from engine.recommenders.models.boosted import Boosted, grow_trees
+from engine.recommenders.models.boosted import Boosted, TreeSettings, grow_trees
 from engine.recommenders.models.from_history import FromHistory
-from engine.recommenders.models.hybrid import Hybrid
+from engine.recommenders.models.hybrid import Hybrid, HybridSettings
 from engine.recommenders.models.linear import fit_choices
 from engine.recommenders.models.ranking.candidates import FIRST_GUESS, CandidateGenerator, Candidates
 from engine.recommenders.pairs import latest_matrix
 from engine.recommenders.protocol import NO_OPINION, Entry
-from engine.recommenders.settings import RankerSettings, RecommenderSettings
+from engine.recommenders.settings import ModelSettings, Share
 from engine.recommenders.stored import FILE_NAME
 from engine.recommenders.visits import LIKED, MIN_RATINGS, Visits
 
 FOLDS = 6
 NEGATIVES = 12
 """Of the candidates that a guest did not choose, about this many go to the trees."""
+
+
+class RankerSettings(TreeSettings, frozen=True):
+    key: ClassVar[str] = "ranker"
+
+    candidates: PositiveInt = 60
+    rehearsals: int = Field(3, ge=1, le=6)
+    """How many of the six folds are hidden in turn, to learn from finding their visits again."""
+    max_guests: PositiveInt = 12_000
+    """Over all folds, so one is enough on a large file."""
+    linear_penalty: PositiveFloat = 30.0
+    trees: PositiveInt = 20
+    depth: PositiveInt = 3
+    learning_rate: Share = 0.05
+    min_leaf_weight: NonNegativeFloat = 10.0
+    l2: NonNegativeFloat = 30.0
 
 
 @dataclass(frozen=True)
@@ -38,17 +55,22 @@ class Ranker(FromHistory):
     n_candidates: int
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
         hybrid = _hybrid(visits, settings, seed)
         generator = CandidateGenerator.fit(
             visits, hybrid.for_anyone if hybrid else np.zeros(visits.n_venues), settings, seed=seed
         )
         histories, everywhere = _histories(visits), np.ones(visits.n_venues, bool)
         example = generator.candidates(
-            visits.users[:1], histories[visits.users[:1]], everywhere, settings.ranker.candidates
+            visits.users[:1], histories[visits.users[:1]], everywhere, settings.of(RankerSettings).candidates
         )
         examples = [(example, np.zeros_like(example.offered)), *_training_lists(visits, hybrid, settings, seed)]
-        return cls(histories, generator, _learn(examples, settings.ranker, seed), settings.ranker.candidates)
+        return cls(
+            histories,
+            generator,
+            _learn(examples, settings.of(RankerSettings), seed),
+            settings.of(RankerSettings).candidates,
+        )
 
     def score_among(self, users: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         return self.score_histories(users, self.visited[users], allowed)
@@ -71,19 +93,19 @@ def _histories(visits: Visits) -> sparse.csr_array:
     return latest_matrix(visits, np.nan_to_num(visits.ratings, nan=LIKED).astype(np.float32))[0]
 
 
-def _hybrid(visits: Visits, settings: RecommenderSettings, seed: int) -> Hybrid | None:
+def _hybrid(visits: Visits, settings: ModelSettings, seed: int) -> Hybrid | None:
     """Without embeddings, which would have seen the hidden visits."""
     if len(visits.rated()) < MIN_RATINGS:
         return None
-    groups = tuple(group for group in settings.hybrid.groups if group != "embeddings")
+    groups = tuple(group for group in settings.of(HybridSettings).groups if group != "embeddings")
     return Hybrid.fit(visits, settings.with_changes("hybrid", groups=groups), seed=seed)
 
 
 def _training_lists(
-    visits: Visits, hybrid: Hybrid | None, settings: RecommenderSettings, seed: int
+    visits: Visits, hybrid: Hybrid | None, settings: ModelSettings, seed: int
 ) -> Iterator[tuple[Candidates, np.ndarray]]:
     """Blocks of guests' candidates, each with a mask of those that the guest went on to like."""
-    rng, options = np.random.default_rng(seed), settings.ranker
+    rng, options = np.random.default_rng(seed), settings.of(RankerSettings)
     folds, everywhere = rng.permutation(len(visits)) % FOLDS, np.ones(visits.n_venues, bool)
     wanted = options.max_guests
     for fold in range(options.rehearsals):
@@ -119,6 +141,7 @@ def _learn(examples: list[tuple[Candidates, np.ndarray]], options: RankerSetting
 
 ENTRY = Entry(
     Ranker,
+    settings=RankerSettings,
     title="Ranker",
     summary="Where the guest would go and be happy, from their area, habits and tastes.",
     search_space={

@@ -1,24 +1,28 @@
 """Matrix factorisation with biases (Funk's SVD)."""
 
-from typing import Self
+from typing import ClassVar, Self
 
-from engine.recommenders.models.factors import STARTING_SPREAD, Factors, SurpriseData
+from engine.recommenders.models.factors import STARTING_SPREAD, Factors, FactorSettings, SurpriseData
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import Visits
+
+
+class SvdSettings(FactorSettings, frozen=True):
+    key: ClassVar[str] = "svd"
 
 
 class Svd(Factors):
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
         from surprise import SVD
 
         data = SurpriseData(visits.rated(), seed=seed)
         fitted = SVD(
-            n_factors=settings.svd.factors,
-            n_epochs=settings.svd.epochs,
-            lr_all=settings.svd.learning_rate,
-            reg_all=settings.svd.regularisation,
+            n_factors=settings.of(SvdSettings).factors,
+            n_epochs=settings.of(SvdSettings).epochs,
+            lr_all=settings.of(SvdSettings).learning_rate,
+            reg_all=settings.of(SvdSettings).regularisation,
             init_std_dev=STARTING_SPREAD,
             random_state=seed,
         ).fit(data.trainset)
@@ -27,6 +31,7 @@ class Svd(Factors):
 
 ENTRY = Entry(
     Svd,
+    settings=SvdSettings,
     title="SVD",
     summary="The bias model, plus hidden tastes learned from the stars.",
     search_space={

@@ -1,30 +1,34 @@
 """SVD++: SVD in which the venues that a guest chose also say something about their taste."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.recommenders.models.factors import STARTING_SPREAD, Factors, SurpriseData
+from engine.recommenders.models.factors import STARTING_SPREAD, Factors, FactorSettings, SurpriseData
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import Visits
 
 MAX_HISTORY = 200
 """A guest costs the square of their ratings, and one id can stand for thousands ("A customer")."""
 
 
+class SvdppSettings(FactorSettings, frozen=True):
+    key: ClassVar[str] = "svdpp"
+
+
 class SvdPlusPlus(Factors):
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
         from surprise import SVDpp
 
         visits = visits.rated()
         data = SurpriseData(visits.take(visits.among_latest(MAX_HISTORY)), seed=seed)
         fitted = SVDpp(
-            n_factors=settings.svdpp.factors,
-            n_epochs=settings.svdpp.epochs,
-            lr_all=settings.svdpp.learning_rate,
-            reg_all=settings.svdpp.regularisation,
+            n_factors=settings.of(SvdppSettings).factors,
+            n_epochs=settings.of(SvdppSettings).epochs,
+            lr_all=settings.of(SvdppSettings).learning_rate,
+            reg_all=settings.of(SvdppSettings).regularisation,
             init_std_dev=STARTING_SPREAD,
             random_state=seed,
             cache_ratings=True,
@@ -37,6 +41,7 @@ class SvdPlusPlus(Factors):
 
 ENTRY = Entry(
     SvdPlusPlus,
+    settings=SvdppSettings,
     title="SVD++",
     summary="SVD that also learns from which venues a guest chose.",
     search_space={

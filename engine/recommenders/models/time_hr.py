@@ -2,8 +2,8 @@
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import SentimentHybridSettings
 
 
 class TimeHr(Blend):
@@ -15,9 +15,9 @@ class TimeHr(Blend):
 
 ENTRY = Entry(
     TimeHr,
+    settings=SentimentHybridSettings,
     title="Time-HR",
     summary="HR in which older reviews count for less.",
     needs_text=True,
-    section="sentiment_hybrid",
     search_space={"neighbours": [2, 4, 30], "content_weight": [0.0, 0.4, 0.7, 1.0]},
 )

@@ -1,6 +1,6 @@
 """The two-tower network: a guest's id and topics on one side; a venue's id, dishes, price and cuisine on the other."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,10 @@ from engine.columns import CUISINE
 from engine.recommenders.features.out_of_fold import out_of_fold_features
 from engine.recommenders.features.profiles import Profiles
 from engine.recommenders.models.neural.forecaster import NeuralForecaster
-from engine.recommenders.models.neural.job import Facts, Job
+from engine.recommenders.models.neural.job import Facts, Job, NetworkSettings
 from engine.recommenders.models.neural.worker import train_apart
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import Visits
 
 CUISINES = 20
@@ -20,9 +20,13 @@ FACT_SPREAD = 0.1
 """Facts are scaled to this, so that they do not drown the embeddings, which start small."""
 
 
+class TwoTowerSettings(NetworkSettings, frozen=True):
+    key: ClassVar[str] = "two_tower"
+
+
 class TwoTower(NeuralForecaster):
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
         visits = visits.rated()
         features, profiles = out_of_fold_features(visits, settings, seed=seed), Profiles.fit(visits, settings)
         users, venues = visits.users[features.index], visits.venues[features.index]
@@ -31,7 +35,7 @@ class TwoTower(NeuralForecaster):
         cuisines = _cuisines(visits)
         job = Job(
             *(users, venues, visits.ratings[features.index], visits.n_users, visits.n_venues),
-            options=settings.two_tower,
+            options=settings.of(TwoTowerSettings),
             seed=seed,
             guest_facts=guest_facts,
             venue_facts=Facts(
@@ -56,6 +60,7 @@ def _cuisines(visits: Visits) -> np.ndarray:
 
 ENTRY = Entry(
     TwoTower,
+    settings=TwoTowerSettings,
     title="Two-tower",
     summary="NCF that also sees topics, dishes, price and cuisine.",
     search_space={

@@ -2,8 +2,8 @@
 
 from engine.recommenders.models.sentiment_hybrid.blend import Blend
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import SentimentHybridSettings
 
 
 class UserCf(Blend):
@@ -14,6 +14,7 @@ class UserCf(Blend):
 
 ENTRY = Entry(
     UserCf,
+    settings=SentimentHybridSettings,
     title="User-CF",
     summary="How the most similar reviewers wrote of the venue.",
     needs_text=True,

@@ -9,7 +9,7 @@ import pandas as pd
 from engine.columns import TEXT
 from engine.recommenders.personas.lookalikes import Lookalikes
 from engine.recommenders.personas.model import Personas
-from engine.recommenders.settings import PersonaSettings
+from engine.recommenders.personas.settings import PersonaSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import DISH, dish_tags
 from engine.recommenders.visits import Visits

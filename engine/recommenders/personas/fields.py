@@ -8,10 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from engine.columns import CUISINE, PRICE
-from engine.recommenders.models.neural.job import Facts, Job, Weights
+from engine.recommenders.models.neural.job import Facts, Job, NetworkSettings, Weights
 from engine.recommenders.models.neural.worker import train_apart
 from engine.recommenders.models.sentiment_hybrid.scores import dates_of
-from engine.recommenders.settings import NetworkSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import listed_tags, tag_matrix
 from engine.recommenders.visits import Visits

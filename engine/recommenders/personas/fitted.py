@@ -13,7 +13,7 @@ from engine.recommenders.id_map import IdMap
 from engine.recommenders.models.nmf_p import NmfP
 from engine.recommenders.personas.documents import documents_of
 from engine.recommenders.personas.names import marks_of, persona_names, topic_names
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import FILE_NAME, Stored
 from engine.recommenders.tags import DISH, dish_tags
 from engine.recommenders.visits import LIKED, Visits
@@ -31,9 +31,7 @@ class FittedPersonas(Stored):
     topic_names: np.ndarray
 
     @classmethod
-    def fit(
-        cls, visits: Visits, id_map: IdMap, venues: pd.DataFrame, settings: RecommenderSettings, *, seed: int
-    ) -> Self:
+    def fit(cls, visits: Visits, id_map: IdMap, venues: pd.DataFrame, settings: ModelSettings, *, seed: int) -> Self:
         model, dishes = NmfP.fit(visits, settings, seed=seed), dish_tags(visits).str.removeprefix(DISH)
         by_persona = model.personas.counts(visits.take(~(visits.ratings < LIKED))).T + 1e-6
         by_topic = model.personas.topic_counts - model.personas.topic_counts.min(axis=1, keepdims=True) + 1e-6

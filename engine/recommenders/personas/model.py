@@ -9,7 +9,7 @@ from scipy import sparse
 
 from engine.recommenders.personas.documents import documents_of, learning_sample
 from engine.recommenders.personas.inference import expected_weights, topic_shares
-from engine.recommenders.settings import PersonaSettings
+from engine.recommenders.personas.settings import PersonaSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import UNKNOWN, Visits
 

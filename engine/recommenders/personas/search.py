@@ -6,7 +6,7 @@ from scipy import sparse
 
 from engine.recommenders.personas.inference import expected_weights, topic_shares
 from engine.recommenders.personas.lda import fit_topics, k_means
-from engine.recommenders.settings import PersonaSettings
+from engine.recommenders.personas.settings import PersonaSettings
 from engine.topics.labels import top_words
 
 TOP_VENUES = 10

@@ -4,10 +4,25 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
-from engine.recommenders.settings import NetworkSettings
+from engine.recommenders.settings import Section
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
+
+
+class NetworkSettings(Section, frozen=True):
+    """NCF and the two-tower network."""
+
+    embedding: PositiveInt = 8
+    hidden: PositiveInt = 16
+    dropout: float = Field(0.1, ge=0, lt=1)
+    learning_rate: PositiveFloat = 0.005
+    weight_decay: NonNegativeFloat = 3e-4
+    epochs: PositiveInt = 30
+    patience: PositiveInt = 2
+    halve_every: PositiveInt | None = None
+    """Epochs after which the learning rate is halved, again and again; None keeps it level."""
 
 
 class Facts(NamedTuple):

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 from torch.optim.adam import adam
 
-from engine.recommenders.settings import NetworkSettings
+from engine.recommenders.models.neural.job import NetworkSettings
 
 VALIDATION_SHARE = 0.1
 SMALLEST_BATCH = 256

@@ -13,7 +13,7 @@ from engine.recommenders.models.item_knn import ItemKnn
 from engine.recommenders.models.ranking.affinities import Affinities
 from engine.recommenders.models.ranking.habits import Habits
 from engine.recommenders.models.ranking.neighbourhood import Neighbourhood
-from engine.recommenders.settings import RecommenderSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
 
@@ -45,7 +45,7 @@ class CandidateGenerator(Stored):
     affinities: Affinities
 
     @classmethod
-    def fit(cls, visits: Visits, forecasts: np.ndarray, settings: RecommenderSettings, *, seed: int) -> Self:
+    def fit(cls, visits: Visits, forecasts: np.ndarray, settings: ModelSettings, *, seed: int) -> Self:
         """`forecasts` (n_venues,) are the stars that an unknown guest would give."""
         return cls(
             Als.fit(visits, settings, seed=seed),

@@ -12,8 +12,9 @@ from engine.recommenders.models.sentiment_hybrid.averages import mix
 from engine.recommenders.models.sentiment_hybrid.content import Content, unit_tags
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
 from engine.recommenders.models.sentiment_hybrid.scores import Scores
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.models.sentiment_hybrid.votes import Poll
-from engine.recommenders.settings import RecommenderSettings, SentimentHybridSettings
+from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
 
@@ -46,8 +47,8 @@ class Blend(Stored):
         raise NotImplementedError
 
     @classmethod
-    def fit(cls, visits: Visits, settings: RecommenderSettings, *, seed: int) -> Self:
-        options = settings.sentiment_hybrid
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        options = settings.of(SentimentHybridSettings)
         holdout = Holdout.within(visits, options, most=MOST_HELD_OUT, seed=seed)
         parameters, scores = cls.parameters(options, holdout), Scores.of(visits, now=options.now)
         has_ratings = np.isfinite(visits.ratings).any()

@@ -8,8 +8,8 @@ import numpy as np
 from engine.recommenders.models.sentiment_hybrid.averages import Average, mix
 from engine.recommenders.models.sentiment_hybrid.content import Content, unit_tags
 from engine.recommenders.models.sentiment_hybrid.scores import Scores, sentiment_of
+from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.models.sentiment_hybrid.votes import Poll, Tally
-from engine.recommenders.settings import SentimentHybridSettings
 from engine.recommenders.visits import Visits
 
 NO_DECAY = float("inf")
