@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from engine.analysis.settings import Settings
-from engine.recommenders.earlier_defaults import without_earlier_defaults
 from engine.errors import UserError
 from engine.files import replacing
+from engine.recommenders.earlier_defaults import without_earlier_defaults
 
 FORMAT_VERSION = 2  # a folder of format 1 is read as it is, and becomes one of format 2 when it is next changed
 FILE_NAME = "manifest.json"

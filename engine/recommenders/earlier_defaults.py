@@ -14,5 +14,7 @@ def without_earlier_defaults(stored: dict[str, Any]) -> dict[str, Any]:
     changed = {key: value for key, value in stored.items() if value != _DEFAULTS.get(key)}
     for key, section in changed.items():
         if isinstance(section, dict):
-            changed[key] = {name: value for name, value in section.items() if (name, value) not in _DEFAULTS[key].items()}
+            changed[key] = {
+                name: value for name, value in section.items() if (name, value) not in _DEFAULTS[key].items()
+            }
     return changed

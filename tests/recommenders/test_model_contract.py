@@ -2,7 +2,6 @@
 
 import tracemalloc
 from dataclasses import replace
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from engine.recommenders.lists import best_venues
 from engine.recommenders.models.popular import Popular
 from engine.recommenders.protocol import NO_OPINION, Adaptive
-from engine.recommenders.registry import MODELS, ModelName, RecommenderSettings
+from engine.recommenders.registry import MODELS, RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
 
 SETTINGS = RecommenderSettings(hybrid={"trees": 15})
