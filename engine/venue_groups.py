@@ -4,6 +4,7 @@ from engine.source import Source
 
 GROUP = "group"  # the kind of edit: a group's name -> its venue ids
 OWN_GROUP = "My restaurants"
+RIVALS = "rivals"  # the kind of edit: a venue's id -> those of the rivals chosen for it
 MERGED = "merged_venues"  # the table of venue_id and merged_into
 
 
@@ -14,10 +15,14 @@ def merged_venues(source: Source) -> dict[str, str]:
 
 def groups(source: Source) -> dict[str, list[str]]:
     """The analyst's saved groups of venues, their own first."""
+    return dict(sorted(saved_venues(source, GROUP).items(), key=lambda group: group[0] != OWN_GROUP))
+
+
+def saved_venues(source: Source, kind: str) -> dict[str, list[str]]:
+    """The edits of a kind that lists venues, each under the id that it has now."""
     merged = merged_venues(source)
-    saved = {
+    return {
         name: list(dict.fromkeys(merged.get(venue_id, venue_id) for venue_id in ids))
-        for name, ids in source.edits.get(GROUP).items()
+        for name, ids in source.edits.get(kind).items()
         if ids
     }
-    return dict(sorted(saved.items(), key=lambda group: group[0] != OWN_GROUP))

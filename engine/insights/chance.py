@@ -13,15 +13,22 @@ from engine.insights.shrinkage import Z_95
 LEVEL = 0.025
 
 
-def discoveries(p: pd.Series, false_share: float = LEVEL) -> pd.Series:
-    """Which p-values pass the Benjamini-Hochberg procedure. A null was not tested, and does not count."""
+def discoveries(p: pd.Series, false_share: float = LEVEL, by: pd.Series | None = None) -> pd.Series:
+    """Which p-values pass the Benjamini-Hochberg procedure. A null was not tested, and does not count.
+
+    With `by`, the procedure is run within each of its groups.
+    """
+    if by is not None:
+        groups = p.groupby(by)
+        passing = p.where(p <= false_share * groups.rank(method="max") / groups.transform("count"))
+        return p <= passing.groupby(by).transform("max")
     passing = p[p <= false_share * p.rank(method="max") / p.count()]
     return p <= (passing.max() if len(passing) else -1)
 
 
-def sides(difference: pd.Series, p: pd.Series) -> pd.Series:
+def sides(difference: pd.Series, p: pd.Series, by: pd.Series | None = None) -> pd.Series:
     """1 or -1 for the differences that are beyond chance, allowing for their number; else 0."""
-    return np.sign(difference).where(discoveries(p), 0).fillna(0).astype(int)
+    return np.sign(difference).where(discoveries(p, by=by), 0).fillna(0).astype(int)
 
 
 def p_of_z(z: pd.Series) -> pd.Series:

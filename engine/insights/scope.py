@@ -62,19 +62,25 @@ class Scope:
             return pd.Series(True, venue_ids.index)
         return venue_ids.isin(self.venue_ids) != self.others
 
+    @property
+    def condition(self) -> tuple[str, dict[str, object]]:
+        """SQL over `venue_id`, `date` and `date_precision`, and the values that it binds."""
+        dates = self.period.condition if self.period else "true"
+        if self.venue_ids is None:
+            return dates, {}
+        if self.venue_id is not None:
+            return f"{dates} AND venue_id = $scope_venues", {"scope_venues": self.venue_id}
+        among = f"venue_id {'NOT ' * self.others}IN (SELECT unnest($scope_venues::VARCHAR[]))"
+        return f"{dates} AND {among}", {"scope_venues": list(self.venue_ids)}
+
     def query(self, source: Source, sql: str, /, **parameters: object) -> pd.DataFrame:
         """As `source.query`, with the views `kept` and `filtered` narrowed to this scope."""
-        conditions = [self.period.condition] if self.period else []
-        if self.venue_id is not None:
-            conditions.append("venue_id = $scope_venues")
-            parameters["scope_venues"] = self.venue_id
-        elif self.venue_ids is not None:
-            conditions.append(f"venue_id {'NOT ' * self.others}IN (SELECT unnest($scope_venues::VARCHAR[]))")
-            parameters["scope_venues"] = list(self.venue_ids)
-        if not conditions:
+        if self.period is None and self.venue_ids is None:
             return source.query(sql, **parameters)
+        condition, bound = self.condition
+        parameters |= bound
         narrowed = ", ".join(
-            f"{view} AS NOT MATERIALIZED (FROM main.{view} WHERE {' AND '.join(conditions)})"
+            f"{view} AS NOT MATERIALIZED (FROM main.{view} WHERE {condition})"
             for view in sorted(set(re.findall(r"\b(?:kept|filtered)\b", sql)))
         )
         own = _LEADING_WITH.match(sql)

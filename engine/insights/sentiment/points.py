@@ -3,11 +3,12 @@
 import pandas as pd
 
 from engine.insights.scope import Scope
-from engine.insights.sentiment.themes import READABLE, STARS_AGREE
+from engine.insights.sentiment.themes import STARS_AGREE
 from engine.sentiment import point_corrections
 from engine.source import Source
 
-SURE = 0.8  # the confidence from which the newest quote comes first
+SURE, VERY_SURE = 0.8, 0.97  # confidences
+_SHORTEST, _LONGEST = 35, 200  # characters of a sentence that reads well alone
 
 
 def point_summary(source: Source, scope: Scope) -> pd.DataFrame:
@@ -27,22 +28,28 @@ def point_summary(source: Source, scope: Scope) -> pd.DataFrame:
 
 
 def point_quotes(source: Source, scope: Scope, point: str, *, limit: int = 5, skip: int = 0) -> pd.DataFrame:
-    """A clause from each review that makes the point: `row`, `field`, `start`, `stop`, `point`, `sentiment`.
+    """A clause from each review that makes the point, as marks: `row`, `field`, `start`, `stop`, `point`, `sentiment`,
+    with its `confidence`, and `sentence_start` and `sentence_stop`.
 
-    Those that agree with the stars and that the reader is surest of come first, and among them the newest.
+    First come those that the reader is surest of and that agree with the stars, then whole sentences that can be read
+    alone, and among them the newest.
     """
     return scope.query(
         source,
         f"""
-        SELECT row, field, start, stop, point, if(kind = 'praise', 1, -1) AS sentiment
-        FROM points JOIN point_catalogue USING (point) JOIN (SELECT row, date, rating FROM kept) USING (row)
-        WHERE point = $point
-        QUALIFY row_number() OVER (PARTITION BY row ORDER BY confidence DESC, field, start) = 1
-        ORDER BY {STARS_AGREE} DESC, least(confidence, $sure) DESC, {READABLE} DESC, date DESC NULLS LAST, row
+        SELECT row, field, start, stop, point, sentiment, confidence, sentence_start, sentence_stop FROM (
+            SELECT *, if(kind = 'praise', 1, -1) AS sentiment, sentence_stop - sentence_start AS length,
+                (confidence >= {SURE})::INT + (confidence >= {VERY_SURE})::INT + {STARS_AGREE}::INT AS trust,
+                field = 'text' AND length BETWEEN {_SHORTEST} AND {_LONGEST} AS readable
+            FROM points JOIN point_catalogue USING (point) JOIN (SELECT row, date, rating FROM kept) USING (row)
+            WHERE point = $point
+        )
+        QUALIFY 1 = row_number()
+            OVER (PARTITION BY row ORDER BY trust DESC, readable DESC, confidence DESC, field, start)
+        ORDER BY trust DESC, readable DESC, least(confidence, {VERY_SURE}) DESC, date DESC NULLS LAST, row
         LIMIT $most OFFSET $skip
         """,
         point=point,
-        sure=SURE,
         most=limit,
         skip=skip,
     )

@@ -1,0 +1,25 @@
+"""The sentences that are shown for a point."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from engine.insights.problems.shares import PointShare
+from engine.insights.sentiment.points import SURE, point_quotes
+from engine.source import Source
+
+
+def quotes_for(source: Source, found: Sequence[PointShare], limit: int = 2) -> list[pd.DataFrame]:
+    """For each point, up to `limit` marks as `point_quotes` gives them, of which the reader is sure.
+
+    No sentence is quoted twice, unless a point has no other.
+    """
+    chosen, taken = [], set()
+    for each in found:
+        marks = point_quotes(source, each.scope, each.point, limit=limit * len(found))
+        marks = marks[marks["confidence"] >= SURE]
+        places = pd.Series(list(zip(marks["row"], marks["field"], marks["sentence_start"], strict=True)), marks.index)
+        fresh = marks[~places.isin(taken)]
+        chosen.append(fresh[:limit] if len(fresh) else marks[:1])
+        taken.update(places[chosen[-1].index])
+    return chosen

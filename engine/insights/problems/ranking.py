@@ -1,0 +1,73 @@
+"""The one answer to "what first", and to "what is it loved for". Every page and report takes them from here."""
+
+import pandas as pd
+
+from engine.insights.problems.shares import PointShare, described, point_shares
+from engine.insights.problems.tallies import VAGUE
+from engine.insights.problems.window import windows
+from engine.insights.scope import Scope
+from engine.reader.points import POINTS, PRAISE
+from engine.source import Source
+
+SHOWN = 3
+FEWEST_SURE = 2
+SMALLEST_SHARE = 0.01
+_VAGUE_WEIGHT = 0.6
+
+
+def problems(source: Source, scope: Scope, limit: int | None = SHOWN) -> list[PointShare]:
+    """The biggest problems of the scope's restaurants together, in exactly its period. `lately` chooses the usual one.
+
+    Empty for an analysis without points.
+    """
+    if not source.has("points"):
+        return []
+    shares = point_shares(source, scope)
+    return described(source, scope, shares, worst_first(shares)[:limit])
+
+
+def loved_for(source: Source, scope: Scope, limit: int | None = SHOWN) -> list[PointShare]:
+    """As `problems`, for praise: first what is praised clearly more than elsewhere, then the commonest."""
+    if not source.has("points"):
+        return []
+    shares = point_shares(source, scope)
+    return described(source, scope, shares, best_first(shares)[:limit])
+
+
+def firsts(source: Source) -> pd.DataFrame:
+    """By `venue_id`: the `period` of `lately`, the reviews `read` in it, and the first of `problems` and `loved_for`.
+
+    Those are `problem` and `loved`, each with its `_label` and `_reviews`; null where there is none.
+    """
+    parts = []
+    for scope in windows(source) if source.has("points") else []:
+        shares = point_shares(source, scope, by_venue=True)
+        part = shares.groupby("venue_id")[["read"]].first().assign(period=scope.period)
+        for name, ranked in (("problem", worst_first(shares)), ("loved", best_first(shares))):
+            first = ranked.drop_duplicates("venue_id").set_index("venue_id")
+            part[name], part[f"{name}_reviews"] = first["point"], first["reviews"]
+            part[f"{name}_label"] = first["point"].map({key: point.label for key, point in POINTS.items()})
+        parts.append(part)
+    columns = [f"{name}{suffix}" for name in ("problem", "loved") for suffix in ("", "_label", "_reviews")]
+    return pd.concat(parts) if parts else pd.DataFrame(columns=["read", "period", *columns]).rename_axis("venue_id")
+
+
+def worst_first(shares: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `point_shares` that are problems, by weight. A vague one comes first only if there is no other."""
+    found = shares[(shares["kind"] != PRAISE) & _recurring(shares) & (shares["weight"] > 0)]
+    vague = found["point"].isin(VAGUE)
+    weight = found["weight"].mask(vague, _VAGUE_WEIGHT * found["weight"])
+    leads = ~vague & (weight == weight.mask(vague).groupby(found["venue_id"]).transform("max"))
+    ranked = found.assign(leads=leads, order=weight)
+    return ranked.sort_values(["leads", "order", "reviews"], ascending=False, kind="stable")
+
+
+def best_first(shares: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `point_shares` that are praise, but for any that is clearly rarer than elsewhere."""
+    found = shares[(shares["kind"] == PRAISE) & _recurring(shares) & (shares["side"] >= 0)]
+    lead = (found["share"] - found["usual"]).where(found["side"] > 0, 0)
+    return found.assign(lead=lead).sort_values(["lead", "reviews"], ascending=False, kind="stable")
+
+
+def _recurring(shares: pd.DataFrame) -> pd.Series:
+    return (shares["sure"] >= FEWEST_SURE) & (shares["share"] >= SMALLEST_SHARE)

@@ -1,0 +1,74 @@
+"""The staff whom guests name. For a viewer with whom names are not shared, there are none."""
+
+import re
+
+import pandas as pd
+
+from engine.insights.scope import Scope
+from engine.source import Source
+from engine.text.lang import without_accents
+
+FEWEST_REVIEWS = 2
+PLAIN_OPINION = 0.3  # of 1
+_TITLES = {"mr", "mrs", "ms", "miss", "chef", "m", "mme", "monsieur", "madame", "herr", "frau", "mas", "mbak", "kak"}
+_SAME_SOUND = {r"ph": "f", r"ch(?=[lr])|c(?=[aoulrk])": "k", r"y": "i", r"(?<=[aeiou])h$": "", r"(.)\1": r"\1"}
+
+
+def staff(source: Source, scope: Scope) -> pd.DataFrame:
+    """A row per person and restaurant, the most named first.
+
+    Columns: `venue_id`; `name`, as it is most often spelled, and the other `spellings`; the `reviews` that name them,
+    of which so many `praised` and `faulted` them; `last_seen` and its `last_precision`; and the reviews' `rows`,
+    `praised_rows` and `faulted_rows`. Guests spell by ear, so "Sofia" and "Sophia" are one person, as are namesakes.
+    """
+    columns = ["venue_id", "name", "spellings", "reviews", "praised", "faulted", "last_seen", "last_precision"]
+    columns += ["rows", "praised_rows", "faulted_rows"]
+    named = mentions(source, scope)
+    people = []
+    for (venue_id, _), own in named[named.duplicated(["venue_id", "person"], keep=False)].groupby(
+        ["venue_id", "person"]
+    ):
+        rows = [
+            tuple(dict.fromkeys(some["row"].tolist()))
+            for some in (own, own[own["sentiment"] > 0], own[own["sentiment"] < 0])
+        ]
+        if len(rows[0]) >= FEWEST_REVIEWS and (rows[1] or rows[2]):
+            name, *spellings = own["name"].value_counts().index
+            latest = own["date"].iloc[0], own["date_precision"].iloc[0]
+            people.append((venue_id, name, tuple(spellings), *map(len, rows), *latest, *rows))
+    table = pd.DataFrame(people, columns=columns)
+    return table.sort_values(["reviews", "last_seen"], ascending=False, kind="stable", ignore_index=True)
+
+
+def mentions(source: Source, scope: Scope) -> pd.DataFrame:
+    """Marks on every name, the newest first, with `venue_id`, the first `name`, and a key for the `person`."""
+    if not source.has("staff_mentions"):
+        columns = ["row", "field", "start", "stop", "name", "sentiment", "venue_id", "date", "date_precision", "person"]
+        return pd.DataFrame(columns=columns)
+    found = scope.query(
+        source,
+        """
+        SELECT row, field, start, stop, name, if(abs(sentiment) >= $plain, sentiment, 0) AS sentiment, venue_id, date,
+            date_precision
+        FROM staff_mentions JOIN (SELECT row, venue_id, date, date_precision FROM kept) USING (row)
+        ORDER BY date DESC NULLS LAST, row, field, start
+        """,
+        plain=PLAIN_OPINION,
+    )
+    names = found["name"].map({name: first_name(name) for name in found["name"].unique()}).astype("str")
+    found = found.assign(name=names, person=names.map({name: by_sound(name) for name in names.unique()}))
+    return found[names.str.len() > 1]
+
+
+def first_name(name: str) -> str:
+    """Without a title, a surname or a possessive."""
+    words = [word for word in re.sub(r"['’]s$", "", name).split() if word.strip(".").lower() not in _TITLES]
+    return words[0].title() if words else ""
+
+
+def by_sound(name: str) -> str:
+    """What the spellings of one name share."""
+    key = without_accents(name.casefold())
+    for pattern, sound in _SAME_SOUND.items():
+        key = re.sub(pattern, sound, key)
+    return key
