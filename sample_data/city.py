@@ -11,7 +11,8 @@ import pandas as pd
 from sample_data import stories
 from sample_data.grammar import Grammar
 from sample_data.guests import Guest, build_guests, choose_venues
-from sample_data.planted import allergy_reviews, fake_reviews
+from sample_data.planted import allergy_reviews, fake_reviews, glass_review
+from sample_data.retelling import GRAMMAR, retold_visits, review_in
 from sample_data.venues import Venue, build_venues
 from sample_data.visits import Visit, draw_visit, sub_ratings
 from sample_data.writing import Writer
@@ -62,18 +63,26 @@ def build(*, seed: int = SEED, scale: float = 1.0) -> City:
     visits.sort(key=lambda visit: (visit.venue.venue_id, visit.day))
     grammar = Grammar(random)
     rows = [_write_up(visit, grammar, random) for visit in visits]
+    apart = Random(f"retold {seed}")
+    grammar = Grammar(apart, GRAMMAR)
+    for place, visit, language in retold_visits(visits, guests, grammar, apart):
+        rows[place] = _write_up(visit, grammar, apart, language)
     rows += [
         _row(review.guest, review.venue_id, review.day, review.stars, review.text, None, review.helpful)
-        for review in incident + fake_reviews(venues, random)
+        for review in [*incident, glass_review(visits), *fake_reviews(venues, random)]
     ]
     truth = pd.DataFrame([{"user_id": guest.user_id, "home": guest.home, "taste": guest.taste} for guest in guests])
     return City(_review_table(rows), _venue_table(venues), truth)
 
 
-def _write_up(visit: Visit, grammar: Grammar, random: Random) -> dict[str, Any]:
-    writer = Writer(visit, grammar, random)
-    text = None if random.random() < STARS_ONLY else writer.review()
-    reply = writer.reply() if text else None
+def _write_up(visit: Visit, grammar: Grammar, random: Random, language: str | None = None) -> dict[str, Any]:
+    text: str | None
+    if language:
+        text, reply = review_in(language, visit, grammar, random), None
+    else:
+        writer = Writer(visit, grammar, random)
+        text = None if random.random() < STARS_ONLY else writer.review()
+        reply = writer.reply() if text else None
     age = (stories.LAST_DAY - visit.day) / (stories.LAST_DAY - stories.FIRST_DAY)
     helpful = int(random.expovariate(1) * len(text or "") / 250 * (0.4 + age) * (2 if visit.stars <= 2 else 1))
     row = _row(visit.guest, visit.venue.venue_id, visit.day, visit.stars, text, reply, helpful)

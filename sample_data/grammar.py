@@ -1,4 +1,4 @@
-"""A small text grammar, read from data/grammar/*.txt.
+"""A small text grammar, read from the text files of data/grammar/ and data/retold/.
 
 [wait.bad.lead]                 starts a rule; each line below it is one phrasing
 {slow|very slow|}               one of the alternatives, which may nest or be empty
@@ -61,10 +61,10 @@ def _simplest(parts: Parts) -> str | Parts:
 
 
 @cache
-def read_rules() -> dict[str, list[Phrasing]]:
+def read_rules(folders: tuple[str, ...] = ("grammar",)) -> dict[str, list[Phrasing]]:
     """Every rule's phrasings, by the rule's name."""
     rules: dict[str, list[Phrasing]] = {}
-    for path in sorted((DATA / "grammar").glob("*.txt")):
+    for path in sorted(path for folder in folders for path in (DATA / folder).glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.startswith("["):
                 phrasings = rules.setdefault(line.strip("[]"), [])
@@ -76,9 +76,12 @@ def read_rules() -> dict[str, list[Phrasing]]:
 class Grammar:
     """Expands rules at random, resting each phrasing after use so that neighbouring reviews don't echo."""
 
-    def __init__(self, random: Random) -> None:
+    def __init__(self, random: Random, folders: tuple[str, ...] = ("grammar",)) -> None:
         self._random = random.random
-        self._queues = {name: random.sample(rule, len(rule)) for name, rule in read_rules().items()}
+        self._queues = {name: random.sample(rule, len(rule)) for name, rule in read_rules(folders).items()}
+
+    def __contains__(self, rule: str) -> bool:
+        return rule in self._queues
 
     def say(self, rule: str, facts: Mapping[str, str], tags: Set[str]) -> str:
         """One expansion of the rule, by a phrasing that suits the tags and has not been used lately."""

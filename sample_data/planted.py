@@ -1,4 +1,4 @@
-"""Reviews that belong to a story and are written out in full: the allergy incident and the two fake reviewers."""
+"""Reviews that belong to a story and are written out in full: the two incidents and the two fake reviewers."""
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -8,6 +8,7 @@ from sample_data import stories
 from sample_data.files import settings_in
 from sample_data.guests import Guest, draw_guest
 from sample_data.venues import Venue
+from sample_data.visits import Visit
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,14 @@ def allergy_reviews(guests: list[Guest]) -> list[Scripted]:
         Scripted(guest, stories.ALLERGY_VENUE.venue_id, stories.ALLERGY_FROM + step * turn, 1, text, 31 - 5 * turn)
         for turn, (guest, text) in enumerate(zip(guests, settings_in("scripts")["allergy"], strict=False))
     ]
+
+
+def glass_review(visits: list[Visit]) -> Scripted:
+    """By a guest who has written nothing else about that restaurant."""
+    venue_id = stories.GLASS_VENUE.venue_id
+    been = {visit.guest.user_id for visit in visits if visit.venue.venue_id == venue_id}
+    guest = next((visit.guest for visit in visits if visit.guest.user_id not in been), visits[0].guest)
+    return Scripted(guest, venue_id, stories.GLASS_ON, stories.GLASS_STARS, settings_in("scripts")["glass"])
 
 
 def fake_reviews(venues: list[Venue], random: Random) -> list[Scripted]:

@@ -23,6 +23,7 @@ SLOW_SINCE = date(2026, 2, 1)
 # A fix that worked: guests could not hear each other until the room was soundproofed.
 FIXED_VENUE = Place("v02", "Cantina Marisol")
 FIXED_ON = date(2026, 3, 1)
+FIXED_POINT, FIXED_NOTE = "noisy", "Soundproofed the dining room"  # the action that the demo has on record
 
 # A popular but disappointing dish, at a restaurant whose other food is liked.
 DISAPPOINTING_VENUE = Place("v03", "Osteria Bellavista")
@@ -33,6 +34,22 @@ ALLERGY_VENUE = Place("v04", "Lemongrass Lane")
 ALLERGY_FROM = date(2026, 11, 6)
 ALLERGY_UNTIL = date(2026, 11, 29)
 ALLERGY_REVIEWS = 5
+
+# A specific problem: once the food is served, nobody comes back to the table.
+NEGLECTING_VENUE = Place("v08", "Hanamizu")
+NEGLECT_POINT = "inattentive"
+
+# A waiter whom guests praise by name.
+WAITERS_VENUE = Place("v07", "Yiayia's Table")
+WAITER = "Nikos"
+
+# An incident that the stars hide: glass in a drink, in a happy review of the last week.
+GLASS_VENUE = Place("v12", "Early Bird Social")
+GLASS_ON = date(2026, 12, 29)
+GLASS_STARS = 4
+
+# Visitors from abroad write in these languages, taken in turn.
+VISITORS_LANGUAGES = ("fr", "de", "pt", "fr", "de", "pt", "es")
 
 # Two fake reviewers. One pastes the same praise at many restaurants...
 COPYING_REVIEWER = "u9001"

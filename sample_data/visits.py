@@ -1,6 +1,6 @@
 """What happens on a visit, and the stars that follow from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from random import Random
 
@@ -73,6 +73,11 @@ def draw_visit(guest: Guest, venue: Venue, random: Random) -> Visit:
     food = _food_mood({mood for _, mood in dishes})
     stars = _stars(guest, dishes, food, subjects, random)
     return Visit(guest, venue, day, frozenset(tags), dishes, food, subjects, stars)
+
+
+def revise(visit: Visit, subjects: dict[str, str], random: Random) -> Visit:
+    """The same meal, with these subjects in place of its own, and the stars that follow."""
+    return replace(visit, subjects=subjects, stars=_stars(visit.guest, visit.dishes, visit.food, subjects, random))
 
 
 def _circumstances(guest: Guest, venue: Venue, day: date, random: Random) -> set[str]:

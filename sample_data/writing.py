@@ -191,6 +191,7 @@ def _facts(visit: Visit, random: Random) -> dict[str, str]:
         "companion.she": companion_pronoun,
         "server": server,
         "server.she": server_pronoun,
+        "waiter": stories.WAITER,
         "minutes": str(random.choice([40, 45, 45, 50, 55])),
         "price": f"${main_price}",
         "bill": f"${round(main_price * 0.36) * 10}",

@@ -9,6 +9,7 @@ from engine.ingest.screening.screen import Screen
 from sample_data import city, stories
 from sample_data.files import settings_in
 from sample_data.grammar import Grammar, Reference, parse, read_rules
+from sample_data.retelling import GRAMMAR
 from sample_data.visits import SUBJECTS
 
 
@@ -103,18 +104,19 @@ def references(parts):
 
 
 def test_every_subject_and_kind_of_dish_has_its_rules():
-    moods = [(name, "good") for name in SUBJECTS] + [(name, "bad") for name in SUBJECTS if SUBJECTS[name].harm]
+    moods = [(name, "good") for name in SUBJECTS if name != "neglect"]
+    moods += [(name, "bad") for name in SUBJECTS if SUBJECTS[name].harm]
     needed = {f"{name}.{mood}.{part}" for name, mood in moods for part in ("lead", "detail", "brief")}
     needed |= {f"reply.{name}" for name, mood in moods if mood == "bad"}
     kinds = {kind for menu in settings_in("menus").values() for kind in menu}
     needed |= {f"{kind}.{mood}.{part}" for kind in kinds for mood in ("good", "bad") for part in ("how", "note")}
-    assert needed <= set(read_rules())
+    assert needed <= set(read_rules(GRAMMAR))
 
 
 def test_every_rule_can_be_said_on_any_visit():
-    rules = read_rules()
+    rules = read_rules(GRAMMAR)
     named = {name for rule in rules.values() for phrasing in rule for name in references(phrasing.parts)}
-    grammar, facts = Grammar(Random(0)), dict.fromkeys(named - set(rules), "x")
+    grammar, facts = Grammar(Random(0), GRAMMAR), dict.fromkeys(named - set(rules), "x")
     assert all(grammar.say(rule, facts, set()) for rule in rules)
 
 

@@ -96,6 +96,56 @@ def test_the_allergy_incident_is_the_citys_worst_month_for_illness(demo):
     assert (months["reviews"][1:] <= 2).all()
 
 
+def test_nobody_comes_back_to_the_table_in_five_languages(demo):
+    shares = demo.query(
+        """
+        SELECT venue_id, avg((row IN (SELECT row FROM points WHERE point = $point))::INT) AS share
+        FROM kept GROUP BY ALL
+        """,
+        point=stories.NEGLECT_POINT,
+    ).set_index("venue_id")["share"]
+    assert shares.idxmax() == stories.NEGLECTING_VENUE.venue_id
+    assert shares.max() > 5 * shares.median()
+    languages = Scope.of(shares.idxmax()).query(
+        demo, "SELECT language FROM points JOIN kept USING (row) WHERE point = $point", point=stories.NEGLECT_POINT
+    )
+    assert set(languages["language"]) == {"en", *stories.VISITORS_LANGUAGES}
+
+
+def test_visitors_praise_is_read_in_their_own_languages(demo):
+    praised = demo.query(
+        """
+        SELECT language, avg((row IN (SELECT row FROM points WHERE point = 'food_good'))::INT) AS share
+        FROM kept WHERE rating = 5 AND language <> 'en' GROUP BY ALL
+        """
+    )
+    assert set(praised["language"]) == set(stories.VISITORS_LANGUAGES)
+    assert praised["share"].min() > 0.8
+
+
+def test_one_waiter_is_named_most_and_with_praise(demo):
+    staff = demo.query(
+        """
+        SELECT venue_id, name, count(DISTINCT row) AS reviews, avg(staff_mentions.sentiment) AS sentiment
+        FROM staff_mentions JOIN kept USING (row) GROUP BY ALL ORDER BY reviews DESC LIMIT 2
+        """
+    )
+    first, second = staff.itertuples()
+    assert (first.venue_id, first.name) == (stories.WAITERS_VENUE.venue_id, stories.WAITER)
+    assert first.reviews > 2 * second.reviews
+    assert first.sentiment > 0.5
+
+
+def test_the_glass_is_an_incident_despite_its_stars(demo):
+    found = demo.query(
+        """
+        SELECT venue_id, date::DATE, rating FROM points JOIN kept USING (row)
+        WHERE point = 'foreign_object' ORDER BY confidence DESC LIMIT 1
+        """
+    )
+    assert found.iloc[0].tolist() == [stories.GLASS_VENUE.venue_id, pd.Timestamp(stories.GLASS_ON), stories.GLASS_STARS]
+
+
 def test_the_two_fakes_and_nobody_else_are_left_out(demo):
     reasons = demo.query("SELECT user_id, reason, count(*) FROM left_out JOIN reviews USING (row) GROUP BY ALL")
     assert set(reasons.itertuples(index=False, name=None)) == {
