@@ -1,9 +1,14 @@
 """Each planted story must stand out in the product's own results, among all the city's venues and dishes."""
 
+from functools import partial
+
 import pandas as pd
 import pytest
 
+import engine
+from dashboard.shell.demo import demo_folder
 from engine.insights.dishes import mentions
+from engine.insights.inbox.lists import incidents
 from engine.insights.restaurants import changes
 from engine.insights.scope import Scope
 from engine.topics.groups import leading_words
@@ -58,6 +63,14 @@ def test_the_soundproofing_worked(demo):
     shift = changes.shift(demo, Scope.of(FIXED))
     assert shift.beyond_noise
     assert shift.after > shift.before + 0.4
+
+
+def test_a_new_demo_has_the_fix_on_record_and_the_reviews_bear_it_out(demo, monkeypatch):
+    monkeypatch.setattr("engine.analysis.job.start", lambda _: None)
+    monkeypatch.setattr("sample_data.city.write", partial(city.write, scale=0.001))
+    (action,) = engine.open_analysis(demo_folder()).actions
+    assert (action.venue_id, action.day, action.note) == (FIXED, stories.FIXED_ON, stories.FIXED_NOTE)
+    assert demo.verdict(action).effect.outcome == "worked"
 
 
 def test_noise_is_a_topic_and_the_noisy_venue_leads_it(demo):
@@ -136,14 +149,10 @@ def test_one_waiter_is_named_most_and_with_praise(demo):
     assert first.sentiment > 0.5
 
 
-def test_the_glass_is_an_incident_despite_its_stars(demo):
-    found = demo.query(
-        """
-        SELECT venue_id, date::DATE, rating FROM points JOIN kept USING (row)
-        WHERE point = 'foreign_object' ORDER BY confidence DESC LIMIT 1
-        """
-    )
-    assert found.iloc[0].tolist() == [stories.GLASS_VENUE.venue_id, pd.Timestamp(stories.GLASS_ON), stories.GLASS_STARS]
+def test_the_glass_is_the_latest_incident_despite_its_stars(demo):
+    latest = incidents(demo).query("sure").nlargest(1, "date").iloc[0]
+    assert (latest["venue_id"], latest["point"]) == (stories.GLASS_VENUE.venue_id, "foreign_object")
+    assert (latest["date"].date(), latest["rating"]) == (stories.GLASS_ON, stories.GLASS_STARS)
 
 
 def test_the_two_fakes_and_nobody_else_are_left_out(demo):
