@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from engine.analysis.analysis import Analysis
 
-STANDINGS = ["title", "low", "high", "against_best", "against_baseline", "fit_seconds", "list_ms"]
+STANDINGS = ["title", "low", "high", "against_best", "against_baseline", "fit_seconds", "list_ms", "choices"]
 BOARDS = {
     "lists": ("Lists over the whole catalogue", ["precision@10", "recall@10", "coverage", "ndcg@10"]),
     "stars": ("Forecast stars", ["mae", "rmse"]),
@@ -24,6 +24,7 @@ def compare(
     grid: Annotated[bool | None, typer.Option("--grid/--adaptive", help="How those settings are chosen.")] = None,
     seeds: Annotated[int | None, typer.Option(help="Fit each model with this many seeds, up to 30.")] = None,
     ablation: Annotated[bool | None, typer.Option(help="Try every combination of the hybrid's features.")] = None,
+    full: Annotated[bool | None, typer.Option(help="Every model on all reviews, also on a thin or large file.")] = None,
 ) -> None:
     """Compare the recommenders. The options run longer tests first, and stay set in the analysis."""
     import engine
@@ -37,6 +38,7 @@ def compare(
         "tuning_search": search,
         "repeats": seeds,
         "full_ablation": ablation,
+        "full_comparison": full,
     }
     if changes := [f"{name}={value}" for name, value in asked.items() if value is not None]:
         settings = source.settings.changed(changes)
@@ -54,6 +56,8 @@ def _report(source: "Analysis") -> None:
     from dashboard.wording import verdicts
     from engine.insights.recommenders import comparison as insights
 
+    if spared := insights.shortcuts(source):
+        typer.echo(f"{verdicts.shortcuts_sentence(spared)} --full compares every model on all reviews.\n")
     for board, sentence in (("lists", verdicts.lists_sentence), ("stars", verdicts.stars_sentence)):
         if found := insights.verdict(source, board):
             title, metrics = BOARDS[board]

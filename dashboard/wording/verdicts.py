@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.insights.recommenders.comparison import TITLES, Verdict
+from dashboard.wording import counted
+from engine.insights.recommenders.comparison import TITLES, Shortcuts, Verdict
 
 NAMED_TIES = 2
 
@@ -21,6 +22,22 @@ def stars_sentence(found: Verdict) -> str:
         f"**{TITLES[found.best]} forecasts stars best**{_ties(found)}: it misses by about {found.value:.2f} stars, "
         f"against {found.baseline_value:.2f} for the plain average."
     )
+
+
+def shortcuts_sentence(found: Shortcuts) -> str:
+    file, others, parts = found.file, counted(len(found.deferred), "model"), []
+    if found.deferred and file.thin:
+        parts.append(
+            f"{1 - file.returning / file.guests:.0%} of the guests reviewed only one restaurant. That is too little "
+            f"for the {others} that learn tastes from where else a guest went, so they were left out."
+        )
+    if found.sample:
+        reviews, venues = found.sample
+        parts.append(
+            f"The models were compared on {reviews:,} of the {file.reviews:,} reviews, at "
+            f"{counted(venues, 'restaurant')} that share guests. The default forecasts and lists learn from all."
+        )
+    return " ".join(parts)
 
 
 def text_sentence(groups: dict[str, list[str]]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -147,6 +148,7 @@ class Analysis(Results):
     @property
     def serving(self) -> "Serving":
         """The fitted recommenders, loaded on first use."""
+        from engine.analysis.deferred import fit_deferred
         from engine.insights.recommenders.comparison import default_list_model
         from engine.recommenders.serving.service import Serving
 
@@ -154,7 +156,11 @@ class Analysis(Results):
         key = self.results_key
         if self._served is None or self._served[0] != key:
             default = default_list_model(self)
-            self._served = (key, Serving(self, self.feedback, learned_from=fitted.learned_from, default_model=default))
+            fit = partial(fit_deferred, self.root)
+            self._served = (
+                key,
+                Serving(self, self.feedback, learned_from=fitted.learned_from, default_model=default, fit_deferred=fit),
+            )
         return self._served[1]
 
     @property

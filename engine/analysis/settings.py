@@ -30,6 +30,9 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     tuning_trials: int = Field(0, ge=0, le=500, description="Settings to try for each recommender; none by default")
     tuning_search: Literal["adaptive", "grid"] = Field("adaptive", description="How those settings are chosen")
     repeats: int = Field(0, ge=0, le=30, description="Seeds to fit each recommender with, to see the spread")
+    full_comparison: bool = Field(
+        False, description="Fit and compare every recommender on all reviews, however thin or large the file"
+    )
     full_ablation: bool = Field(False, description="Fit the hybrid on every combination of feature groups")
     screening: ScreeningSettings = ScreeningSettings()
     sentiment: SentimentSettings = SentimentSettings()

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -76,11 +77,13 @@ class Trial:
         """How many venues each guest reviewed in the training part."""
         return np.diff(self.visited.indptr)[users]
 
-    def run(self, name: str, settings: RecommenderSettings) -> Outcome:
+    def run(self, name: str, settings: RecommenderSettings, *, keep_in: Path | None = None) -> Outcome:
         """A fit's time includes the parts that it borrowed from models run before it."""
         start = time.perf_counter() + self.training.memo.seconds_saved
         model = MODELS[name].model.fit(self.training, settings, seed=self.seed)
         fit_seconds = time.perf_counter() + self.training.memo.seconds_saved - start
+        if keep_in:
+            model.save(keep_in)
         lists = self._lists(model, self.list_guests)
         return Outcome(self._forecasts(model), lists, fit_seconds, self._list_seconds(model))
 

@@ -6,10 +6,11 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts.basic import intervals
 from dashboard.charts.recommenders import standing_colours
+from dashboard.guard import action
 from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel, table
-from dashboard.wording import counted
-from engine.insights.recommenders.comparison import SUMMARIES, TITLES, fitted_models, standings
+from dashboard.wording.verdicts import shortcuts_sentence
+from engine.insights.recommenders.comparison import SUMMARIES, TITLES, compared_models, shortcuts, standings
 
 HANDFUL = {
     "lists": ("ranker", "als", "ease", "hybrid", "popular"),
@@ -39,6 +40,7 @@ CASES = {
     "stars": "{:,} reviews that the models had not seen",
     "held_out": "For {:,} guests. Only their own few unseen visits are ranked, so even the plain average scores high.",
 }
+CHOICES = "Chosen for this file on a part of the training reviews. The others suit any size, or follow from it."
 NOISE = "A bar is the 95% range of a model's gap to the best one. If it reaches the dotted line, the two tie."
 
 
@@ -48,7 +50,8 @@ def in_handful(rows: pd.DataFrame, board: str) -> pd.Series:
 
 def charts() -> None:
     columns = st.columns(2)
-    every = controls.toggle(f"Show all {counted(len(session.ask(fitted_models)), 'model')}", "all")
+    compared = session.ask(compared_models)
+    every = len(compared) <= len(HANDFUL["lists"]) or controls.toggle(f"Show all {len(compared)} models", "all")
     for column, (board, question) in zip(columns, QUESTIONS.items(), strict=True):
         rows = session.ask(standings, board)
         if rows.empty:
@@ -67,10 +70,25 @@ def charts() -> None:
                 number=".3f",
                 colours=standing_colours(rows),
                 reference=best,
-                notes=rows["model"].map(SUMMARIES),
+                notes=rows["model"].map(SUMMARIES) + (" Settings: " + rows["choices"] + ".").fillna(""),
             )
             chart(figure, AXES[board])
             st.caption("In colour: the best model, and any that tie with it.")
+
+
+def left_out() -> None:
+    """Says what the comparison spared itself on this file, and offers the rest."""
+    if not (found := session.ask(shortcuts)) or session.current().settings.full_comparison:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(shortcuts_sentence(found))
+        st.button(
+            "Compare every model" + (" on all reviews" if found.sample else ""),
+            on_click=action(session.change_settings),
+            args=("full_comparison=true",),
+            disabled=not session.can_edit(),
+            help="Runs in the background. The pages stay usable.",
+        )
 
 
 def tables() -> None:
@@ -79,7 +97,7 @@ def tables() -> None:
             with panel(title, _cases(board, rows)):
                 _table(board, rows)
     with panel("The models"):
-        st.markdown("\n".join(f"- **{TITLES[name]}.** {SUMMARIES[name]}" for name in session.ask(fitted_models)))
+        st.markdown("\n".join(f"- **{TITLES[name]}.** {SUMMARIES[name]}" for name in session.ask(compared_models)))
 
 
 def _table(board: str, rows: pd.DataFrame) -> None:
@@ -93,6 +111,7 @@ def _table(board: str, rows: pd.DataFrame) -> None:
         "range": text("95% range", help="Two ranges can overlap though one model is surely ahead."),
         "against_best": text("Against the best", help=paired),
         "against_baseline": text(f"Against {'popular' if board == 'lists' else 'average'}", help=paired),
+        **({"choices": text("Settings chosen", help=CHOICES)} if rows["choices"].notna().any() else {}),
         **{metric.lower(): number(metric, format="%.3f", help=_meaning(metric)) for metric in others},
         "fit_seconds": number("Fit (s)", format="%.2f", help="Seconds to fit, its parts included."),
         "list_ms": number("List (ms)", format="%.1f", help="Milliseconds for one guest's top ten."),

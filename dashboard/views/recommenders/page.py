@@ -24,12 +24,12 @@ def needing(stage: str, *sections: Callable[[], None]) -> Callable[[], None]:
 
 tabs(
     {
-        "best": ("Which is best", needing("evaluation", boards.charts, ablation.steps)),
+        "best": ("Which is best", needing("evaluation", boards.charts, boards.left_out, ablation.steps)),
         "guest": ("One guest", guest.render),
         "list": ("Make a list", finder.render),
         "trade-offs": ("Trade-offs", needing("evaluation", tradeoffs.render)),
         "ablation": ("What helps", needing("evaluation", ablation.render)),
-        "scores": ("All scores", needing("evaluation", boards.tables)),
+        "scores": ("All scores", needing("evaluation", boards.left_out, boards.tables)),
         "sentiment": ("Sentiment hybrid", sentiment.render),
         "tests": ("Longer tests", jobs.render),
     }

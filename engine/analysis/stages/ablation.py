@@ -17,9 +17,10 @@ def run(context: Context) -> None:
         raise CannotRun("The ablation is of the hybrid model, which was not scored in this analysis.")
     settings = model_settings(context).with_changes("hybrid", groups=get_args(FeatureGroup))
     context.progress(0, "Building the features")
-    ablation = Ablation(the_split(context).trial, settings)
+    split = the_split(context)
+    ablation = Ablation(split.trial, settings)
     table = ablation.combinations(lambda share: context.progress(0.75 * share, "Trying each combination"))
     context.write("ablation_combinations", table)
     context.progress(0.75, "Adding what each review itself says")
-    if after := list(ablation.after_the_visit(held_out_signals(context))):
+    if after := list(ablation.after_the_visit(held_out_signals(split.source))):
         context.write("after_the_visit", pd.concat(after))

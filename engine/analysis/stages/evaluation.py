@@ -4,31 +4,40 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.analysis.stages.trials import Split, model_settings, the_split
+from engine.analysis.stages.trials import Split, compared_models, model_settings, the_split
 from engine.columns import ROW, USER_ID, VENUE_ID
 from engine.evaluation.ablation import Ablation
 from engine.evaluation.exposure import exposure
 from engine.evaluation.leaderboard import leaderboard
 from engine.evaluation.trial import Outcome
-from engine.recommenders.registry import MODELS, models_for
+from engine.recommenders.registry import MODELS, adapt_models
 from engine.recommenders.visits import UNKNOWN
 
 SHOWN_GUESTS = 500
 """Those with the longest histories, whose tested lists are kept for the page."""
+EXPLAINED = ("hybrid", "ranker")
+"""Their tested fits are kept, so that a tested list is explained by the fit that made it."""
 
 
 def run(context: Context) -> None:
-    settings, split = model_settings(context), the_split(context)
+    split = the_split(context)
     trial, outcomes = split.trial, {}
-    names = models_for(trial.training, settings)
+    names = compared_models(context, trial.training)
+    context.progress(0, "Choosing each model's settings")
+    settings, choices = adapt_models(trial.training, names, model_settings(context), seed=trial.seed)
+    split.id_map.save(context.folder / "roster")
     for done, name in enumerate(names):
         context.progress(0.8 * done / len(names), f"Testing {MODELS[name].title}")
-        outcomes[name] = trial.run(name, settings)
+        outcomes[name] = trial.run(name, settings, keep_in=context.folder / name if name in EXPLAINED else None)
 
     scores = leaderboard(trial, outcomes)
     forecasts = {name: outcome.forecasts for name, outcome in outcomes.items() if outcome.forecasts is not None}
     times = [(name, outcome.fit_seconds, 1000 * outcome.list_seconds) for name, outcome in outcomes.items()]
     context.write("leaderboard", scores)
+    context.write("model_choices", choices)
+    if split.source is not context:
+        sample = split.source.query("SELECT count(*) AS reviews, count(DISTINCT venue_id) AS venues FROM reviews")
+        context.write("comparison_sample", sample)
     context.write("forecasts", pd.DataFrame({ROW: split.rows, **forecasts}))
     context.write("model_times", pd.DataFrame(times, columns=["model", "fit_seconds", "list_ms"]))
     if (scores["board"] == "lists").any():

@@ -1,11 +1,11 @@
 """Tunes every model within the training reviews. The serving and the evaluated models then use the result."""
 
 from engine.analysis.context import Context
-from engine.analysis.stages.trials import TUNED_FILE
+from engine.analysis.stages.trials import TUNED_FILE, compared_models
 from engine.errors import CannotRun
 from engine.evaluation.tuning import tune
 from engine.recommenders.gather import gather_visits
-from engine.recommenders.registry import MODELS, models_for
+from engine.recommenders.registry import MODELS
 
 FEWEST_RATINGS = 200
 
@@ -18,7 +18,7 @@ def run(context: Context) -> None:
         )
     tuned = tune(
         training,
-        models_for(training, settings.recommenders),
+        compared_models(context, training),
         settings.recommenders,
         budget=settings.tuning_trials,
         grid=settings.tuning_search == "grid",

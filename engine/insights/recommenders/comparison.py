@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from engine.evaluation.leaderboard import AVERAGE
+from engine.recommenders.plan import Shape, shape
 from engine.recommenders.registry import MODELS
 from engine.source import Source
 
@@ -32,6 +33,37 @@ def fitted_models(source: Source) -> list[str]:
     return source.table("models")["model"].tolist()
 
 
+def compared_models(source: Source) -> list[str]:
+    """On a large file these are more than the fitted ones."""
+    return source.table("model_times")["model"].tolist()
+
+
+@dataclass(frozen=True)
+class Shortcuts:
+    """What was spared on this `file`: the `deferred` models, and all but a `sample` (reviews, venues) to compare on."""
+
+    file: Shape
+    deferred: tuple[str, ...]
+    sample: tuple[int, int] | None
+
+
+def shortcuts(source: Source) -> Shortcuts | None:
+    """None if every model was fitted, and compared on all reviews."""
+    deferred = tuple(source.table("deferred_models")["model"]) if source.has("deferred_models") else ()
+    sample = tuple(source.table("comparison_sample").iloc[0].tolist()) if source.has("comparison_sample") else None
+    return Shortcuts(shape(source), deferred, sample) if deferred or sample else None
+
+
+def choices(source: Source) -> dict[str, str]:
+    """By model, its sensitive settings in words, marked where the data did not choose them."""
+    if not source.has("model_choices"):
+        return {}
+    table = source.table("model_choices")
+    marks = table["source"].map({"set": " (set)", "default": " (default)"}).astype("str").fillna("")
+    words = table["setting"].str.replace("_", " ") + " " + table["value"].str.removesuffix(".0") + marks
+    return words.groupby(table["model"]).agg(", ".join).to_dict()
+
+
 def default_list_model(source: Source) -> str:
     """The model named in the settings. Else the ranker, unless another made clearly better lists on this data."""
     models = source.table("models")
@@ -44,7 +76,7 @@ def default_list_model(source: Source) -> str:
 def standings(source: Source, board: str) -> pd.DataFrame:
     """A row per model of the board (stars, lists or held_out), best first; no rows if it could not be scored.
 
-    It has the leaderboard's columns for the main metric, then `title`, the model's times, and a column per metric.
+    It has the leaderboard's columns for the main metric, then `title`, `choices`, times, and a column per metric.
     """
     if not source.has("leaderboard"):
         return pd.DataFrame()
@@ -54,6 +86,7 @@ def standings(source: Source, board: str) -> pd.DataFrame:
     )
     main = scores[scores["metric"] == MAIN_METRICS[board]]
     main = main.join(scores.pivot(index="model", columns="metric", values="value"), on="model")
+    main = main.assign(choices=main["model"].map(choices(source)).astype("str"))
     main = main.assign(title=main["model"].map(TITLES), follows=main["against_best"] != "best")
     return main.sort_values(["follows", "value"], ascending=[True, board == "stars"]).drop(columns="follows")
 

@@ -1,6 +1,6 @@
 """Forecasts and lists from an analysis' fitted models."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from numbers import Integral
 from typing import Any, cast
@@ -36,11 +36,22 @@ _REVIEWED = """
 
 
 class Serving:
-    """Each model is loaded when it is first asked for. An unknown guest or venue gets a fallback, never an error."""
+    """Each model is loaded when it is first asked for, or fitted then if the stage put it off.
 
-    def __init__(self, source: Source, feedback: Feedback, *, learned_from: int, default_model: str) -> None:
+    An unknown guest or venue gets a fallback, never an error.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        feedback: Feedback,
+        *,
+        learned_from: int,
+        default_model: str,
+        fit_deferred: Callable[[str], Recommender],
+    ) -> None:
         self._source, self._feedback, self._learned_from = source, feedback, learned_from
-        self._default = default_model
+        self._default, self._fit_deferred = default_model, fit_deferred
         self._folder = source.folder_of("recommenders")
         self._loaded: dict[str, Recommender] = {}
 
@@ -206,11 +217,17 @@ class Serving:
 
     @cached_property
     def _fitted(self) -> list[str]:
-        return self._source.table("models")["model"].tolist()
+        return self._source.table("models")["model"].tolist() + self._deferred
+
+    @cached_property
+    def _deferred(self) -> list[str]:
+        return self._source.table("deferred_models")["model"].tolist() if self._source.has("deferred_models") else []
 
     def _model(self, name: str) -> Recommender:
         if name not in self._fitted:
             raise UserError(f"This analysis has no model “{name}”. It has: {', '.join(self._fitted)}.")
+        if name not in self._loaded and name in self._deferred:
+            self._loaded[name] = self._fit_deferred(name)
         if name not in self._loaded:
             try:
                 self._loaded[name] = MODELS[name].model.load(self._folder / name)
