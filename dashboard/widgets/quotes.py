@@ -16,6 +16,7 @@ def quotes(
     length: int = 340,
     empty: str = "No review matches.",
     key: str | None = None,
+    with_venue: bool = True,
 ) -> None:
     """Show the reviews in the column `row`, in that order.
 
@@ -28,6 +29,7 @@ def quotes(
         st.caption(empty)
         return
     reviews = session.ask(quoted, tuple(dict.fromkeys(found["row"].tolist())))
+    reviews = reviews if with_venue else reviews.assign(venue="")
     if not (key and session.can_edit() and points_of(found)):
         st.html(quotes_html(reviews, found, None if whole else length))
         return

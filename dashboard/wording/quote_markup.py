@@ -12,6 +12,8 @@ from engine.columns import FIELD, HEADLINE
 from engine.reader.points import POINTS
 
 STYLE = Path(__file__).parents[1] / "assets" / "quotes.css"
+SENTENCE = 1  # as a length: only the sentence of the first mark, which has `sentence_start` and `sentence_stop`
+_LONGEST_SENTENCE = 240
 
 
 def quotes_html(reviews: pd.DataFrame, marks: pd.DataFrame, length: int | None) -> str:
@@ -25,17 +27,35 @@ def points_of(marks: pd.DataFrame) -> list[str]:
 
 
 def _quote(review: Any, marks: pd.DataFrame, length: int | None) -> str:
+    if length == SENTENCE:
+        return _blockquote(review, _sentence(review, marks))
     labels = ", ".join(POINTS[point].label for point in points_of(marks))
     in_headline = marks.reindex(columns=[FIELD])[FIELD].isin([HEADLINE])
     headline_marks, marks = marks[in_headline], marks[~in_headline]
     text = review.text if isinstance(review.text, str) else ""
     first, stop = (0, len(text)) if length is None else _excerpt(text, marks, length)
-    body = ("… " if first else "") + marked(text, marks, first, stop) + (" …" if stop < len(text) else "")
+    body = _cut(text, marks, first, stop)
     if isinstance(review.headline, str):
         body = f"<b>{marked(review.headline, headline_marks, 0, len(review.headline))}</b>\n{body}"
     reply = (
         f'<p class="reply">Reply: {escape(review.reply)}</p>' if not length and isinstance(review.reply, str) else ""
     )
+    return _blockquote(review, body, reply, labels)
+
+
+def _sentence(review: Any, marks: pd.DataFrame) -> str:
+    marks, mark = marks[:1], marks.iloc[0]
+    first, stop = int(mark["sentence_start"]), int(mark["sentence_stop"])
+    text = (review.headline if mark[FIELD] == HEADLINE else review.text)[first:stop]
+    marks = marks.assign(start=marks["start"] - first, stop=marks["stop"] - first)
+    return _cut(text, marks, *_excerpt(text, marks, _LONGEST_SENTENCE))
+
+
+def _cut(text: str, marks: pd.DataFrame, first: int, stop: int) -> str:
+    return ("… " if first else "") + marked(text, marks, first, stop) + (" …" if stop < len(text) else "")
+
+
+def _blockquote(review: Any, body: str, reply: str = "", labels: str = "") -> str:
     facts = (wording.stars(review.rating), review.venue, wording.day(review.date, review.date_precision), labels)
     return (
         f'<blockquote class="quote" style="--tone: {tone(review.rating, neutral=3)}">'

@@ -113,6 +113,11 @@ def counts(source: Source, scope: Scope) -> pd.Series:
     return tally(source, scope, sql).set_index("point")["reviews"]
 
 
+def percent(share: float) -> str:
+    """A share that is not zero never reads as "0%"."""
+    return f"{share:.1%}" if 0.0005 <= share < 0.0095 else "under 0.1%" if 0 < share < 0.0005 else f"{share:.0%}"
+
+
 def _sides(cells: pd.DataFrame, n: pd.Series, share: pd.Series, n_other: pd.Series, other: pd.Series) -> pd.Series:
     """A restaurant's points are tested together, and apart from other restaurants', so that no list changes them."""
     p = p_values(n, share, n_other, other).where(share.notna() & other.notna())
