@@ -74,14 +74,13 @@ def test_variety_keeps_the_first_pick_and_spreads_the_cuisines(demo, guests, ven
 
 
 def test_a_group_is_served_by_its_average_or_its_least_happy_member(demo, guests):
-    average, cautious = (demo.recommend_group(guests[:4], strategy=name) for name in ("average", "least_misery"))
+    average, cautious = (demo.recommend_group(guests[:4], k=60, strategy=name) for name in ("average", "least_misery"))
     assert average["average"].is_monotonic_decreasing and cautious["lowest"].is_monotonic_decreasing
+    unvisited = average.query("been == 0").iloc[0]
     pairs = demo.query(
-        "SELECT unnest($ids) AS user_id, $venue AS venue_id", ids=guests[:4], venue=cautious["venue_id"][0]
+        "SELECT unnest($ids) AS user_id, $venue AS venue_id", ids=guests[:4], venue=unvisited["venue_id"]
     )
-    assert cautious.loc[0, ["average", "lowest"]].tolist() == pytest.approx(
-        [f(demo.predict(pairs)) for f in (np.mean, min)]
-    )
+    assert unvisited[["average", "lowest"]].tolist() == pytest.approx([f(demo.predict(pairs)) for f in (np.mean, min)])
 
 
 def test_similar_venues_share_a_cuisine_and_an_unknown_one_gets_a_marked_fallback(demo, venues):

@@ -29,6 +29,11 @@ VARIETY_POOL = 4
 """A varied list is chosen from one this many times as long."""
 GROUP_POOL = 20
 GROUP_STRATEGIES = {"average": ["average", "lowest"], "least_misery": ["lowest", "average"]}
+UNHAPPY_BELOW = 2.5  # stars
+_RATED = """
+    SELECT user_id, venue_id, rating FROM reviews
+    WHERE user_id IN (SELECT unnest($users::VARCHAR[])) AND rating IS NOT NULL ORDER BY date NULLS FIRST, row
+"""
 _REVIEWED = """
     SELECT user_id, venue_id, rating FROM reviews ANTI JOIN left_out USING (row)
     WHERE user_id IN (SELECT unnest($users::VARCHAR[])) ORDER BY date NULLS FIRST, row
@@ -120,10 +125,11 @@ class Serving:
         model: str | None = None,
         **wishes: Any,
     ) -> pd.DataFrame:
-        """One list for guests who go out together: rank, venue_id, average, lowest.
+        """One list for guests who go out together: rank, venue_id, average, lowest, been, lowest_given.
 
-        The members' own lists are pooled and ordered by their "average" forecast stars, or by the lowest one
-        ("least_misery"). Without ratings, a venue is worth 1 / log2(1 + its rank) to a member.
+        The members' own lists are pooled and ordered by their "average" stars, or by the lowest ("least_misery"), which
+        also leaves out a venue where any of them is unhappy. A member's stars are the latest that they gave, or else
+        their forecast. `been` counts those who gave any. Without ratings, a venue is worth 1 / log2(1 + its rank).
         """
         _check_length(k)
         if strategy not in GROUP_STRATEGIES:
@@ -131,11 +137,17 @@ class Serving:
         members = as_ids([user_ids] if isinstance(user_ids, str) else user_ids).unique().astype("str")
         lists = self.recommend(members, max(k, GROUP_POOL), model, **wishes)
         pairs = pd.DataFrame({USER_ID: members}).merge(lists[[VENUE_ID]].drop_duplicates(), how="cross")
+        rated = self._stars_given(members)
+        given = pd.Series([rated[user].get(venue) for user, venue in pairs.itertuples(index=False)], dtype=float)
         if self.forecaster:
-            worth = pd.Series(self.predict(pairs, self.forecaster))
+            worth = stars = given.fillna(pd.Series(self.predict(pairs, self.forecaster)))
         else:
-            worth = (1 / np.log2(1 + pairs.merge(lists, how="left")["rank"])).fillna(0)
-        table = worth.groupby(pairs[VENUE_ID]).agg(average="mean", lowest="min")
+            worth, stars = (1 / np.log2(1 + pairs.merge(lists, how="left")["rank"])).fillna(0), given
+        venues = pairs[VENUE_ID]
+        table = worth.groupby(venues).agg(average="mean", lowest="min")
+        table = table.join(given.groupby(venues).agg(been="count", lowest_given="min"))
+        if strategy == "least_misery":
+            table = table.drop(venues[stars < UNHAPPY_BELOW])
         return _ranked(table.sort_values(GROUP_STRATEGIES[strategy], ascending=False).head(k).reset_index())
 
     def similar_venues(self, venue_id: str, k: int = 10, **wishes: Any) -> pd.DataFrame:
@@ -198,6 +210,14 @@ class Serving:
             for user_id, venue_id, stars in self._source.query(_REVIEWED, users=list(reviewed)).itertuples(index=False):
                 reviewed[user_id][venue_id] = stars
         return {user_id: stars_given(events.get(user_id, ()), stars) for user_id, stars in reviewed.items()}
+
+    def _stars_given(self, user_ids: pd.Index) -> dict[str, dict[str, float]]:
+        """Each guest's latest stars by venue id, from feedback and from reviews, also those that no model has seen."""
+        given: dict[str, dict[str, float]] = {user_id: {} for user_id in user_ids}
+        for user_id, venue_id, stars in self._source.query(_RATED, users=list(given)).itertuples(index=False):
+            given[user_id][venue_id] = stars
+        ratings = [event for event in self._feedback.events() if event.kind == "rating"]
+        return {user: stars_given((e for e in ratings if e.user_id == user), stars) for user, stars in given.items()}
 
     def _updated(self, ids: pd.Index) -> Iterator[tuple[int, sparse.csr_array]]:
         """The position in `ids`, and the stars (1, n_venues), of each guest who has a newer history."""
