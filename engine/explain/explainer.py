@@ -11,6 +11,7 @@ from engine.columns import ROW, USER_ID, VENUE_ID
 from engine.explain.segments import Segment
 from engine.explain.values import Attribution
 from engine.recommenders.models.boosted import Boosted
+from engine.recommenders.serving.wishes import Wishes
 
 SAMPLE = 1_500
 """The cases that a stage stores, to stand for all."""
@@ -24,12 +25,15 @@ class Case:
     """A guest and a venue, or for the drivers a review's `row`. A guest without an id is a newcomer.
 
     `history`, pairs of a venue id and stars, stands in for the guest's stored visits after feedback or added reviews.
+    A case is of the list that meets the `wishes`, or if `tested` of the list from the fit without the held-out reviews.
     """
 
     user_id: str | None = None
     venue_id: str | None = None
     row: int | None = None
     history: tuple[tuple[str, float], ...] | None = None
+    wishes: Wishes = Wishes()  # noqa: RUF009 (frozen)
+    tested: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,9 @@ class Explainer(Protocol):
 
     def explain(self, case: Case, changes: Changes) -> Explained:
         """One case. Raises `UserError` if the model has nothing to say of it."""
+
+    def outputs(self, values: np.ndarray) -> np.ndarray:
+        """(n_cases,) from `values` (n_cases, n_features), in the unit of the effects, but not from their base."""
 
     def sample(self, segment: Segment, size: int, *, seed: int) -> Explained:
         """Up to `size` cases, such as the model meets in use."""

@@ -17,7 +17,10 @@ from engine.source import Source
 
 @dataclass(frozen=True)
 class ForecastExplainer:
-    """Effects are in stars, from the typical forecast. A case is `visited` if the guest has reviewed the venue."""
+    """Effects are in stars, from the typical forecast. A case is `visited` if the guest has reviewed the venue.
+
+    One case also has its `uncut` forecast, which may lie past the end of the scale.
+    """
 
     table: ClassVar[str] = "shap_values"
 
@@ -26,7 +29,11 @@ class ForecastExplainer:
     id_map: IdMap
 
     def explain(self, case: Case, changes: Changes) -> Explained:
-        return self._explained(self._cases([case.user_id], [case.venue_id]), changes)
+        one = self._explained(self._cases([case.user_id], [case.venue_id]), changes)
+        return replace(one, cases=one.cases.assign(uncut=self.model.output(one.values.to_numpy(np.float32))))
+
+    def outputs(self, values: np.ndarray) -> np.ndarray:
+        return np.clip(self.model.output(values), *self.model.scale)
 
     def sample(self, segment: Segment, size: int, *, seed: int) -> Explained:
         """Guests at venues that they have not reviewed, each drawn in proportion to their reviews.

@@ -22,6 +22,7 @@ from engine.recommenders.models.from_history import pattern
 from engine.recommenders.models.ranker import Ranker
 from engine.recommenders.models.ranking.candidates import Candidates
 from engine.recommenders.personas.documents import document_of
+from engine.recommenders.serving.wishes import venues_meeting
 from engine.recommenders.visits import UNKNOWN
 from engine.source import Source
 
@@ -35,8 +36,9 @@ VISITS_TRIED = 60  # of one guest's, in `reasons`
 class RankingExplainer:
     """Effects are in points, from the guest's typical candidate. A point doubles the chance of a happy visit.
 
-    One case also has its `place` among the guest's `candidates`, whether it is one of them (`shortlisted`), and
-    whether the guest has `visited` it; if so, it is explained as if that visit were not in their history.
+    One case also has its `place` among the guest's `candidates`, whether it is one of them (`shortlisted`), whether
+    it is `allowed` on the list at all, and whether the guest has `visited` it; if so, it is explained as if that visit
+    were not in their history.
     """
 
     table: ClassVar[str] = "ranker_shap"
@@ -51,11 +53,14 @@ class RankingExplainer:
 
     def explain(self, case: Case, changes: Changes) -> Explained:
         users, venue, history = self._asked(case)
-        found = self._candidates(users, history)
+        allowed = self._allowed(case)
+        found = self._candidates(users, history, allowed)
         rivals, rival_values = found.venues[found.offered], found.values[found.offered]
         if venue not in rivals:
-            found = self._candidates(users, history, count=history.shape[1])
+            found = self._candidates(users, history, allowed | (np.arange(len(allowed)) == venue), count=len(allowed))
         values = changed(self.model, found.values[found.venues == venue], changes)
+        if not len(rivals):
+            raise UserError("No restaurant that is new to this guest passes these filters.")
         own, theirs = attribute(self.model, values), attribute(self.model, rival_values).effects
         facts = {
             USER_ID: case.user_id,
@@ -63,10 +68,14 @@ class RankingExplainer:
             "place": 1 + (theirs[rivals != venue].sum(axis=1) > own.effects.sum()).sum(),
             "candidates": len(rivals),
             "shortlisted": venue in rivals,
+            "allowed": allowed[venue],
             "visited": history.nnz < self._history(case).nnz,
         }
         effects = (own.effects - theirs.mean(axis=0)) / POINT
         return Explained.of(pd.DataFrame([facts]), own._replace(effects=effects, base=0.0))
+
+    def outputs(self, values: np.ndarray) -> np.ndarray:
+        return self.model.output(values) / POINT
 
     def sample(self, segment: Segment, size: int, *, seed: int) -> Explained:
         """The segment's venues where they are candidates, for some of its guests."""
@@ -76,7 +85,7 @@ class RankingExplainer:
         if not len(users):
             nothing = np.zeros((0, len(features)))
             return Explained.of(self._cases(users, users), Attribution(features, nothing, nothing, 0.0))
-        found = self._candidates(users, self.ranker.visited[users])
+        found = self._candidates(users, self.ranker.visited[users], np.ones(len(wanted), bool))
         eligible = found.offered & wanted[found.venues]
         needed = found.offered & eligible.any(axis=1, keepdims=True)
         effects = np.zeros(found.values.shape)
@@ -93,7 +102,7 @@ class RankingExplainer:
             return pd.Series(dtype=float)
         tried = history.indices[np.argsort(-history.data, kind="stable")[:VISITS_TRIED]]
         histories = sparse.vstack([history, *(_without(history, each) for each in tried)], format="csr")
-        unseen = history.toarray()[0] == 0  # or the venue taken out would come back as a rival
+        unseen = self._allowed(case) & (history.toarray()[0] == 0)  # or the venue taken out would come back as a rival
         chances = self.ranker.score_histories(users.repeat(len(tried) + 1), histories, unseen)[:, venue].clip(min=0)
         lost = pd.Series(chances[0] - chances[1:], self.id_map.venues[VENUE_ID].to_numpy()[tried])
         return (lost[lost > 0] / chances[0]).sort_values(ascending=False)
@@ -115,9 +124,15 @@ class RankingExplainer:
         venues, given = self.id_map.venue_numbers(stars), np.array(list(stars.values()), float)
         return document_of(venues[venues != UNKNOWN], given[venues != UNKNOWN], len(self.id_map.venues))
 
-    def _candidates(self, users: np.ndarray, histories: sparse.csr_array, *, count: int | None = None) -> Candidates:
-        everywhere = np.ones(histories.shape[1], bool)
-        return self.ranker.generator.candidates(users, histories, everywhere, count or self.ranker.n_candidates)
+    def _allowed(self, case: Case) -> np.ndarray:
+        """A mask of the venues that the case's list is drawn from. A tested one is drawn from them all."""
+        ids = self.id_map.venues[VENUE_ID]
+        return ids.isin(ids if case.tested else venues_meeting(self.source, case.wishes)).to_numpy()
+
+    def _candidates(
+        self, users: np.ndarray, histories: sparse.csr_array, allowed: np.ndarray, *, count: int | None = None
+    ) -> Candidates:
+        return self.ranker.generator.candidates(users, histories, allowed, count or self.ranker.n_candidates)
 
     def _likely_guests(self, segment: Segment, wanted: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Guests who have not been to all the `wanted` venues, the likelier the more they go where its guests go."""

@@ -25,18 +25,28 @@ TABLES: dict[ModelName, str] = {
 }
 
 
-def explainer(source: Source, model: ModelName) -> Explainer:
+def explainer(source: Source, model: ModelName, *, tested: bool = False) -> Explainer:
+    """Of the serving model or, if `tested`, of the fit that the comparison scored."""
     if model == "drivers":
         return DriversExplainer(source, _load(Drivers, source.folder_of("drivers") / "model"))
     if model == "hybrid":
-        folder = source.folder_of("recommenders")
+        folder = _fits(source, tested)
         return ForecastExplainer(source, _load(Hybrid, folder / "hybrid"), _id_map(folder, source.mask))
-    return ranking_explainer(source)
+    return ranking_explainer(source, tested=tested)
 
 
-def ranking_explainer(source: Source) -> RankingExplainer:
-    folder = source.folder_of("recommenders")
+def ranking_explainer(source: Source, *, tested: bool = False) -> RankingExplainer:
+    folder = _fits(source, tested)
     return RankingExplainer(source, _load(Ranker, folder / "ranker"), _id_map(folder, source.mask))
+
+
+def has_tested_fit(source: Source, model: str) -> bool:
+    """An analysis of format 1 or 2 may have tested lists, but not the fit that made them."""
+    return source.has("tested_lists") and (_fits(source, tested=True) / model).exists()
+
+
+def _fits(source: Source, tested: bool) -> Path:
+    return source.folder_of("evaluation" if tested else "recommenders")
 
 
 @lru_cache(maxsize=4)

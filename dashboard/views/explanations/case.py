@@ -12,11 +12,11 @@ from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from dashboard.wording.explanations import NOTICEABLE, Voice, against_typical, pushes, times
 from engine.errors import UserError
-from engine.explain.explainer import Case
+from engine.explain.explainer import Case, Changes
 from engine.insights.explanations import effects
 from engine.insights.explanations.cases import Named, explain_many, explain_one
 from engine.insights.explanations.evidence import catalogue, telling_clauses, visits_behind
-from engine.insights.explanations.what_if import notches
+from engine.insights.explanations.what_if import consequences, notches
 from engine.personality.pseudonyms import pseudonym
 
 SLIDERS = 5
@@ -58,7 +58,7 @@ def versus(voice: Voice) -> None:
         steps = effects.differences(upper, lower, pick_level(voice))
         _draw(voice, steps, lower.outputs[0], first=names[1], last=names[0])
         for case, one in picked:
-            if note := _footnote(voice, one):
+            if not _is_cut(one) and (note := _footnote(voice, one)):
                 st.caption(f"{plain(_name(case))}: {note}")
     if voice.model == "drivers":
         for column, case in zip(st.columns(2), (upper_case, lower_case), strict=True):
@@ -70,12 +70,16 @@ def what_if(voice: Voice) -> None:
     for case, one in _picked(voice, 1):
         left, right = st.columns([2, 3])
         with left, panel("Move a slider", "Each spans the values in the data. The other features stay as they are."):
-            changes = _sliders(voice, case, one)
+            moves = _sliders(voice, case, one)
+        changes = {feature: value for move in moves.values() for feature, value in move.items()}
         other = session.ask(explain_one, voice.model, case, changes) if changes else one
         with right, panel(_outcome(voice, one, other) if changes else _title(voice, case, one), help=voice.help):
             if changes:
-                steps = effects.differences(other, one, "name")
-                st.markdown(pushes(steps, "It gains through {}.", "It loses through {}.") or "The model barely reacts.")
+                steps = session.ask(consequences, voice.model, case, moves)
+                reasons = pushes(steps, "It gains through {}.", "It loses through {}.")
+                if _is_cut(other):
+                    reasons += f" The scale ends at {other.outputs[0]:.2g} stars, so the forecast can go no further."
+                st.markdown(reasons or "The model barely reacts.")
                 _draw(voice, steps, one.outputs[0], first="As it is", last="With your changes")
                 st.caption("This is how the model responds, not a promise of what guests would do.")
             else:
@@ -92,11 +96,11 @@ def _picked(voice: Voice, count: int) -> list[tuple[Case, Named]]:
         return []
 
 
-def _sliders(voice: Voice, case: Case, one: Named) -> dict[str, float]:
-    """The features that were moved, with their new values. Another case gets fresh sliders."""
+def _sliders(voice: Voice, case: Case, one: Named) -> dict[str, Changes]:
+    """What each slider that was moved changes, by its name. Another case gets fresh sliders."""
     whole, scope = session.ask(explain_many, voice.model), f"what if {voice.model} {case}"
     ranked = [name for name in effects.steps(one, whole, "name")["name"] if name in one.keys]
-    changes, sliders = dict[str, float](), st.container()
+    moves, sliders = dict[str, Changes](), st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.popover("Other features", icon=":material/tune:"):
             shown = st.multiselect("Features to change", ranked, ranked[:SLIDERS], key=scope, width=420)
@@ -108,8 +112,9 @@ def _sliders(voice: Voice, case: Case, one: Named) -> dict[str, float]:
             continue
         if reset or st.session_state.get(key) not in positions.changes:
             st.session_state[key] = positions.own
-        changes |= positions.changes[sliders.select_slider(plain(name), list(positions.changes), key=key)]
-    return changes
+        if changes := positions.changes[sliders.select_slider(plain(name), list(positions.changes), key=key)]:
+            moves[name] = changes
+    return moves
 
 
 def _waterfall(voice: Voice, one: Named, level: str) -> None:
@@ -138,11 +143,12 @@ def _title(voice: Voice, case: Case, one: Named) -> str:
         given = "" if pd.isna(facts["rating"]) else f"; the guest gave {facts['rating']:g}"
         return f"This review reads like {output:.1f} stars{given}"
     guest, venue = pseudonym(case.user_id) if case.user_id else NEWCOMER, plain(_name(case))
+    fit = ", as tested" if case.tested else ""
     if voice.model == "hybrid":
-        return f"{guest} would give {venue} about {output:.1f} stars"
+        return f"{guest} would give {venue} about {output:.1f} stars{fit}"
     if not facts["shortlisted"]:
-        return f"{venue} is not on the shortlist for {guest}"
-    return f"{venue} {'would be' if facts['visited'] else 'is'} number {facts['place']} for {guest}"
+        return f"{venue} is not on the shortlist for {guest}{fit}"
+    return f"{venue} {'would be' if facts['visited'] else 'is'} number {facts['place']} for {guest}{fit}"
 
 
 def _sentence(voice: Voice, one: Named) -> str:
@@ -160,16 +166,22 @@ def _outcome(voice: Voice, one: Named, other: Named) -> str:
     return f"{move}, and {times(after - before)}"
 
 
+def _is_cut(one: Named) -> bool:
+    return "uncut" in one.cases and abs(one.cases["uncut"][0] - one.outputs[0]) >= NOTICEABLE
+
+
 def _footnote(voice: Voice, one: Named) -> str:
     facts = one.cases.iloc[0]
     if voice.model == "drivers" and not 1 <= one.outputs[0] <= 5:
         return "The parts are added up as they are, so words this strong can pass the end of the scale."
     if voice.model == "hybrid" and facts["visited"]:
         return "The guest has reviewed this restaurant, so the forecast is for a return visit."
-    if voice.model == "hybrid" and round(one.outputs[0], 4) in (1, 5):
+    if _is_cut(one):
         return "The forecast is cut off at the end of the scale, and all its effects shrink in proportion."
     if voice.model == "ranker" and facts["visited"]:
         return "The guest has been here, so today's list leaves it out. It is shown as if they had not."
+    if voice.model == "ranker" and not facts["allowed"]:
+        return "The list leaves it out, because it does not pass the filters or has had no review for a year."
     if voice.model == "ranker" and not facts["shortlisted"]:
         return f"The ranker orders only the {counted(facts['candidates'], 'restaurant')} that its first guess picks."
     return ""

@@ -6,11 +6,15 @@ import streamlit as st
 
 from dashboard import session, wording
 from dashboard.widgets import controls
+from dashboard.widgets.lists import asked_wishes, pick_tested, pick_wishes
 from dashboard.widgets.pickers import label_of, pick_any_venue, pick_guest
 from dashboard.wording.explanations import Voice
 from engine.explain.explainer import Case
+from engine.explain.registry import has_tested_fit
 from engine.explain.segments import EVERYONE, Segment, named_segments
 from engine.insights.explanations.evidence import catalogue, reviews_to_explain
+from engine.insights.recommenders.comparison import tested_list
+from engine.recommenders.serving.wishes import Wishes
 
 PICKER_WIDTH = 240
 OPENING = 70  # characters of a review in the picker
@@ -42,10 +46,12 @@ def pick_level(voice: Voice) -> str:
 
 def pick_cases(voice: Voice, *, count: int = 1) -> list[Case]:
     """One case or two. If there are not that many, it says so and returns none."""
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         cases = _pick_reviews(count) if voice.model == "drivers" else _pick_venues(voice, count)
     if len(cases) < count:
-        few = "Too few reviews with text match." if voice.model == "drivers" else "This guest has been everywhere."
+        few = (
+            "Too few reviews with text match." if voice.model == "drivers" else "No restaurant is left for this guest."
+        )
         st.info(few + " Try another choice above.", icon=":material/search_off:")
         return []
     return cases
@@ -78,16 +84,27 @@ def _opening(text: str) -> str:
 
 
 def _pick_venues(voice: Voice, count: int) -> list[Case]:
-    user_id, _ = pick_guest()
     analysis, labels = session.current(), session.ask(catalogue)
-    history = analysis.serving.newer_history(user_id) if user_id and voice.model == "ranker" else None
+    places = [st.container(width="stretch") for _ in range(1 + count)]
+    tested = has_tested_fit(analysis, voice.model) and pick_tested(default=False)
+    wishes = {}
+    if not tested and voice.model == "ranker" and asked_wishes():
+        with st.popover("Filters of the list", icon=":material/filter_list:"):
+            wishes = pick_wishes()
+    with places[0]:
+        user_id, _ = pick_guest(tested=tested)
+    history = analysis.serving.newer_history(user_id) if user_id and voice.model == "ranker" and not tested else None
     boxes = [("Restaurant" if count == 1 else "Restaurant A", "venue", "Their top pick")]
     boxes += [("Restaurant B", "rival", "The next best pick")][: count - 1]
-    venues = [
-        controls.choose_any(label, name, labels.to_dict(), placeholder=otherwise) for label, name, otherwise in boxes
-    ]
+    venues = []
+    for place, (label, name, otherwise) in zip(places[1:], boxes, strict=True):
+        with place:
+            venues.append(controls.choose_any(label, name, labels.to_dict(), placeholder=otherwise))
     if None in venues:
-        picks = analysis.recommend([user_id or ""], k=2, model=voice.model)["venue_id"]
-        spare = (pick for pick in picks if pick not in set(venues))
+        if tested:
+            picks = session.ask(tested_list, str(user_id), voice.model)
+        else:
+            picks = analysis.recommend([user_id or ""], k=2, model=voice.model, **wishes)
+        spare = (pick for pick in picks["venue_id"] if pick not in set(venues))
         venues = [venue or next(spare, None) for venue in venues]
-    return [Case(user_id, venue, history=history) for venue in venues if venue]
+    return [Case(user_id, venue, history=history, wishes=Wishes(**wishes), tested=tested) for venue in venues if venue]

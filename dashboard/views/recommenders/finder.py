@@ -8,11 +8,11 @@ from dashboard import session
 from dashboard.views.recommenders.picks import live_list, show_picks, venue_name
 from dashboard.widgets import controls
 from dashboard.widgets.elements import panel
+from dashboard.widgets.lists import pick_wishes
 from dashboard.widgets.pickers import guest_names, pick_guest, pick_venue
+from dashboard.wording import stars
 from engine.analysis.analysis import Analysis
 from engine.insights.recommenders.comparison import TITLES, default_list_model
-from engine.insights.restaurants.venues import venue_labels
-from engine.recommenders.serving.wishes import wish_choices
 
 KINDS = {"guest": "A guest", "group": "A group", "restaurant": "Like a restaurant"}
 STRATEGIES = {"average": "Happiest on average", "least_misery": "Nobody unhappy"}
@@ -25,29 +25,9 @@ def render() -> None:
     with asking.container(border=True):
         kind = controls.segments("For", "for", KINDS)
         subject = st.container()
-        wishes = _wishes()
+        wishes = pick_wishes()
     with subject:
         finders[kind](results, wishes)
-
-
-def _wishes() -> dict[str, Any]:
-    """Only the filters that the data can answer are offered."""
-    choices, wishes = session.ask(wish_choices), dict[str, Any]()
-    if choices["cuisine"]:
-        wishes["cuisine"] = controls.choose_several("Cuisine", "wish_cuisine", choices["cuisine"], placeholder="Any")
-    if choices["price"]:
-        levels = {level: "$" * level for level in choices["price"]}
-        wishes["price"] = controls.choose_several("Price", "wish_price", levels, placeholder="Any")
-    if choices["dish"]:
-        hint = "Named in its reviews, and not faulted on balance."
-        wishes["dish"] = controls.choose_any("Dish", "wish_dish", choices["dish"], placeholder="Any", help=hint)
-    labels = session.ask(venue_labels)
-    if placed := labels[labels.index.isin(choices["near"])].to_dict():
-        near = controls.choose_any("Near", "wish_near", placed, placeholder="Any")
-        if near:
-            km = controls.slider("Within", "wish_km", 0.5, 20.0, default=3.0, step=0.5, format="%.1f km")
-            wishes |= {"near": near, "within_km": km}
-    return {name: wish for name, wish in wishes.items() if wish}
 
 
 def _for_guest(results: Any, wishes: dict[str, Any]) -> None:
@@ -57,7 +37,9 @@ def _for_guest(results: Any, wishes: dict[str, Any]) -> None:
     model = session.ask(default_list_model)
     caption = f"By {TITLES[model]}. Stars are the forecast for this guest."
     with results, panel(f"{name} might try these", caption):
-        show_picks(live_list(user_id, None, variety=variety, **wishes), user_id, model)
+        show_picks(live_list(user_id, None, variety=variety, **wishes), user_id, model, wished=True)
+        if variety:
+            st.caption("“Why?” gives a pick's place before the variety was put in.")
 
 
 def _for_group(results: Any, wishes: dict[str, Any]) -> None:
@@ -66,12 +48,18 @@ def _for_group(results: Any, wishes: dict[str, Any]) -> None:
     strategy = controls.choose("Aim", "aim", STRATEGIES, widget=st.radio, horizontal=True)
     picks = session.current().recommend_group([names[name] for name in members], strategy=strategy, **wishes)
     has_stars = session.current().serving.forecaster is not None
-    notes = [
-        f"{pick.average:.1f} ★ on average, at least {pick.lowest:.1f}" if has_stars else ""
-        for pick in picks.itertuples()
-    ]
-    with results, panel("Where the group might go", "The members' own lists, pooled and ordered for them all"):
-        _numbered(picks["venue_id"].tolist(), notes, NONE_LEFT if members else "Choose the guests.")
+    notes = [_group_note(pick) if has_stars else "" for pick in picks.itertuples()]
+    caption = "The members' own lists, pooled and ordered for them all. Stars that one of them gave count as given"
+    none_left = NONE_LEFT if strategy == "average" else "No venue passes these filters and leaves nobody unhappy."
+    with results, panel("Where the group might go", caption):
+        _numbered(picks["venue_id"].tolist(), notes, none_left if members else "Choose the guests.")
+
+
+def _group_note(pick: Any) -> str:
+    note = f"{pick.average:.1f} ★ on average, at least {pick.lowest:.1f}"
+    if pick.been == 1:
+        return f"{note}; one has been, and gave {stars(pick.lowest_given)}"
+    return f"{note}; {pick.been} have been, and gave at least {stars(pick.lowest_given)}" if pick.been else note
 
 
 def _like_venue(results: Any, wishes: dict[str, Any]) -> None:

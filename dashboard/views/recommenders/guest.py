@@ -6,6 +6,7 @@ from dashboard import session
 from dashboard.views.recommenders.picks import live_list, show_picks
 from dashboard.widgets import controls
 from dashboard.widgets.elements import panel, table
+from dashboard.widgets.lists import pick_tested
 from dashboard.widgets.pickers import pick_guest
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted
@@ -13,7 +14,6 @@ from engine.insights.recommenders import comparison as insights
 from engine.insights.restaurants.venues import venue_labels
 from engine.recommenders.registry import FALLBACK
 
-LISTS = {"tested": "As tested", "live": "From all reviews"}
 MAX_MODELS = 4
 QUOTES = 3
 
@@ -21,7 +21,7 @@ QUOTES = 3
 def render() -> None:
     left, middle, right = st.columns([1, 2, 1.2])
     with right:
-        tested = session.current().has("tested_lists") and _pick_lists() == "tested"
+        tested = session.current().has("tested_lists") and pick_tested(default=True)
     with left:
         user_id, name = pick_guest(tested=tested)
     with middle:
@@ -37,15 +37,10 @@ def render() -> None:
             show_picks(picks, user_id, model, shared=others, tested=tested)
     st.caption(
         "**Bold**: also on another of these lists. Under each pick: its closest link to a venue that the guest liked."
-        + (" “Why?” explains the model fitted on all reviews." if tested else " Stars are the forecast for this guest.")
+        + ("" if tested else " Stars are the forecast for this guest.")
     )
     if user_id is not None:
         _history(user_id, name, tested=tested)
-
-
-def _pick_lists() -> str:
-    hint = "Tested lists were made without some of the guest's visits, so you can see which of those they found."
-    return controls.segments("Lists", "lists", LISTS, help=hint)
 
 
 def _pick_models() -> list[str]:

@@ -24,9 +24,18 @@ def live_list(user_id: str | None, model: str | None, **options: Any) -> pd.Data
 
 
 def show_picks(
-    picks: pd.DataFrame, user_id: str | None, model: str, *, shared: Collection[str] = (), tested: bool = False
+    picks: pd.DataFrame,
+    user_id: str | None,
+    model: str,
+    *,
+    shared: Collection[str] = (),
+    tested: bool = False,
+    wished: bool = False,
 ) -> None:
-    """`picks` has rank, venue_id and fallback; `hit` if tested, otherwise `stars` and `basis`. `shared` are in bold."""
+    """`picks` has rank, venue_id and fallback; `hit` if tested, otherwise `stars` and `basis`. `shared` are in bold.
+
+    A list is `wished` if it obeys the filters of `pick_wishes`.
+    """
     if picks.empty:
         st.caption("No venue is left to recommend.")
         return
@@ -39,7 +48,7 @@ def show_picks(
         with rows.container(horizontal=True, wrap=False, gap=None):
             st.markdown(f"{pick.rank}\\. {line}  \n:small[:gray[{reason}]]", width="stretch")
             if user_id and not pick.fallback:
-                why_link(model, user_id, pick.venue_id)
+                why_link(model, user_id, pick.venue_id, tested=tested, wished=wished)
     if picks["fallback"].any():
         st.caption("Where the model knows too little about the guest, popular venues fill the list.")
     elif not tested and (picks["basis"] == "one review").any():

@@ -29,6 +29,9 @@ class DriversExplainer:
             raise UserError("Only a review that has words, and that the screening kept, can be explained.")
         return explained
 
+    def outputs(self, values: np.ndarray) -> np.ndarray:
+        return self.model.output(values)
+
     def sample(self, segment: Segment, size: int, *, seed: int) -> Explained:
         rows = segment.reviews(self.source, size, seed=seed, having="driver_features")[ROW]
         return self._explained(rows.tolist(), {})

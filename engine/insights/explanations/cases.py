@@ -78,7 +78,7 @@ def explain_many(source: Source, model: ModelName, segment: Segment = EVERYONE) 
 
 
 def explain_one(source: Source, model: ModelName, case: Case, changes: Changes | None = None) -> Named:
-    return _named(source, model, explainer(source, model).explain(case, changes or {}))
+    return _named(source, model, explainer(source, model, tested=case.tested).explain(case, changes or {}))
 
 
 def strongest_partner(source: Source, model: ModelName, segment: Segment, name: str) -> Partner | None:

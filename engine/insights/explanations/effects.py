@@ -7,6 +7,8 @@ from engine.columns import ROW
 from engine.insights.explanations.cases import Named
 
 TYPICAL = (0.35, 0.65)  # the ranks between which a value is neither low nor high
+END_OF_SCALE = "The end of the scale"
+_ROUNDING = 1e-5
 
 
 def importance(sample: Named, level: str) -> pd.DataFrame:
@@ -72,10 +74,16 @@ def steps(one: Named, whole: Named, level: str) -> pd.DataFrame:
 
 
 def differences(first: Named, second: Named, level: str) -> pd.DataFrame:
-    """As `steps`, for what leads from the `second` case to the `first`. A note says if its value is higher or lower."""
+    """As `steps`, for what leads from the `second` case to the `first`. A note says if its value is higher or lower.
+
+    What the end of the scale cuts off is a step of its own, so that no feature is blamed for it.
+    """
     gaps = (first.values.iloc[0] - second.values.iloc[0])[first.keys].set_axis(first.keys.index)
     notes = np.sign(gaps).map({1: "higher", -1: "lower"}).dropna().to_dict() if level == "name" else {}
-    return _largest_first(first.summed(level).iloc[0] - second.summed(level).iloc[0], notes)
+    moves = _uncut(first, level) - _uncut(second, level)
+    if abs(cut := first.outputs[0] - second.outputs[0] - moves.sum()) > _ROUNDING:
+        moves[END_OF_SCALE] = cut
+    return _largest_first(moves, notes)
 
 
 def shortened(table: pd.DataFrame, *, shown: int = 9, smallest: float = 0.005) -> pd.DataFrame:
@@ -86,6 +94,14 @@ def shortened(table: pd.DataFrame, *, shown: int = 9, smallest: float = 0.005) -
         return table
     others = pd.DataFrame({"name": ["Everything else"], "effect": [rest.sum()], "note": [""]})
     return pd.concat([table[:shown], others], ignore_index=True)
+
+
+def _uncut(one: Named, level: str) -> pd.Series:
+    """One case's effects as they were before a forecast past the end of the scale shrank them."""
+    effects = one.summed(level).iloc[0]
+    if "uncut" not in one.cases or abs(one.cases["uncut"][0] - one.outputs[0]) <= _ROUNDING:
+        return effects
+    return effects * (one.cases["uncut"][0] - one.base) / (effects.sum() or np.inf)
 
 
 def _largest_first(effects: pd.Series, notes: dict[str, str]) -> pd.DataFrame:

@@ -70,7 +70,7 @@ def reviews_to_explain(source: Source, venue_id: str | None, words: str, *, limi
 def visits_behind(source: Source, case: Case, *, limit: int = 3) -> pd.DataFrame:
     """The guest's reviews that do most to get the venue on their list: row, venue_id, and the `share` of its chance
     that would go without each."""
-    shares = ranking_explainer(source).reasons(case)
+    shares = ranking_explainer(source, tested=case.tested).reasons(case)
     shares = shares[shares >= SMALLEST_REASON].head(limit)
     reviews = source.query(
         "SELECT venue_id, max(row) AS row FROM kept WHERE user_id = $user GROUP BY ALL", user=case.user_id
