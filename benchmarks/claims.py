@@ -21,7 +21,7 @@ import engine
 from engine.clock import clock
 from engine.columns import SUB_RATINGS
 from engine.insights.dishes import mentions, trends
-from engine.insights.personality import profiles
+from engine.insights.personality import own_guests, profiles
 from engine.insights.personas import audiences
 from engine.insights.personas.structure import guests_form_groups
 from engine.insights.restaurants import changes, ratings
@@ -30,7 +30,8 @@ from engine.insights.scope import ALL, Scope
 from engine.insights.sentiment import priorities, themes
 from engine.insights.topics import shares
 from engine.personality.congruence import congruence
-from engine.personality.profiles import find_fans, reviewer_profiles, venue_profiles
+from engine.personality.other_guests import other_guest_profiles
+from engine.personality.profiles import Profiles, find_fans, reviewer_profiles, venue_profiles
 from engine.topics.groups import topic_groups
 
 PAGES = 4  # restaurants, dishes, topics or themes tried in each shuffle
@@ -110,21 +111,25 @@ def by_restaurant(source: Replaced) -> Claims:
         if len(parts := ratings.sub_ratings(source, Scope.of(venue_id))):
             yield "A separate rating differs from the others'", parts["side"].any()
     if source.ran("personality"):
-        scored = venue_profiles(_with_fans(source)[1], min_words=_min_words(source), seed=0).table
-        source.put("venue_personality", scored)
+        (reviews, fans), min_words = _with_fans(source), _min_words(source)
+        _put_profiles(source, "venue_personality", "venue", venue_profiles(fans, min_words=min_words, seed=0))
+        source.put(own_guests.TABLE, other_guest_profiles(reviews, min_words=min_words, seed=0))
         clear, n = profiles.clear_shares(source, "venue"), profiles.coverage(source).scored_venues
         yield "Restaurants differ in personality", profiles.spread_beyond_chance(clear, n)
         for venue_id in some:
             if standing := profiles.venue_against_peers(source, venue_id):
                 yield "A restaurant's fans sound different", standing.traits["side"].any()
+            if likeness := own_guests.venue_against_guests(source, venue_id):
+                yield "A restaurant is like or unlike its guests", likeness.side
+                yield "A restaurant differs from its guests on a trait", likeness.sides.any()
 
 
 def by_guest(source: Replaced) -> Claims:
     if source.has("personas"):
         yield "Guests form groups, with their traits and haunts", guests_form_groups(source)
     if source.ran("personality"):
-        scored = reviewer_profiles(_with_fans(source)[0], min_words=_min_words(source), seed=0).table
-        source.put("user_personality", scored)
+        scored = reviewer_profiles(_with_fans(source)[0], min_words=_min_words(source), seed=0)
+        _put_profiles(source, "user_personality", "reviewer", scored)
         clear, n = profiles.clear_shares(source, "reviewer"), profiles.coverage(source).scored_reviewers
         yield "Reviewers differ in personality", profiles.spread_beyond_chance(clear, n)
 
@@ -143,6 +148,12 @@ def by_topic(source: Replaced) -> Claims:
         "Two topics go together",
         shares.closest_pair(shares.correlations(source), shares.prevalence(source)["reviews"][0]),
     )
+
+
+def _put_profiles(source: Replaced, table: str, level: str, scored: Profiles) -> None:
+    reliability = scored.reliability.assign(level=level, min_words=_min_words(source))
+    source.put(table, scored.table)
+    source.put("personality_reliability", reliability)
 
 
 def _min_words(source: Replaced) -> int:

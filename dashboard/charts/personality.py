@@ -56,6 +56,21 @@ def profile(traits: pd.DataFrame, *, clear: Collection[str]) -> go.Figure:
     return _between_poles(figure, list(traits.index))
 
 
+def two_profiles(first: pd.DataFrame, second: pd.DataFrame, names: tuple[str, str]) -> go.Figure:
+    """Two scores with their intervals for each trait in the index, the first above the second."""
+    traits = [POLES[trait].name for trait in first.index]
+    figure = rows_figure(traits, showlegend=True)
+    for shown, name, colour, shift in ((first, names[0], ACCENT, -0.16), (second, names[1], CATEGORIES[1], 0.16)):
+        dots = intervals(traits, *(100 * shown[part] for part in shown), number=".3~g", notes=[name] * len(traits))
+        figure.add_trace(
+            dots.data[0].update(
+                y=np.arange(len(traits)) + shift, name=name, marker={"color": colour, "size": 9}, error_x_color=colour
+            )
+        )
+    figure.add_vline(50, line=_AVERAGE).update_xaxes(title="Score (50 is the average)", showgrid=True)
+    return _between_poles(figure, list(first.index))
+
+
 def _between_poles(figure: go.Figure, traits: Sequence[str], *, tall: bool = False) -> go.Figure:
     """Write each row's low end on the left, and its name and high end on the right."""
     figure.update_yaxes(ticktext=[f"{POLES[trait].low} " for trait in traits])

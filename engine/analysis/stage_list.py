@@ -78,7 +78,14 @@ STAGES = {
             uses=("reader", "food"),
             settings=("topics",),
         ),
-        Stage(name="personality", title="Personality", reads=("personality",), needs=_TEXT, settings=("personality",)),
+        Stage(
+            name="personality",
+            title="Personality",
+            version=2,
+            reads=("personality",),
+            needs=_TEXT,
+            settings=("personality",),
+        ),
         Stage(name="personas", title="Personas", needs=("screening",), uses=_TASTES, settings=("recommenders",)),
         Stage(
             name="tuning",

@@ -50,8 +50,7 @@ def find_fans(reviews: pd.DataFrame, settings: PersonalitySettings, *, min_words
     A fan counts more the more they wrote, but never twice as much as one who wrote `min_words`. Without reviewer ids
     the weight is the words, which scores the fans' reviews as one text. Without ratings, every reviewer is a fan.
     """
-    author, ids = pd.factorize(reviews[USER_ID])
-    author[author < 0] = len(ids) + np.arange((author < 0).sum())
+    author, signed = authors_of(reviews)
     words = reviews["words"].to_numpy(float)
     author_scores = averaging(author, author.max(initial=-1) + 1, words) @ reviews[list(TRAITS)].to_numpy(float)
 
@@ -61,9 +60,16 @@ def find_fans(reviews: pd.DataFrame, settings: PersonalitySettings, *, min_words
     liked = liked.assign(weight=_emphasis(liked, settings)).sort_values("weight", ascending=False, kind="stable")
     fans = liked.drop_duplicates([VENUE_ID, "author"]).reset_index(drop=True)
     fans["words"] = np.bincount(author, words)[fans["author"]]
-    fans["weight"] *= fans["words"] / (fans["words"] + min_words) if len(ids) else fans["words"]
+    fans["weight"] *= fans["words"] / (fans["words"] + min_words) if signed else fans["words"]
     scores = pd.DataFrame(author_scores[fans["author"]], columns=list(TRAITS))
     return fans[[VENUE_ID, USER_ID, "weight", "words"]].join(scores)
+
+
+def authors_of(reviews: pd.DataFrame) -> tuple[NDArray[np.int64], bool]:
+    """A number for each review's author, one of its own if it has no id; and whether any has an id."""
+    author, ids = pd.factorize(reviews[USER_ID])
+    author[author < 0] = len(ids) + np.arange((author < 0).sum())
+    return author, len(ids) > 0
 
 
 def with_brand_traits(log_odds: NDArray[np.floating]) -> NDArray[np.float64]:

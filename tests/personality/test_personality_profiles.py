@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.personality.congruence import congruence
+from engine.personality.other_guests import other_guest_profiles
 from engine.personality.pooling import Grouped
 from engine.personality.profiles import find_fans, reviewer_profiles, venue_profiles, with_brand_traits
 from engine.personality.pseudonyms import pseudonym
@@ -106,6 +107,7 @@ def test_any_reviews_give_ordered_intervals_or_nothing(rows):
     reviews = frame(rows)
     fans = find_fans(reviews, PersonalitySettings(), min_words=100)
     assert congruence(reviews, fans, min_words=100).effect.empty
+    assert other_guest_profiles(reviews, min_words=100, seed=0)[FIRST].between(0, 1).all()
     for profiles in (reviewer_profiles(reviews, min_words=100, seed=0), venue_profiles(fans, min_words=100, seed=0)):
         bounds = profiles.table[[f"{FIRST}_low", FIRST, f"{FIRST}_high"]].dropna(how="all").to_numpy()
         assert (np.diff(bounds, prepend=0, append=1) >= 0).all()

@@ -57,6 +57,8 @@ def _histograms(level: profiles.Level, noun: str, n: int) -> None:
 
 
 def _finding(clear: pd.Series, noun: str, n: int) -> tuple[str, str]:
+    if clear.empty:
+        return f"Differences between {noun}s are mostly noise", ""
     if not profiles.spread_beyond_chance(clear, n):
         return f"Hardly any {noun} stands out", ": few are clear of the average on any trait"
     poles = POLES[clear.index[0]]

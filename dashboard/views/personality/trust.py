@@ -10,10 +10,10 @@ from dashboard.widgets.elements import chart, panel, table
 from dashboard.wording import counted
 from engine.insights.personality import profiles
 from engine.insights.personality.models import model_facts
+from engine.insights.personality.profiles import DEPENDABLE, ROUGH
 from engine.personality.pooling import MIN_GROUPS_TO_CORRELATE
 from engine.personality.traits import FAMILY_NAMES, POLES
 
-DEPENDABLE, ROUGH = 0.7, 0.4
 _SPLIT_HALF = (
     "Split-half reliability: each profile is made twice, from two random halves, and the results are compared. 0 is "
     f"noise, 1 is perfect, and {DEPENDABLE} is the usual bar. It shows that a score repeats, not that it is true."

@@ -14,6 +14,7 @@ from engine.errors import CannotRun
 from engine.personality.congruence import congruence
 from engine.personality.files import SHIPPED, TRANSFORMER
 from engine.personality.model import CompactModel
+from engine.personality.other_guests import other_guest_profiles
 from engine.personality.profiles import find_fans, reviewer_profiles, venue_profiles
 from engine.personality.reviews import ReviewScorer
 from engine.personality.transformer.scorer import TransformerModel, cache_path
@@ -55,6 +56,7 @@ def run(context: Context) -> None:
     match = congruence(reviews, fans, min_words=min_words)
     context.write("user_personality", profiles["reviewer"].table)
     context.write("venue_personality", profiles["venue"].table)
+    context.write("guest_personality", other_guest_profiles(reviews, min_words=min_words, seed=seed))
     context.write(
         "personality_reliability",
         pd.concat(own.reliability.assign(level=level, min_words=min_words) for level, own in profiles.items()),

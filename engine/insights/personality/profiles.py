@@ -19,6 +19,7 @@ Level = Literal["reviewer", "venue"]
 
 MIN_PEERS = 5
 CHANCE_SHARE = 0.05  # of 95% intervals that miss the average by luck alone
+DEPENDABLE, ROUGH = 0.7, 0.4  # split-half reliability. Under the second, a score is mostly noise
 
 _TABLES = {"reviewer": "user_personality", "venue": "venue_personality"}
 _SCORED = f"{TRAITS[0]} IS NOT NULL"
@@ -43,7 +44,8 @@ class Standing(NamedTuple):
     """A venue against its peers. `traits` is indexed by trait.
 
     Its columns: `score` from `low` to `high`; the peers' `typical` score and their middle 80%, `peers_low` to
-    `peers_high`; the share of peers that it is `above`; and `side`, 1 or -1 beyond chance from `typical`.
+    `peers_high`; the share of peers that it is `above`; and `side`, 1 or -1 beyond chance from `typical`, but 0
+    for a trait that is not among the `reliable_traits`.
     """
 
     traits: pd.DataFrame
@@ -78,9 +80,11 @@ def distributions(source: Source, level: Level, traits: Sequence[str]) -> pd.Dat
 
 
 def clear_shares(source: Source, level: Level) -> pd.Series:
-    """By trait, the share of profiles whose interval leaves out the average; the largest first."""
+    """By reliable trait, the share of profiles whose interval leaves out the average; the largest first."""
     clear = (f"avg(({trait}_low > 0.5 OR {trait}_high < 0.5)::INT) AS {trait}" for trait in _traits_of(level))
     shares = source.query(f"SELECT {', '.join(clear)} FROM {_TABLES[level]} WHERE {_SCORED}").iloc[0]
+    if (reliable := reliable_traits(source, level)) is not None:
+        shares = shares[shares.index.isin(reliable)]
     return shares.fillna(0).sort_values(ascending=False, kind="stable")
 
 
@@ -106,7 +110,7 @@ def venue_against_peers(source: Source, venue_id: str) -> Standing | None:
     alike = peers[peers[CUISINE] == venue[CUISINE]]
     cuisine = str(venue[CUISINE]) if len(alike) >= MIN_PEERS else None
     scores = (alike if cuisine else peers)[list(POLES)]
-    traits = _intervals(venue, list(POLES))
+    traits = intervals_of(venue, list(POLES))
     traits = traits.assign(
         typical=scores.median(),
         peers_low=scores.quantile(0.1),
@@ -114,6 +118,8 @@ def venue_against_peers(source: Source, venue_id: str) -> Standing | None:
         above=scores.lt(traits["score"]).mean(),
     )
     traits["side"] = sides_of_ranges(traits["score"] - traits["typical"], traits["low"], traits["high"])
+    if (reliable := reliable_traits(source, "venue")) is not None:
+        traits["side"] *= traits.index.isin(reliable)
     return Standing(traits, int(venue["fans"]), len(scores), cuisine)
 
 
@@ -149,7 +155,7 @@ def frequent_reviewers(source: Source, *, limit: int = 500) -> pd.Series:
 def reviewer_profile(source: Source, user_id: str) -> tuple[pd.DataFrame, int, int]:
     """By trait, `score` from `low` to `high`; then the reviews and the words behind it."""
     reviewer = source.query("SELECT * FROM user_personality WHERE user_id = $user", user=user_id).iloc[0]
-    return _intervals(reviewer, TRAITS), int(reviewer["reviews"]), int(reviewer["words"])
+    return intervals_of(reviewer, TRAITS), int(reviewer["reviews"]), int(reviewer["words"])
 
 
 def pushing_phrases(source: Source, trait: str, *, paired: bool, limit: int = 10) -> pd.DataFrame:
@@ -186,6 +192,14 @@ def reliability(source: Source, level: Level) -> pd.DataFrame:
     )
 
 
+def reliable_traits(source: Source, level: Level) -> list[str] | None:
+    """The traits that a sentence may speak of: none where profiles are mostly noise. None if that is not known."""
+    found = reliability(source, level)
+    if found.empty:
+        return None
+    return found["trait"][found["reliability"] >= ROUGH].tolist() if found["reliability"].median() >= ROUGH else []
+
+
 def match_effect(source: Source) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The two tables of `engine.personality.congruence.Congruence`."""
     return source.table("personality_match"), source.table("personality_match_steps")
@@ -207,6 +221,7 @@ def _column(trait: str) -> str:
     return trait
 
 
-def _intervals(profile: pd.Series, traits: Sequence[str]) -> pd.DataFrame:
+def intervals_of(profile: pd.Series, traits: Sequence[str]) -> pd.DataFrame:
+    """A row of a table of profiles, by trait: `score` from `low` to `high`."""
     rows = [[profile[trait + suffix] for suffix in ("", "_low", "_high")] for trait in traits]
     return pd.DataFrame(rows, list(traits), ["score", "low", "high"], float)
