@@ -1,6 +1,6 @@
 """An analysis' one "today", and the periods that are counted from it. No filter moves it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -45,15 +45,19 @@ class Clock:
             return self.chosen.within(self.span) or self.chosen
         return self.last(months=RECENT_MONTHS) if self.mostly_dated else None
 
-    def compare(self, months: int = RECENT_MONTHS, event: date | None = None) -> Comparison | None:
+    def compare(self, months: int = RECENT_MONTHS, event: date | None = None, *, days: int = 0) -> Comparison | None:
         """The last `months` or, with `event`, the months from that day, against as many before them.
 
+        With `days`, the later period is only that long: one week says too little to be the yardstick of the next.
         None if the filter, or today, leaves nothing of either.
         """
-        whole = self.last(months=months)
+        whole = self.last(days=days) if days else self.last(months=months)
         if event:
-            whole = Period(event, event + relativedelta(months=months) - timedelta(1), event)
-        before, after = whole.previous.within(self.chosen), whole.within(self.chosen)
+            whole = Period(event, event + (timedelta(days) or relativedelta(months=months)) - timedelta(1), event)
+        earlier = (
+            replace(Period.ending(whole.first - timedelta(1), months=months), event=event) if days else whole.previous
+        )
+        before, after = earlier.within(self.chosen), whole.within(self.chosen)
         after = after and after.within(Period(date.min, self.today))
         return Comparison(before, after) if before and after else None
 

@@ -11,7 +11,7 @@ from engine.insights.findings import findings
 
 _ABOUT = {
     "drop": "This page says what changed, what to fix first and where rivals win. Click any dot for its reviews.",
-    "illness": "Reviews that need a person today are gathered here, whatever the average says.",
+    "incident": "Reviews that need a person today are gathered here, whatever the average says.",
     "dish": "Every dish is found in the text, with what guests felt about it in that very clause.",
     "fakes": "Suspect reviewers are left out with the evidence shown, and one click restores them.",
     "personas": "Guests are sorted by where they eat. You can also play a guest and watch the suggestions change.",

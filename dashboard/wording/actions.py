@@ -1,5 +1,7 @@
 """An action's verdict in plain sentences, for pages and reports."""
 
+import math
+
 from dashboard.wording import counted
 from engine.insights.actions.effect import Count
 from engine.insights.actions.verdicts import Verdict
@@ -38,11 +40,12 @@ def reasoning(verdict: Verdict) -> str:
     """What follows from the counts, and what is still needed."""
     found, own = verdict.effect, verdict.own
     sentences = []
-    if own.after.reviews and found.expected > 0:
-        sentences.append(
-            f"Without the action, about {share(found.expected)} was to be expected. "
-            f"It is {_relative(found.ratio)} (95% range: {_range(found.low, found.high)})."
-        )
+    if own.after.reviews and not math.isnan(found.ratio):
+        expected = "what could be expected without the action"
+        if found.ratio != 1:
+            than = "as" if found.ratio >= 2 else "than"
+            expected = f"{_relative(found.ratio)} {than} the {share(found.expected)} to be expected without the action"
+        sentences.append(f"The share after is {expected} (95% range: {_range(found.low, found.high)}).")
     if found.outcome == "eased":
         sentences.append("A bad spell often passes by itself, so the fall may not be the action's doing.")
     if found.outcome == "unchanged":

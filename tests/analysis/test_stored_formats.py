@@ -19,7 +19,7 @@ STORED = Path(__file__).with_name("stored")
 N_REVIEWS = 339
 OLD_TABLES = [
     *(("sentiment", {"tab": tab}) for tab in ("score", "stars", "edit")),
-    ("changes", {"tab": "urgent", "span": "all"}),
+    ("changes", {"span": "all"}),
     ("explanations", {"tab": "why"}),
 ]
 FORECASTS = [3.9295, 4.3995, 4.0554]

@@ -106,7 +106,9 @@ def test_what_is_not_there_is_said_and_nothing_takes_its_place(demo, show, view,
     assert not page.subheader
 
 
-@pytest.mark.parametrize("query", [{"tab": "gone"}, {"price": "gone"}, {"months": "gone"}, {"around": "gone"}])
+@pytest.mark.parametrize(
+    "query", [{"tab": "gone"}, {"price": "gone"}, {"span": "gone"}, {"tab": "moves", "around": "gone"}]
+)
 def test_a_choice_that_makes_no_sense_is_said_to_be_ignored(demo, show, query):
     page = show(demo, "changes", **query)
     assert "gone" in said(page) or "ignored: price" in said(page)

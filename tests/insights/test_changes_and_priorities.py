@@ -17,7 +17,6 @@ from engine.insights.restaurants.changes import changes, latest_changes
 from engine.insights.restaurants.competitors import competitors
 from engine.insights.restaurants.venues import find_venue
 from engine.insights.reviews import search as reviews
-from engine.insights.reviews import urgent
 from engine.insights.scope import ALL
 from engine.insights.sentiment import priorities
 from engine.insights.shrinkage import shrink
@@ -29,7 +28,7 @@ seeded = settings(derandomize=True, deadline=None)
 
 def test_the_demos_stories_are_its_first_five_findings(demo):
     assert [(each.kind, each.venue_id or each.dish) for each in findings(demo)[:5]] == [
-        ("illness", stories.ALLERGY_VENUE.venue_id),
+        ("incident", stories.ALLERGY_VENUE.venue_id),
         ("drop", stories.SLOW_VENUE.venue_id),
         ("dish", stories.DISAPPOINTING_DISH),
         ("rise", stories.FIXED_VENUE.venue_id),
@@ -58,18 +57,18 @@ def test_one_restaurant_gets_its_slow_slide_its_strength_and_quotes_that_agree(a
     analysis = analyse(table, skip=("food", "topics", "personality"))
     assert changes(analysis, clock(analysis).compare()).moves.empty
     found = {finding.kind: finding for finding in findings(analysis)}
-    assert "1 Jan 2024 to 31 Dec 2025" in found["drop"].evidence and "service" in found["drop"].evidence
+    assert "1 Jan 2024 to 31 Dec 2025" in found["drop"].evidence and "Rude staff" in found["drop"].evidence
     assert found["praise"].headline == "Guests praise food quality most"
     assert unhappy[found["drop"].quotes["row"]].tolist() == [True]
     rows = [row for finding in found.values() for row in finding.quotes["row"]]
     assert len(rows) == len(set(rows))
 
 
-def test_each_move_names_its_theme(demo):
+def test_each_move_names_its_point(demo):
     moves = latest_changes(demo).moves.set_index("venue_id")
-    assert moves.loc[stories.SLOW_VENUE.venue_id, ["worse", "theme"]].tolist() == [True, "wait"]
+    assert moves.loc[stories.SLOW_VENUE.venue_id, ["worse", "point"]].tolist() == [True, "wait_food"]
     around_the_fix = changes(demo, clock(demo).compare(12, stories.FIXED_ON)).moves.set_index("venue_id")
-    assert around_the_fix.loc[stories.FIXED_VENUE.venue_id, ["worse", "theme"]].tolist() == [False, "atmosphere"]
+    assert around_the_fix.loc[stories.FIXED_VENUE.venue_id, ["worse", "point"]].tolist() == [False, "noisy"]
     assert len(moves) <= 4
 
 
@@ -87,13 +86,6 @@ def test_a_venue_is_left_out_of_its_peers_average(demo):
     pair = engine.open_analysis(demo.root, engine.Filter(venue_ids=("v01", "v02")))
     first, second = priorities.recent_gaps(pair).query("theme == 'wait'").itertuples()
     assert first.gap == pytest.approx((first.effect - second.effect) * first.rated / (first.rated + 5))
-
-
-def test_the_allergy_reports_are_urgent(demo):
-    reports = urgent.by_venue(demo, "illness", ALL.during(clock(demo).last(days=90)))
-    assert reports.iloc[0].tolist() == [stories.ALLERGY_VENUE.venue_id, stories.ALLERGY_REVIEWS]
-    unanswered = reviews.quoted(demo, urgent.marks(demo, "unanswered", ALL, limit=50)["row"].tolist())
-    assert (len(unanswered), unanswered["reply"].count(), unanswered["rating"].max()) == (50, 0, 2)
 
 
 def test_searching_by_words_theme_dish_stars_and_date(demo):
@@ -134,8 +126,22 @@ def unchanging(n_venues, each, seed):
 
 def test_chance_alone_raises_almost_no_alert(analyse):
     runs = [latest_changes(analyse(unchanging(400, 30, seed), folder=f"a{seed}")) for seed in range(8)]
-    assert min(run.compared for run in runs) > 380
+    assert min(len(run.compared) for run in runs) > 380
     assert sum(len(run.moves) for run in runs) <= 1
+
+
+def test_a_bad_week_is_set_against_the_year_before_and_a_thin_one_is_only_watched(analyse):
+    week = pd.DataFrame(
+        {"restaurant": ["Place 0"] * 9 + ["Place 1"] * 3, "stars": 1, "date": pd.Timestamp("2026-12-30")}
+    )
+    usual = unchanging(3, 120, 0).query("date < '2026-12-25'")
+    analysis = analyse(pd.concat([usual, week], ignore_index=True).assign(review_id=lambda frame: frame.index))
+    periods = clock(analysis).compare(days=7)
+    assert str(periods) == "24 Dec 2026 to 30 Dec 2026, against 24 Dec 2025 to 23 Dec 2026"
+    found = changes(analysis, periods)
+    assert [each["venue_id"].tolist() for each in (found.moves, found.watch)] == [
+        [find_venue(analysis, f"Place {n}")] for n in (0, 1)
+    ]
 
 
 def test_dates_known_only_to_the_year_raise_no_alert_about_months(analyse):

@@ -1,4 +1,4 @@
-"""Points on real analyses: how they are counted, the urgent ones, and the analyst's corrections."""
+"""Points on real analyses: how they are counted, and the analyst's corrections."""
 
 import shutil
 
@@ -9,7 +9,7 @@ import engine
 from dashboard import session
 from dashboard.wording.quote_markup import quotes_html
 from engine.analysis.stage_list import STAGES
-from engine.insights.reviews import search, urgent
+from engine.insights.reviews import search
 from engine.insights.reviews.languages import weak_shares
 from engine.insights.scope import ALL
 from engine.insights.sentiment.points import point_quotes, point_summary
@@ -69,14 +69,6 @@ def test_a_headline_is_scored_and_its_point_marked(read):
     html = quotes_html(search.quoted(read, [2]), marks, 200)
     assert "Very rude staff &lt;3</mark></b>\nWe came on a Tuesday.</p>" in html
     assert "Rude staff</footer>" in html
-
-
-def test_incidents_are_urgent_by_severity_whatever_the_stars_and_hidden_themes(analysis):
-    analysis.edits.set("theme", "illness", {"hidden": True})
-    engine.update(analysis.root)
-    assert "illness" not in set(analysis.table("theme_mentions")["theme"])
-    marks = urgent.marks(analysis, "incident", ALL, limit=9).drop_duplicates("row")
-    assert marks[["row", "field"]].to_numpy().tolist() == [[3, "headline"], [4, "text"]]
 
 
 def test_corrections_follow_one_another_and_can_be_undone(analysis):

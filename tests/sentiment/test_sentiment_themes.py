@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.analysis.edits import EditSnapshot
 from engine.errors import UserError
-from engine.insights.reviews.urgent import SEVERITY
+from engine.insights.inbox.lists import SEVERITY
 from engine.insights.sentiment.try_it import try_text
 from engine.reader.points import INCIDENT, POINTS
 from engine.sentiment.model import SentimentModel

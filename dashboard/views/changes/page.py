@@ -1,6 +1,12 @@
-from dashboard.views.changes import moves, urgent
+from dashboard.views.changes import actions, inbox, moves
 from dashboard.widgets.controls import tabs
 from dashboard.widgets.elements import heading
 
 heading("Needs attention")
-tabs({"moves": ("What changed", moves.render), "urgent": ("Urgent reviews", urgent.render)})
+tabs(
+    {
+        "inbox": ("Inbox", inbox.render),
+        "moves": ("What changed", moves.render),
+        "actions": ("Did it work?", actions.render),
+    }
+)

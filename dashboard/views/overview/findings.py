@@ -5,6 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from dashboard import session, state
+from dashboard.views.changes.inbox import link_changes
 from dashboard.widgets import controls
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import plain
@@ -29,7 +30,7 @@ def link_of(finding: Finding) -> Link:
     recent = {"period": "12m"} if finding.period and not session.current().only.days else {}
     dish = {"tab": "one", "dish": finding.dish or "", **same}
     return {
-        "illness": Link("emergency", "Read the reports", "changes", {"tab": "urgent", **venue}),
+        "incident": Link("emergency", "Open the inbox", "changes", link_changes()),
         "drop": Link("trending_down", "See why", "venue", venue),
         "dish": Link("no_meals", "See the dish", "dishes", dish),
         "favourite": Link("ramen_dining", "See the dish", "dishes", dish),

@@ -54,7 +54,7 @@ def _form(key: str, theme: Theme) -> None:
                 entered = st.text_area(title, listed, placeholder=example, height="content")
                 if entered != listed:
                     typed[name] = entered
-            typed["hidden"] = st.checkbox("Hide this theme. Its incidents stay among the urgent reviews", theme.hidden)
+            typed["hidden"] = st.checkbox("Hide this theme. Its incidents stay in the inbox", theme.hidden)
             if st.form_submit_button("Save the theme", type="primary"):
                 try:
                     key, change = theme_edit(key or None, theme.model_copy(update=typed), edits.get("theme"))

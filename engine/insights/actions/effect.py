@@ -54,7 +54,8 @@ class Counts:
 class Effect:
     """`ratio` is the share of complaints after, over the share `expected` without the action.
 
-    Its range is `low` to `high`. `needed` is how many more reviews would show a halving, while it is "early".
+    Of the shares that could be expected, that is the nearest, so `ratio` is the cautious estimate. Its 95% range is
+    `low` to `high`. `needed` is how many more reviews would show a halving, while that is open.
     """
 
     outcome: Outcome
@@ -63,7 +64,6 @@ class Effect:
     low: float = math.nan
     high: float = math.nan
     needed: int | None = None
-    against_others: bool = False
 
 
 def effect(own: Counts, others: Counts, *, closed: bool = False) -> Effect:
@@ -71,11 +71,17 @@ def effect(own: Counts, others: Counts, *, closed: bool = False) -> Effect:
     if not own.baseline.reviews or not own.before.complaints:
         return Effect("too_few")
     usual, worst, trend = usual_count(own, others), _worst(own), _trend(others)
-    found = Effect("early", min(usual.share * trend.ratio, 1), against_others=trend != _NO_TREND)
+    least, most = usual.share * min(trend.ratio, 1), min(own.before.share * max(trend.ratio, 1), 1)
+    found = Effect("early", least)
     if own.after.reviews:
-        low = _range(own.after, worst, trend)[0]
-        ratio = own.after.share / found.expected if found.expected else math.nan
-        found = replace(found, ratio=ratio, low=low, high=_range(own.after, usual, trend)[1])
+        expected = min(max(own.after.share, least), most)
+        found = replace(
+            found,
+            expected=expected,
+            ratio=own.after.share / expected if own.after.share != expected else 1,
+            low=_range(own.after, worst if own.after.share < worst.share else own.before, trend)[0],
+            high=_range(own.after, usual, trend)[1],
+        )
         if found.high < 1:
             return replace(found, outcome="worked")
         if found.low > 1:

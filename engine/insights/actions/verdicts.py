@@ -48,14 +48,14 @@ def why_no_verdict(source: Source) -> str | None:
 
 def verdicts(source: Source, scope: Scope = ALL) -> list[Verdict]:
     """Of the actions at the scope's restaurants that the filters leave, the latest first. None if `why_no_verdict`."""
-    recorded = actions(source, scope)
-    if not recorded or why_no_verdict(source):
+    recorded = shown(source, scope)
+    return [verdict(source, action) for action in recorded] if recorded and not why_no_verdict(source) else []
+
+
+def shown(source: Source, scope: Scope = ALL) -> list[Action]:
+    """The scope's `actions`, without those at restaurants that have reviews, but none that pass the filters."""
+    if not (recorded := actions(source, scope)):
         return []
-    return [verdict(source, action) for action in shown(source, recorded)]
-
-
-def shown(source: Source, recorded: list[Action]) -> list[Action]:
-    """Without those at restaurants that have reviews, but none that pass the filters."""
     left, known = (
         set(source.query(f"SELECT DISTINCT venue_id FROM {view}")["venue_id"]) for view in ("kept", "reviews")
     )

@@ -7,7 +7,7 @@ from typing import get_args
 
 from engine.insights.findings.finding import Finding, Kind
 from engine.insights.findings.guests import fakes, personas
-from engine.insights.findings.incidents import illness
+from engine.insights.findings.incidents import gravest_incident
 from engine.insights.findings.moves import describe_move, move_quote, reviews_behind, slips_and_rises
 from engine.insights.findings.remarks import cost, notable_dishes, praise
 from engine.insights.findings.standing import average_stars, best, describe_priority, laggard
@@ -33,7 +33,7 @@ def findings(source: Source, limit: int | None = None) -> list[Finding]:
     where = " at your restaurants" if scope != ALL and len(table) > 1 else ""
     gaps = cache(lambda: priorities.recent_gaps(source))
     searches: dict[Kind, Callable[[], Iterable[Finding]]] = {  # under the first kind that each can find
-        "illness": lambda: illness(source, venues),
+        "incident": lambda: gravest_incident(source, venues),
         "drop": lambda: slips_and_rises(source, venues),
         "dish": lambda: notable_dishes(source, scope, where),
         "fakes": lambda: fakes(source, scope, where),

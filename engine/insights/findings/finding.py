@@ -8,7 +8,7 @@ import pandas as pd
 from engine.periods import Period
 
 Kind = Literal[
-    "illness", "drop", "dish", "rise", "fakes", "laggard", "cost", "personas", "best", "praise", "favourite", "stars"
+    "incident", "drop", "dish", "rise", "fakes", "laggard", "cost", "personas", "best", "praise", "favourite", "stars"
 ]
 
 

@@ -1,27 +1,44 @@
-"""Findings of harm to guests."""
+"""The finding of harm to guests."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from engine.clock import clock
 from engine.insights.findings.finding import Finding, dated
-from engine.insights.reviews import urgent
-from engine.insights.scope import ALL, Scope
+from engine.insights.inbox.lists import incident_quotes, recent_incidents
 from engine.source import Source
 
+_REPORTED = {
+    "allergen": "being served an allergen",
+    "violence": "violence or harassment",
+    "illness": "falling ill",
+    "injury": "an injury",
+    "unsafe_food": "raw or spoiled food",
+    "foreign_object": "a foreign object in the food",
+    "discrimination": "discrimination",
+    "pests": "pests",
+    "theft": "theft or fraud",
+}
 
-def illness(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
-    if "illness" in urgent.available(source):
-        period = now.last(days=urgent.RECENT_DAYS) if (now := clock(source)) else None
-        reports = urgent.by_venue(source, "illness", ALL.during(period))
-        for venue_id, n in reports[reports["venue_id"].isin(venues.index)].head(1).itertuples(index=False):
-            if n > 1 or len(venues) <= 20:  # among many venues, some single report is no news
-                yield Finding(
-                    kind="illness",
-                    tone=-1,
-                    headline=f"Guests report illness or an allergy problem at {venues.at[venue_id, 'label']}",
-                    evidence=f"{n:,} review{'s' * (n > 1)}{dated(period)}.",
-                    venue_id=venue_id,
-                    quotes=urgent.marks(source, "illness", Scope.of(venue_id, period), limit=1),
-                )
+
+def gravest_incident(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
+    """Of the gravest kind that is recent, sure and open: the restaurant with the most reports, then the latest."""
+    found, period = recent_incidents(source)
+    found = found[found["venue_id"].isin(venues.index)]
+    if found.empty:
+        return
+    gravest = found[found["point"] == found["point"].iloc[0]]
+    venue_id = gravest.groupby("venue_id", sort=False).size().idxmax()
+    reports = gravest[gravest["venue_id"] == venue_id]
+    n, others = len(reports), len(found) - len(reports)
+    who = f"{n:,} reviews report" if n > 1 else "A guest reports"
+    yield Finding(
+        kind="incident",
+        tone=-1,
+        headline=f"{who} {_REPORTED[reports['point'].iloc[0]]} at {venues.at[venue_id, 'label']}",
+        evidence=f"It is the gravest of {len(found):,} incidents{dated(period)} that are not yet handled."
+        if others
+        else f"No other incident{dated(period)} is both clearly reported and not yet handled.",
+        venue_id=str(venue_id),
+        quotes=incident_quotes(source, reports.head(1)),
+    )

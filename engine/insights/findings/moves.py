@@ -22,11 +22,17 @@ def slips_and_rises(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
             yield Finding(
                 kind="drop" if worse else "rise",
                 tone=-1 if worse else 1,
-                headline=f"{venues.at[move['venue_id'], 'label']} {'is slipping' if worse else 'has improved'}",
+                headline=headline_of_move(move, str(venues.at[move["venue_id"], "label"])),
                 evidence=describe_move(move) + more,
                 venue_id=move["venue_id"],
                 quotes=move_quote(source, move),
             )
+
+
+def headline_of_move(move: dict[Any, Any], venue: str) -> str:
+    if not move["worse"]:
+        return f"{venue} has improved"
+    return f"{venue} is slipping" + (f": {move['label'].lower()}" if pd.notna(move["point"]) else "")
 
 
 def describe_move(move: dict[Any, Any]) -> str:
@@ -38,9 +44,11 @@ def describe_move(move: dict[Any, Any]) -> str:
             f"to {move['after']:.2f} in {move['n_after']:,.0f}."
         )
     if pd.notna(move["theme"]):
+        what = f"“{move['label']}”" if pd.notna(move["point"]) else f"Complaints about {move['label'].lower()}"
         sentences.append(
-            f"Complaints about {move['label'].lower()} went from {move['faulted_before']:.0%} "
-            f"to {move['faulted_after']:.0%} of reviews."
+            f"{what} went from {move['faulted_before']:.0%} to {move['faulted_after']:.0%} of reviews "
+            f"({move['complaints_before']:,.0f} of {move['worded_before']:,.0f}, "
+            f"then {move['complaints_after']:,.0f} of {move['worded_after']:,.0f})."
         )
     return " ".join([*sentences, f"That is {move['periods']}."])
 
@@ -50,12 +58,20 @@ def reviews_behind(move: dict[Any, Any]) -> Search:
     before, after = (Scope.of(move["venue_id"], period) for period in (move["periods"].before, move["periods"].after))
     if move["stars_moved"]:
         return Search(scope=after, rated=True)
-    return Search(scope=after if move["worse"] else before, theme=move["theme"], tone=-1)
+    return _complaints(move, after if move["worse"] else before)
+
+
+def _complaints(move: dict[Any, Any], scope: Scope) -> Search:
+    if pd.notna(move["point"]):
+        return Search(scope=scope, point=move["point"], tone=-1, with_text=True)
+    return Search(scope=scope, theme=move["theme"], tone=-1, with_text=True)
 
 
 def move_quote(source: Source, move: dict[Any, Any]) -> pd.DataFrame:
     """Marks in a review of the later period that shows a move."""
     after = Scope.of(move["venue_id"], move["periods"].after)
     if pd.notna(move["theme"]):
-        return clearest(source, Search(scope=after, theme=move["theme"], tone=-1 if move["worse"] else 1))
+        return clearest(
+            source, _complaints(move, after) if move["worse"] else Search(scope=after, theme=move["theme"], tone=1)
+        )
     return clearest(source, Search(scope=after, with_text=True, stars=(1, 2, 3) if move["worse"] else (4, 5)))

@@ -6,10 +6,11 @@ from typing import Literal
 import pandas as pd
 
 from engine.clock import clock
-from engine.columns import DATE, ROW
+from engine.columns import ROW
 from engine.insights.inbox import marks
 from engine.insights.restaurants.ratings import LOW_STARS
 from engine.insights.scope import ALL, Scope
+from engine.periods import Period
 from engine.reader.points import POINTS
 from engine.source import Source
 
@@ -27,6 +28,7 @@ SEVERITY = (
 )
 # The reader leans towards finding incidents. From these confidences one is stated as what the guest reports.
 SURE, SURE_WITH_LOW_STARS = 0.9, 0.75
+RECENT_MONTHS = 6  # for which an incident that nobody has handled leads the overview
 UNHAPPY_SCORE = -2  # of a review without stars, on the sentiment's scale from -5 to 5
 _MOST_COMPLAINTS = 3  # marked in an unhappy review
 
@@ -77,6 +79,14 @@ def incidents(source: Source, tray: Tray = EVERY_REVIEW) -> pd.DataFrame:
     found = _listed(source, tray, sql, reply_handles=False)
     found.insert(found.columns.get_loc("kind"), "label", found.pop("kind").map(_LABELS).astype("str"))  # type: ignore[arg-type]
     return found
+
+
+def recent_incidents(source: Source, scope: Scope = ALL) -> tuple[pd.DataFrame, Period | None]:
+    """The sure `incidents` of the last half year that are still open, and that period. Without dates, of any."""
+    now = clock(source)
+    period = now.last(months=RECENT_MONTHS) if now and now.mostly_dated else None
+    found = incidents(source, Tray(scope.during(period), status="open"))
+    return found[found["sure"]], period
 
 
 def unhappy(source: Source, tray: Tray = EVERY_REVIEW) -> pd.DataFrame:
@@ -151,7 +161,7 @@ def _listed(source: Source, tray: Tray, sql: str, *, reply_handles: bool) -> pd.
     where = " AND ".join([*conditions, is_new if tray.new else "true"])
     found = tray.scope.during(None).query(
         source,
-        f"WITH listed AS (SELECT row, venue_id, {DATE}, rating, reply IS NOT NULL AS replied FROM kept WHERE {where}) "
+        f"WITH listed AS (SELECT row, venue_id, date, rating, reply IS NOT NULL AS replied FROM kept WHERE {where}) "
         + sql,
         **({"new": new} if is_new in where else {}),
     )

@@ -1,4 +1,4 @@
-"""Which venues moved between two periods by more than chance explains, and the theme behind each move."""
+"""Which venues moved between two periods by more than chance explains, and the complaint behind each move."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,19 @@ import pandas as pd
 from engine.clock import clock
 from engine.insights.chance import LEVEL, discoveries, p_of_stars, p_values
 from engine.insights.scope import Scope
-from engine.insights.sentiment.themes import SENTIMENTS
+from engine.insights.sentiment.themes import MENTIONS
 from engine.periods import Comparison
+from engine.reader.points import COMPLAINT, POINTS
 from engine.source import Source
 
 FEWEST_REVIEWS = 8  # on each side
 SMALLEST_MOVE = 0.15  # in stars
-SMALLEST_THEME_MOVE = 0.05  # in the share of reviews that complain
+SMALLEST_THEME_MOVE, SMALLEST_POINT_MOVE = 0.05, 0.03  # in the share of reviews that complain
+WATCHED = 0.02  # the p, not allowing for the number of tests, under which a turn for the worse is worth watching
+_FEWEST_WATCHED = 3  # reviews in the later period, and complaints
+_ENOUGH = f"n_before >= {FEWEST_REVIEWS} AND n_after >= {_FEWEST_WATCHED}"
+_COMPLAINTS = {key: point.label for key, point in POINTS.items() if point.kind == COMPLAINT}
+_VAGUE_POINTS = ("food_poor", "service_poor")  # they give no reason
 _PRIOR_REVIEWS = 20
 _SLOW_MONTHS = 24
 
@@ -24,13 +30,17 @@ class Changes:
     """`moves` has a row per venue that moved, the worst first.
 
     Its columns: `venue_id`; `n_before`, `n_after` and the mean stars `before` and `after`; `stars_moved`, False where
-    only the complaints did; `worse`; and the `theme` behind it, with its `label` and the shares of reviews that
-    complain of it, `faulted_before` and `faulted_after`. The theme is null where none stands out.
-    `complaints_before` and `complaints_after` count those reviews, and `periods` is the comparison.
+    only the complaints did; `worse`; and the complaint behind it: its `theme`, null where none stands out, and its
+    `point`, null where only the theme does. `label` names the narrower. `complaints_before` and `complaints_after` of
+    `worded_before` and `worded_after` reviews make it, which are the shares `faulted_before` and `faulted_after`.
+    `periods` is the comparison.
+
+    `watch` has the same columns, for turns for the worse that chance may well explain, the least likely first.
     """
 
     moves: pd.DataFrame
-    compared: int  # venues with enough reviews in both periods
+    watch: pd.DataFrame
+    compared: list[str]  # the venues with enough reviews in both periods
 
 
 def latest_changes(source: Source) -> Changes:
@@ -41,32 +51,66 @@ def latest_changes(source: Source) -> Changes:
     now, alone = clock(source), source.query("SELECT count(DISTINCT venue_id) = 1 FROM reviews").iloc[0, 0]
     tried = [now.compare(), *[now.compare(_SLOW_MONTHS)] * bool(alone)] if now else []
     found = [changes(source, periods, LEVEL / 2 / len(tried)) for periods in tried if periods]
-    nothing = Changes(pd.DataFrame({"venue_id": [], "worse": [], "stars_moved": []}, dtype=bool), 0)
-    return next((each for each in found if len(each.moves)), found[0] if found else nothing)
+    none = pd.DataFrame({"venue_id": [], "worse": [], "stars_moved": []}, dtype=bool)
+    return next((each for each in found if len(each.moves)), found[0] if found else Changes(none, none, []))
 
 
 def changes(source: Source, periods: Comparison, level: float = LEVEL / 2) -> Changes:
-    """`level` is the share of false alarms that is allowed for the stars, and again for the themes."""
-    stars, themes = _stars(source, periods), _complaints(source, periods)
-    stars["stars_moved"] = discoveries(stars["p"], level) & ((stars["after"] - stars["before"]).abs() >= SMALLEST_MOVE)
-    themes["rise"] = themes["faulted_after"] - themes["faulted_before"]
-    themes["moved"] = discoveries(themes["p"], level) & (themes["rise"].abs() >= SMALLEST_THEME_MOVE)
+    """`level` is the share of false alarms that is allowed for the stars, and again for the complaints."""
+    stars, cells = _stars(source, periods), _complaints(source, periods)
+    stars["large"] = (stars["after"] - stars["before"]).abs() >= SMALLEST_MOVE
+    cells["large"] = cells["rise"].abs() >= np.where(cells["point"].isna(), SMALLEST_THEME_MOVE, SMALLEST_POINT_MOVE)
 
-    themes = themes.merge(stars.drop(columns=["p", "n_before", "n_after"]), how="left", on="venue_id")
-    by_stars = themes["stars_moved"].fillna(False).astype(bool)
-    agrees = np.sign(themes["rise"]) == np.sign(themes["before"] - themes["after"])
-    behind = themes[(by_stars & agrees & (themes["p"] < 2 * LEVEL)) | (~by_stars & themes["moved"])]
-    behind = behind.sort_values(
+    def proven(tests: pd.DataFrame) -> pd.Series:
+        return discoveries(tests["p"].where(tests["n_after"] >= FEWEST_REVIEWS), level) & tests["large"]
+
+    moves = _moves(stars, proven(stars), cells, proven(cells))
+    hints = _moves(
+        stars,
+        stars["large"] & (stars["p"] < WATCHED) & (stars["after"] < stars["before"]),
+        cells,
+        cells["large"] & (cells["p"] < WATCHED) & (cells["rise"] > 0) & (cells["complaints_after"] >= _FEWEST_WATCHED),
+    )
+    watch = hints[~hints["venue_id"].isin(moves["venue_id"])].sort_values(["p", "venue_id"], ignore_index=True)
+    tested = pd.concat([stars, cells])
+    return Changes(
+        moves.sort_values(["size", "venue_id"], ignore_index=True).drop(columns="p").assign(periods=periods),
+        watch.drop(columns="p").assign(periods=periods),
+        tested["venue_id"][tested["n_after"] >= FEWEST_REVIEWS].unique().tolist(),
+    )
+
+
+def _moves(stars: pd.DataFrame, stars_moved: pd.Series, cells: pd.DataFrame, moved: pd.Series) -> pd.DataFrame:
+    """A row for each venue whose stars or complaints moved, with the complaint that moved most clearly."""
+    stars = stars.assign(stars_moved=stars_moved).set_index("venue_id")
+    fall = cells["venue_id"].map((stars["before"] - stars["after"])[stars["stars_moved"]]).astype(float)
+    notable = cells["p"] < 2 * LEVEL
+    behind = cells[(notable & (np.sign(cells["rise"]) == np.sign(fall))) | (fall.isna() & moved)]
+    # By p, not by what passed: that depends on how many venues a filter leaves.
+    clearest = behind.sort_values("p", kind="stable").drop_duplicates("venue_id")
+    specific = cells[notable & cells["point"].notna() & ~cells["point"].isin(_VAGUE_POINTS)].sort_values(
         "p", kind="stable"
-    )  # not by what passed: that depends on how many venues a filter leaves
-    described = ["venue_id", "theme", "label", "rise", *themes.filter(regex="^(faulted|complaints)_")]
-    compared = pd.concat([stars, themes[["venue_id", "n_before", "n_after"]]]).drop_duplicates("venue_id")
-    moves = compared.merge(behind.drop_duplicates("venue_id")[described], how="left", on="venue_id")
-    moves["stars_moved"] = moves["stars_moved"].fillna(False).astype(bool)
-    moves = moves[moves["stars_moved"] | moves["theme"].notna()]
-    size = (moves["after"] - moves["before"]).where(moves["stars_moved"], -moves["rise"])
-    moves = moves.assign(worse=size < 0, size=size, periods=periods).sort_values("size", ignore_index=True)
-    return Changes(moves.drop(columns=["p", "rise"]), len(compared))
+    )
+    specific = specific.assign(up=specific["rise"] > 0).merge(
+        clearest.assign(up=clearest["rise"] > 0)[["venue_id", "theme", "up"]]
+    )
+    named = pd.concat([specific.drop(columns="up"), clearest]).drop_duplicates("venue_id").set_index("venue_id")
+    named["p"] = clearest.set_index("venue_id")["p"]
+
+    ids = stars.index[stars["stars_moved"]].union(named.index)
+    stars, named = stars.reindex(ids), named.reindex(ids)
+    by_stars = stars["stars_moved"].fillna(False).astype(bool)
+    size = (stars["after"] - stars["before"]).where(by_stars, -named["rise"])
+    counts = {name: stars[name].fillna(named[name]) for name in ("n_before", "n_after")}
+    described = named[["theme", "point", "label", *named.filter(regex="^(faulted|complaints)_")]]
+    moves = stars[["before", "after"]].assign(**counts, stars_moved=by_stars).join(described)
+    return moves.assign(
+        worded_before=named["n_before"],
+        worded_after=named["n_after"],
+        worse=size < 0,
+        size=size,
+        p=stars["p"].where(by_stars, named["p"]),
+    ).reset_index(names="venue_id")
 
 
 @dataclass(frozen=True)
@@ -111,9 +155,8 @@ def _stars(source: Source, periods: Comparison) -> pd.DataFrame:
             avg(rating) FILTER (NOT is_after) AS before, avg(rating) FILTER (is_after) AS after,
             coalesce(var_samp(stars) / nullif(avg(stars - 1) * avg(5 - stars), 0), 1) AS dispersion
         FROM (SELECT *, greatest(rating, 1) AS stars FROM {periods.sides} WHERE rating IS NOT NULL)
-        GROUP BY ALL HAVING least(n_before, n_after) >= $fewest ORDER BY venue_id
-        """,
-        fewest=FEWEST_REVIEWS,
+        GROUP BY ALL HAVING {_ENOUGH} ORDER BY venue_id
+        """
     )
     n, dispersion = venues["n_before"] + venues["n_after"], venues.pop("dispersion")
     dispersion = np.maximum(dispersion, (n * dispersion + _PRIOR_REVIEWS * dispersion.mean()) / (n + _PRIOR_REVIEWS))
@@ -122,24 +165,35 @@ def _stars(source: Source, periods: Comparison) -> pd.DataFrame:
 
 
 def _complaints(source: Source, periods: Comparison) -> pd.DataFrame:
-    """Per venue and theme, the shares of reviews with text that complain of it, and the `p` of their difference."""
-    themed = source.has("theme_mentions")
+    """Per venue and complaint, the shares of reviews with text that make it, their `rise` and its `p`.
+
+    A complaint is a `point` or, where that is null, anything about its `theme`.
+    """
     sql = f"""
         WITH placed AS (SELECT row, venue_id, is_after FROM {periods.sides} SEMI JOIN text_lengths USING (row)),
         sizes AS (
             SELECT venue_id, count(*) FILTER (NOT is_after) AS n_before, count(*) FILTER (is_after) AS n_after
-            FROM placed GROUP BY ALL HAVING least(n_before, n_after) >= $fewest
+            FROM placed GROUP BY ALL HAVING {_ENOUGH}
+        ),
+        made AS (
+            SELECT DISTINCT row, venue_id, is_after, theme, unnest([NULL, point::VARCHAR]) AS point
+            FROM {MENTIONS} JOIN placed USING (row) WHERE sentiment < 0
         )
-        SELECT venue_id, theme, label, n_before, n_after,
+        SELECT venue_id, theme, point, label, n_before, n_after,
             count(*) FILTER (NOT is_after) AS complaints_before, complaints_before / n_before AS faulted_before,
             count(*) FILTER (is_after) AS complaints_after, complaints_after / n_after AS faulted_after
-        FROM (SELECT row, theme FROM {SENTIMENTS} WHERE sentiment < 0)
-            JOIN placed USING (row) JOIN sizes USING (venue_id) JOIN themes USING (theme)
-        GROUP BY venue_id, theme, label, n_before, n_after HAVING count(*) >= 3 ORDER BY venue_id, theme
+        FROM made JOIN sizes USING (venue_id) JOIN themes USING (theme)
+        WHERE point IS NULL OR list_contains($points, point)
+        GROUP BY venue_id, theme, point, label, n_before, n_after HAVING count(*) >= 3 ORDER BY venue_id, theme, point
     """
     numbers = ["n_before", "faulted_before", "n_after", "faulted_after"]
-    if themed:
-        cells = source.query(sql, fewest=FEWEST_REVIEWS)
+    if source.has("theme_mentions"):
+        cells = source.query(sql, points=list(_COMPLAINTS))
     else:
-        cells = pd.DataFrame(columns=["venue_id", "theme", "label"], dtype="str").assign(**dict.fromkeys(numbers, 0.0))
-    return cells.assign(p=p_values(*(cells[name] for name in numbers)))
+        cells = pd.DataFrame(columns=["venue_id", "theme", "point", "label"], dtype="str")
+        cells = cells.assign(**dict.fromkeys([*numbers, "complaints_before", "complaints_after"], 0.0))
+    return cells.assign(
+        label=cells["point"].map(_COMPLAINTS).astype("str").fillna(cells["label"]),
+        rise=cells["faulted_after"] - cells["faulted_before"],
+        p=p_values(*(cells[name] for name in numbers)),
+    )

@@ -1,1 +1,1 @@
-"""Single reviews: finding them, the urgent ones, and the screened ones."""
+"""Single reviews: finding them, and the screened ones."""
