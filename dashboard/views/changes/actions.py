@@ -34,8 +34,8 @@ _ICONS = {
 }
 _METHOD = (
     "People act after a bad spell, and bad spells pass by themselves. So the last three months before the action do "
-    "not raise what is expected, and a year that stood out is discounted by what chance could have added. An action has "
-    "worked only if complaints fell beyond that, both on their own and against the other restaurants. "
+    "not raise what is expected, and a year that stood out is discounted by what chance could have added. An action "
+    "has worked only if complaints fell beyond that, both on their own and against the other restaurants. "
     "Filters do not change a verdict."
 )
 
