@@ -34,7 +34,7 @@ GROUPS = {
         View("dishes", "Dishes", "ramen_dining", filtered=True),
         View("sentiment", "Themes and sentiment", "thumbs_up_down", filtered=True),
         View("personality", "Personality", "psychology"),
-        View("personas", "Personas", "groups"),
+        View("personas", "Personas", "groups", filtered=True),
     ),
     "Lab": (
         View("recommenders", "Recommenders", "recommend"),

@@ -44,7 +44,6 @@ class Analysis(Results):
         self.feedback = Feedback(self, self.edits)
         self._read: tuple[object, Manifest] = (None, read_manifest(folder))
         self._served: tuple[str, Serving] | None = None
-        self._fitted_personas: tuple[Path, FittedPersonas] | None = None
 
     def __repr__(self) -> str:
         return f"Analysis({str(self.root)!r})"
@@ -166,12 +165,9 @@ class Analysis(Results):
     @property
     def fitted_personas(self) -> "FittedPersonas":
         """The fitted personas, loaded on first use."""
-        from engine.insights.personas.model import load_personas
+        from engine.recommenders.personas.fitted import load_fitted
 
-        folder = self.folder_of("personas")
-        if self._fitted_personas is None or self._fitted_personas[0] != folder:
-            self._fitted_personas = (folder, load_personas(self))
-        return self._fitted_personas[1]
+        return load_fitted(self.folder_of("personas"))
 
     def guest(self, user_id: str | None = None) -> "Guest":
         """A guest to follow live, through ratings, personas and lists. Without an id, a newcomer."""

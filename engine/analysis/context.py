@@ -125,10 +125,15 @@ class Context(Results):
         batch = batches.read_batch(self.batches_of("tokens"), chosen.to_numpy(), readings, self._superseded())
         return batch.with_columns(self._other_columns(columns))
 
-    def fit(self, function: Callable[[Path], object]) -> Path:
-        """The folder that `function` fills with a model. Edits and additions do not fit it again."""
+    def earlier_model(self) -> Path | None:
+        """The folder of the model that the stage fitted last, for a refit to start from."""
+        models = self.root.glob(f"models/{self._stage.name}-*")
+        return max(models, key=lambda folder: folder.stat().st_mtime_ns, default=None)
+
+    def fit(self, function: Callable[[Path], object], *occasions: object) -> Path:
+        """The folder that `function` fills with a model. It outlasts edits and additions, but not its `occasions`."""
         upstream = [output.model for output in self._outputs().values()]
-        key = digest(self.output.lineage, upstream, self.query(_FIT_SET).iloc[0, 0])
+        key = digest(self.output.lineage, upstream, self.query(_FIT_SET).iloc[0, 0], *occasions)
         self.output.model = f"models/{self._stage.name}-{key}"
         folder = self.root / self.output.model
         if not folder.exists():

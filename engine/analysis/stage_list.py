@@ -86,7 +86,9 @@ STAGES = {
             needs=_TEXT,
             settings=("personality",),
         ),
-        Stage(name="personas", title="Personas", needs=("screening",), uses=_TASTES, settings=("recommenders",)),
+        Stage(
+            name="personas", title="Personas", version=2, needs=("screening",), uses=_TASTES, settings=("recommenders",)
+        ),
         Stage(
             name="tuning",
             title="Tuning the recommenders",

@@ -1,5 +1,6 @@
 """A part of the data to explain: some venues, one persona's guests, or both."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -42,12 +43,10 @@ class Segment:
 EVERYONE = Segment()
 
 
-def named_segments(source: Source) -> dict[str, Segment]:
-    """The analyst's groups, the personas, and the cuisines, price levels and places that hold some of the venues."""
+def named_segments(source: Source, personas: Mapping[int, str]) -> dict[str, Segment]:
+    """The analyst's groups, these personas, and the cuisines, price levels and places that hold some of the venues."""
     segments = {f"Group: {name}": Segment(tuple(ids)) for name, ids in groups(source).items()}
-    if source.has("guest_personas"):
-        for persona, name in source.query("SELECT persona, name FROM personas ORDER BY guests DESC, persona").values:
-            segments[f"Persona: {name}"] = Segment(persona=int(persona))
+    segments |= {f"Persona: {name}": Segment(persona=persona) for persona, name in personas.items()}
     kinds = {
         "Cuisine": f"cuisine AS label FROM (SELECT venue_id FROM venues) LEFT JOIN {CUISINES} USING (venue_id)",
         "Price": "repeat('$', round(price)::INT) AS label FROM venues",

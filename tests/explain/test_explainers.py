@@ -126,7 +126,7 @@ def test_a_changed_history_changes_the_rankers_explanation(demo, guest, ranked):
 
 @each_model
 def test_a_segments_sample_stays_within_it(demo, model):
-    segments = named_segments(demo)
+    segments = named_segments(demo, {1: "First"})
     cuisine = next(segment for name, segment in segments.items() if name.startswith("Cuisine"))
     cases = explain_many(demo, model, replace(cuisine, persona=1)).cases
     assert len(cases) > 10

@@ -11,8 +11,6 @@ from engine.clock import clock, inactive
 from engine.insights.chance import against_the_rest
 from engine.insights.dishes import mentions
 from engine.insights.findings import describe_move, findings
-from engine.insights.personas.portraits import cards
-from engine.insights.personas.structure import go_together
 from engine.insights.restaurants.changes import latest_changes
 from engine.insights.restaurants.competitors import competitors
 from engine.insights.restaurants.venues import league, standing
@@ -146,19 +144,6 @@ def test_with_the_stars_shuffled_nothing_costs_any(demo, altered):
     assert not {"cost", "laggard", "best"} & by_kind(noise).keys()
     assert priorities.priorities(priorities.recent_gaps(noise)) == {}
     assert not prevalence(noise)["side"].any()
-
-
-def test_with_the_guests_shuffled_they_fall_into_no_groups(demo, altered):
-    assert "personas" in by_kind(demo) and any(card.venues for card in cards(demo))
-    noise = altered(shuffled("user_id"))
-    assert "personas" not in by_kind(noise)
-    assert not any(card.venues or card.cuisines or card.dishes or card.topics for card in cards(noise))
-
-
-def test_one_large_restaurant_does_not_make_groups_of_guests():
-    random, sizes = np.random.default_rng(0), np.array([40, 20, 10, 5, 5, 5, 5, 5, 3, 2]) / 100
-    pairs = [random.choice(10, (600, 2), p=sizes) for _ in range(60)]
-    assert sum(go_together(each[each[:, 0] != each[:, 1]]) for each in pairs) <= 3
 
 
 def test_among_hundreds_of_equal_groups_hardly_ever_does_one_stand_out():

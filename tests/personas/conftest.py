@@ -18,6 +18,7 @@ def three_tastes():
     """(reviews, venues). Guest "Thai-7" goes to five Thai venues and one other.
 
     Pizza guests all try "Thai0" and hate it. The last venue of each cuisine has no reviews.
+    Venues 0 to 4 are in the North.
     """
     rng = np.random.default_rng(0)
     venues = pd.DataFrame(
@@ -25,6 +26,7 @@ def three_tastes():
         for cuisine in CUISINES
         for n in range(10)
     )
+    venues["city"] = np.where(np.arange(30) % 10 < 5, "North", "South")
     venues = venues.assign(reviews="many", persona="any")  # a file's own columns may have any name
     rows = []
     for taste, cuisine in enumerate(CUISINES):

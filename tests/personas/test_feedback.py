@@ -21,7 +21,7 @@ def test_ratings_move_a_newcomer_from_persona_to_persona_and_nothing_is_retraine
     guest.rate("Greek1", 5)
     assert guest.placement().name == "Greek fans" and cuisines(guest.recommend(4)) == {"Greek"}
     assert "Greek1" not in guest.recommend(30)["venue_id"].tolist()
-    for venue, stars in (("Pizza1", 2), ("Pizza2", 5), ("Pizza3", 5)):
+    for venue, stars in (("Pizza1", 3), ("Pizza2", 5), ("Pizza3", 5)):
         guest.rate(venue, stars)
     assert guest.placement().topics.idxmax() == "Pizza" and cuisines(guest.recommend(4)) == {"Pizza"}
 
@@ -75,10 +75,11 @@ def test_a_model_that_cannot_adapt_still_drops_a_rated_venue(tastes):
 
 @pytest.mark.parametrize("taste", ["Thai", "Greek", "Pizza"])
 def test_a_few_either_or_rounds_find_a_newcomers_persona(tastes, taste):
-    guest, shown = tastes.guest(), []
+    guest, shown, skipped = tastes.guest(), [], []
     while len(guest.events()) < 2:
-        pair = guest.next_pair(skipping=shown)
+        pair = guest.next_pair(skipping=skipped)
         shown += pair
+        skipped += [] if any(venue.startswith(taste) for venue in pair) else pair
         for chosen, other in (pair, pair[::-1]):
             if chosen.startswith(taste):
                 guest.choose(chosen, over=other)
@@ -98,9 +99,29 @@ def test_a_profile_places_a_newcomer_and_a_later_one_replaces_it(tastes):
     assert guest.placement().name == "Greek fans" and cuisines(guest.recommend(8)) == {"Greek"}
 
 
+def test_a_profiles_place_comes_first_in_both_lists(tastes):
+    guest = tastes.guest()
+    guest.describe(cuisines=["Greek"], city="South")
+    for picks in (guest.recommend(12), tastes.recommend([guest.user_id], k=12)):
+        assert (picks["venue_id"].str[-1] >= "5").all() and cuisines(picks[:3]) == {"Greek"}
+
+
+def test_one_star_gives_no_persona_and_steers_both_lists_away(tastes):
+    fan, critic = tastes.guest(), tastes.guest()
+    fan.rate("Greek1", 5)
+    critic.rate("Greek1", 1)
+    assert (fan.placement().name, critic.placement().name) == ("Greek fans", None)
+    assert cuisines(fan.recommend(3)) == cuisines(tastes.recommend([fan.user_id], k=3)) == {"Greek"}
+    for picks in (critic.recommend(12), tastes.recommend([critic.user_id], k=12)):
+        assert len(picks) == 12 and "Greek" not in cuisines(picks)
+    assert "Greek1" not in tastes.recommend([critic.user_id], k=30)["venue_id"].tolist()
+    fan.rate("Greek2", 1)  # one bad meal does not undo a taste
+    assert cuisines(fan.recommend(3)) == {"Greek"}
+
+
 def test_undo_restores_the_persona_and_the_list(tastes):
     guest = tastes.guest()
-    guest.rate("Thai1", 2)
+    guest.rate("Thai1", 3)
     before = guest.recommend()
     guest.rate("Greek1", 5)
     assert guest.placement().name == "Greek fans"

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import engine
-from engine.insights.personas import audiences
+from engine.insights.personas import audiences, planned
 from engine.insights.personas import model as personas_model
 from engine.insights.personas.portraits import cards
 from engine.insights.reviews.search import Search, count_found
@@ -20,7 +20,7 @@ from engine.recommenders.gather import gather_visits
 from engine.recommenders.models.nmf_p import NmfP
 from engine.recommenders.personas import inference, lda
 from engine.recommenders.personas.documents import as_documents, documents_of, learning_sample
-from engine.recommenders.personas.names import Marks, persona_names, topic_names
+from engine.recommenders.personas.lookalikes import expected_mixes
 from engine.recommenders.registry import RecommenderSettings
 from engine.recommenders.visits import UNKNOWN, Visits
 
@@ -80,6 +80,16 @@ def test_the_planted_tastes_are_found_named_and_described(tastes_analysed):
     assert len(greek.venues) == 3 and all(trait.name.startswith("Place G") for trait in greek.venues)
 
 
+def test_a_card_has_its_stars_and_its_commonest_complaints_within_the_filters(tastes_analysed):
+    thai, _, pizza = cards(tastes_analysed)
+    assert pizza.rating < thai.rating and not thai.complaints
+    point, _, reviews = pizza.complaints[0]
+    assert reviews == 40 == count_found(tastes_analysed, Search(persona=pizza.persona, point=point))[0]
+    south = engine.open_analysis(tastes_analysed.root, engine.Filter(cities=("South",)))
+    assert not any(card.complaints for card in cards(south))
+    assert sum(card.reviews for card in cards(south)) == len(south.table("kept"))
+
+
 def test_a_venue_draws_one_persona_and_disappoints_another(tastes_analysed):
     assert audiences.audience(tastes_analysed, "Greek3")["name"][0] == "Greek fans"
     verdicts = audiences.verdicts(tastes_analysed, "Thai0")
@@ -94,10 +104,27 @@ def test_a_venue_without_reviews_goes_to_the_persona_that_its_facts_suit(tastes_
     assert tastes_analysed.guest("Greek-1").recommend(unreviewed=True)["venue_id"][0] == "Greek9"
 
 
-def test_a_description_alone_finds_an_audience(tastes_analysed):
-    likely = audiences.likely_audience(tastes_analysed.fitted_personas, text="A small Gréek kitchen by the sea")
-    assert likely["name"][0] == "Greek fans"
-    assert likely["share"].sum() == pytest.approx(1)
+def test_a_description_finds_the_guests_of_restaurants_like_it_in_any_place(tastes_analysed):
+    def outlook(**plan):
+        return planned.outlook(tastes_analysed, planned.market(tastes_analysed), planned.Plan(**plan))
+
+    for text, name in {"A small Gréek kitchen by the sea": "Greek fans", "wood-fired pizzas": "Pizza fans"}.items():
+        for city in (None, "South"):
+            alike, audience = outlook(text=text, city=city)
+            assert audience["name"][audience["side"] > 0].tolist() == [name]
+            assert audience["share"].sum() == pytest.approx(1)
+        assert sorted(alike) == [f"{name[:5]}{number}" for number in range(5, 9)]
+    assert not outlook(text="the xqzt of a blorp").alike
+
+
+def test_a_venue_without_a_position_is_not_far_from_everywhere():
+    venues = pd.DataFrame({"name": ["Pho"] * 15 + ["Grill"] * 16, "latitude": 45 + np.arange(31) / 100, "longitude": 4})
+    venues.loc[14, "latitude"] = 46  # far out of town
+    venues.loc[[0, 30], "latitude"] = np.nan
+    counts = 50 * np.eye(3)[[0] * 14 + [2] + [1] * 16]
+    counts[[0, 30]] = 0
+    mixes = expected_mixes(venues, pd.DataFrame({"venue": [], "dish": [], "reviews": []}), counts)
+    assert mixes[0, 0] > 0.8 and mixes[30, 1] > 0.8
 
 
 def test_personas_and_their_averages_come_from_training_rows_only(three_tastes, quick, analyse):
@@ -126,13 +153,6 @@ def test_more_topics_and_personas_than_the_data_has_are_cut_down(tastes_analysed
     model = NmfP.fit(few, RecommenderSettings(personas={"topics": 50, "count": 50}), seed=0)
     assert len(model.personas) <= 4
     assert np.isfinite(model.score(np.array([0, UNKNOWN]))).all()
-
-
-def test_namesakes_are_told_apart():
-    same = Marks(foods=["tacos"], places=["Mesa"], venues=["El Sol", "La Luna"])
-    names = persona_names([same] * 7)
-    assert names[:3] == ["Tacos fans in Mesa", "Mesa regulars", "Tacos fans in Mesa around El Sol"]
-    assert len(set(names)) == len(set(topic_names([same] * 7))) == 7
 
 
 def test_the_search_finds_the_planted_numbers(tastes):

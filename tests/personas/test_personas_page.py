@@ -27,7 +27,7 @@ def test_the_demos_cards_show_every_side_of_a_persona(demo, show):
     app = show(demo, "personas")
     assert len(app.subheader) == len(demo.table("personas")) >= 5
     page = " ".join(text.value for text in app.markdown)
-    for part in ("Thai", "Favourite places", "Dishes they praise", "They write about", "They sound"):
+    for part in ("Thai", "Favourite places", "Dishes they praise", "Commonest complaints"):
         assert part in page
 
 
@@ -35,8 +35,18 @@ def test_a_venue_with_reviews_one_without_and_one_only_described(tastes_analysed
     tab = "Whom a restaurant draws"
     assert "It disappoints “Pizza fans”" in titles(show(tastes_analysed, "personas", tab=tab, venue="Place T0"))
     app = show(tastes_analysed, "personas", tab=tab, venue="Place G9")
-    assert "Place G9 would draw “Greek fans”" in titles(app) and "Too few reviews" in titles(app)
-    assert "would draw “Pizza fans”" in titles(app.text_area[0].set_value("wood-fired pizza").run())
+    assert "likeliest guests are “Greek fans”" in titles(app) and "Too few reviews" in titles(app)
+    app = show(tastes_analysed, "personas", tab="planned", menu="wood-fired pizza")
+    assert "like it draw “Pizza fans”" in titles(app)
+    assert "No restaurant is described like it" in titles(app.text_input[0].set_value("xqzt").run())
+
+
+def test_a_persona_is_renamed_on_its_card_and_the_filters_apply(tastes, show):
+    app = show(tastes, "personas", cuisine="Greek")
+    assert titles(app) == "Thai fans Greek fans"
+    app.text_input[1].set_value("$5 *islanders*")
+    [button for button in app.button if button.label == "Save"][1].click().run()
+    assert titles(app) == "Thai fans $5 *islanders*"
 
 
 def test_a_newcomer_gives_a_profile_rates_and_undoes(tastes, show):
@@ -72,7 +82,7 @@ def test_the_log_lists_feedback_and_merges_it(tastes, show, at_once):
 
 def test_the_curves_the_map_and_other_numbers(tastes, show, at_once):
     app = show(tastes, "personas", tab="How they were found", map="true")
-    assert "50 times smaller" in titles(app) and app.get("iframe")
+    assert "tells where else they eat" in titles(app) and app.get("iframe")
     click(app, "Compare other numbers")
     assert len(app.get("plotly_chart")) == 2
     app.number_input[1].set_value(2)

@@ -13,6 +13,7 @@ from engine.explain.explainer import Case
 from engine.explain.registry import has_tested_fit
 from engine.explain.segments import EVERYONE, Segment, named_segments
 from engine.insights.explanations.evidence import catalogue, reviews_to_explain
+from engine.insights.personas.structure import clear_personas
 from engine.insights.recommenders.comparison import tested_list
 from engine.recommenders.serving.wishes import Wishes
 
@@ -28,7 +29,7 @@ def pick_any(label: str, options: list[str], otherwise: str, *, name: str) -> st
 
 def pick_segment() -> tuple[Segment, str]:
     """The segment and its name, as plain text; no name for everything."""
-    segments = session.ask(named_segments)
+    segments = session.ask(named_segments, session.ask(clear_personas))
     venue_id = pick_any_venue(name="only", also=_NO_REVIEWS, width=PICKER_WIDTH)
     name = pick_any("Segment", list(segments), "Everything", name="segment") if segments else None
     segment = segments[name] if name else EVERYONE

@@ -2,4 +2,4 @@
 
 from engine.insights.personas import portraits
 
-OPENS_WITH = {"personas": [portraits.cards, portraits.one_visit_share]}
+OPENS_WITH = {"personas": [portraits.cards]}

@@ -8,6 +8,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.guard import action
+from dashboard.views.personas import unfiltered
 from dashboard.widgets.elements import download, panel
 from dashboard.wording import counted
 from engine.insights.personas.audiences import catalogue
@@ -29,12 +30,13 @@ def told(event: Event, labels: Mapping[Any, str]) -> str:
 
 
 def render() -> None:
-    analysis = session.current()
+    unfiltered.say_so()
+    analysis = session.whole()
     events, merged = analysis.feedback.events()[::-1], analysis.feedback.merged()
     if not events:
         st.info("Ratings and answers given under “Try it as a guest” are kept here.", icon=":material/rate_review:")
         return
-    labels = session.ask(catalogue)["label"].to_dict()
+    labels = session.ask_of(session.whole(), catalogue)["label"].to_dict()
     log = pd.DataFrame(
         {
             "When": pd.to_datetime([event.at for event in events]),
@@ -66,11 +68,11 @@ def render() -> None:
 
 def _undo(event_ids: list[str]) -> None:
     for event_id in event_ids:
-        session.current().feedback.undo(event_id)
+        session.whole().feedback.undo(event_id)
 
 
 def _merge_button() -> None:
-    analysis = session.current()
+    analysis = session.whole()
     waiting = analysis.feedback.as_dataset()
     ratings = counted(len(waiting.reviews), "rating")
     with st.popover(f"Merge {ratings} into the reviews", disabled=waiting.reviews.empty or analysis.running):

@@ -1,27 +1,30 @@
-"""How the personas were found: what they save, the curves behind their number, and the map of taste topics."""
+"""How the personas were found: whether they hold, the curves behind their number, and the map of taste topics."""
 
-import pandas as pd
 import streamlit as st
 
 from dashboard import session
 from dashboard.charts import personas as figures
 from dashboard.charts.word_map import word_map_page
 from dashboard.guard import action
+from dashboard.views.personas import unfiltered
 from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel
 from dashboard.wording import counted, plain
 from engine.insights.personas import model as insights
+from engine.insights.personas.structure import SMALLEST_KAPPA, SMALLEST_REGULAR_SHARE, Doubt, doubt_about, trial
+from engine.recommenders.personas.trial import Trial
 
 
 def render() -> None:
-    analysis = session.current()
-    _savings(session.ask(insights.savings), len(analysis.fitted_personas.venues))
+    unfiltered.say_so()
+    analysis = session.whole()
+    _trial(session.ask_of(analysis, trial))
     _counts(len(analysis.fitted_personas.topic_names), len(analysis.fitted_personas.persona_names))
     caption = "Each circle is a taste topic. Choose one to see its restaurants, which this map calls terms."
     with panel("Taste topics that share restaurants lie close together", caption):
         if controls.toggle("Draw the map", "map"):
             with st.spinner("Drawing the map"):
-                page = word_map_page(session.ask(insights.venue_map))
+                page = word_map_page(session.ask_of(session.whole(), insights.venue_map))
             st.caption(
                 " &emsp;".join(
                     f"**{n}** {plain(name)}" for n, name in enumerate(analysis.fitted_personas.topic_names, 1)
@@ -30,32 +33,42 @@ def render() -> None:
             st.iframe(page, height=780, alt="pyLDAvis map of the taste topics and their restaurants")
 
 
-def _savings(sizes: pd.DataFrame, n_venues: int) -> None:
+def _trial(found: Trial) -> None:
+    title = {
+        None: "A guest's persona tells where else they eat",
+        Doubt.FEW_RETURN: "Too few guests come to a second restaurant",
+        Doubt.CHANCE: "A guest's persona hardly tells where else they eat",
+    }[doubt := doubt_about(found)]
+    with panel(title, "So no other page speaks of personas. They only serve to make suggestions." if doubt else ""):
+        with st.container(horizontal=True):
+            st.metric("Guests who reviewed two or more", f"{found.regulars / found.guests:.0%}")
+            st.metric("Both halves get the same persona", f"{found.agreement:.0%}")
+            st.metric("By chance", f"{found.chance:.0%}")
+        st.caption(
+            f"The personas were found again without {counted(found.tried, 'guest')} of those. Each one's restaurants "
+            f"were cut into two halves, and each half was placed by itself. It takes {SMALLEST_REGULAR_SHARE:.0%} of "
+            f"the guests, and halves that agree at least {found.chance + SMALLEST_KAPPA * (1 - found.chance):.0%} of "
+            "the time and beyond chance."
+        )
+
+
+def _savings() -> str:
+    sizes = session.ask_of(session.whole(), insights.savings)
     guests, personas = sizes.loc["guests"], sizes.loc["personas"]
-    with panel(
-        f"Personas make the table of ratings {guests['cells'] / personas['cells']:,.0f} times smaller",
-        "One list takes about as long either way. The saving is that there are fewer lists to make and to keep.",
-    ):
-        for column, (label, size) in zip(st.columns(2), {"guest": guests, "persona": personas}.items(), strict=True):
-            with column, st.container(horizontal=True):
-                st.metric(
-                    f"A row per {label}", f"{size['rows']:,.0f} × {n_venues:,}", help=counted(size["cells"], "cell")
-                )
-                milliseconds = 1000 * size["seconds"]
-                st.metric(
-                    f"Every {label}'s list",
-                    f"{milliseconds:,.{2 if milliseconds < 10 else 0}f} ms",
-                    help="Scoring and ranking all the restaurants, as timed during the analysis.",
-                )
+    return (
+        f"A row per persona makes the table of ratings {guests['cells'] / personas['cells']:,.0f} times smaller. "
+        f"Everyone's lists take {1000 * personas['seconds']:,.2f} ms in place of {1000 * guests['seconds']:,.2f} ms."
+    )
 
 
 def _counts(n_topics: int, n_personas: int) -> None:
-    analysis = session.current()
+    analysis = session.whole()
     with panel(
         f"{counted(n_topics, 'taste topic')} and {counted(n_personas, 'persona')}",
         "Each guest is a document in which a restaurant occurs once for each star given. LDA finds the taste topics "
         "in those documents, and k-means groups the guests by their mix of topics.",
     ):
+        st.caption(_savings())
         if not analysis.settings.persona_search:
             st.button(
                 "Compare other numbers",
@@ -77,7 +90,7 @@ def _counts(n_topics: int, n_personas: int) -> None:
 
 
 def _curves() -> None:
-    topics, personas = (session.ask(insights.curve, name) for name in ("topics", "personas"))
+    topics, personas = (session.ask_of(session.whole(), insights.curve, name) for name in ("topics", "personas"))
     left, right = st.columns(2)
     with left:
         best = topics["count"][topics["best"]].item()

@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.guard import action
-from dashboard.views.personas.venue import facts_form
 from dashboard.widgets import controls
 from dashboard.widgets.elements import panel
 from dashboard.wording import plain
@@ -60,8 +59,13 @@ def _either_or(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
 def _profile(guest: Guest, events: list[Event], venues: pd.DataFrame) -> None:
     known = venues.groupby("cuisine")["reviews"].sum().sort_values(ascending=False).index.tolist()
     cuisines = st.multiselect("Favourite cuisines", known, max_selections=5, placeholder="Any") if known else []
+    prices, places = (sorted(venues[column].dropna().unique()) for column in ("price", "city"))
+    price = place = None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        price, place = facts_form(venues, "profile")
+        if len(prices) > 1:
+            price = st.segmented_control("Price", list(map(int, prices)), format_func=lambda level: "\\$" * level)
+        if len(places) > 1:
+            place = st.selectbox("Place", places, index=None, placeholder="Anywhere")
         st.button(
             "Use this profile",
             type="primary",

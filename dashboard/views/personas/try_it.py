@@ -1,7 +1,5 @@
 """Try it as a guest: answer or rate, and watch the taste topics, the persona and the lists follow."""
 
-import time
-
 import pandas as pd
 import streamlit as st
 
@@ -10,6 +8,7 @@ from dashboard.charts import personas as figures
 from dashboard.charts.basic import bars
 from dashboard.guard import action
 from dashboard.views.personas import start as personas_start
+from dashboard.views.personas import unfiltered
 from dashboard.views.personas.feedback import told
 from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, panel
@@ -26,11 +25,10 @@ LENGTH, TOPICS, UNREVIEWED, CHANGES = 8, 6, 3, 5
 
 
 def render() -> None:
-    venues = session.ask(catalogue)
+    unfiltered.say_so()
+    venues = session.ask_of(session.whole(), catalogue)
     guest, is_new = _pick_guest()
-    start = time.perf_counter()
     events, placement, picks = guest.events(), guest.placement(), guest.recommend(LENGTH)
-    milliseconds = 1000 * (time.perf_counter() - start)
     turn = f"{guest.user_id} {events[-1].id if events else ''}"  # in the stars' keys, so each answer clears them
 
     left, right = st.columns([3, 2])
@@ -38,9 +36,7 @@ def render() -> None:
         if is_new:
             personas_start.render(guest, events, venues)
         title = f"Picks for “{plain(placement.name)}”" if placement.persona else "Everyone's favourites, for now"
-        with panel(
-            title, f"Rate one that you know. Placed and listed in {milliseconds:.0f} ms, with nothing retrained."
-        ):
+        with panel(title, "Rate one that you know, and the list follows."):
             _picks(guest, picks, venues, turn)
             _rate_any(guest, venues, turn)
     with right:
@@ -48,15 +44,18 @@ def render() -> None:
         _persona(placement, steps)
         if events:
             _timeline(guest, events, steps, venues)
-        if session.current().ran("recommenders"):
+        if session.whole().ran("recommenders") and (events or not is_new):
             _default_list(guest, venues)
 
 
 def _pick_guest() -> tuple[Guest, bool]:
-    analysis = session.current()
+    analysis = session.whole()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if controls.segments("Start as", "as", _STARTS) == "guest":
-            known = [*session.ask(frequent_guests)["user_id"], *(event.user_id for event in analysis.feedback.events())]
+            known = [
+                *session.ask_of(session.whole(), frequent_guests)["user_id"],
+                *(event.user_id for event in analysis.feedback.events()),
+            ]
             ids = {pseudonym(user_id): user_id for user_id in known}
             hint = "The guests with most reviews, then earlier newcomers, under made-up names."
             missing = "“{}” is not among the guests to choose from.".format
@@ -120,7 +119,7 @@ def _stars(guest: Guest, venue_id: str | None, group: str) -> None:
 def _persona(placement: Placement, steps: pd.DataFrame) -> None:
     if placement.persona is None:
         with panel(UNPLACED):
-            st.caption("One answer or rating is enough to start with.")
+            st.caption("One place that you like is enough. One or two stars only steer the list away from a place.")
         return
     with panel(
         f"Your persona: {plain(placement.name)}",
@@ -142,15 +141,15 @@ def _timeline(guest: Guest, events: list[Event], steps: pd.DataFrame, venues: pd
         chart(figures.timeline(names, notes), "The guest's persona after each answer or rating")
         if len(changes):
             st.markdown("\n".join(f"- {plain(notes[step])} → **{plain(names[step])}**" for step in changes[-CHANGES:]))
-        undo = session.current().feedback.undo
+        undo = session.whole().feedback.undo
         label = f"Undo: {plain(told(events[-1], labels))}"
         st.button(label, icon=":material/undo:", type="tertiary", on_click=action(undo), args=(events[-1].id,))
 
 
 def _default_list(guest: Guest, venues: pd.DataFrame) -> None:
-    picks = session.current().recommend([guest.user_id], k=LENGTH)
-    model = TITLES[session.ask(default_list_model)]
-    with panel("The default list", f"{model}: made for the guest, not the persona. It takes in the same ratings."):
+    picks = session.whole().recommend([guest.user_id], k=LENGTH)
+    model = TITLES[session.ask_of(session.whole(), default_list_model)]
+    with panel("Picks for this guest alone", f"The default list ({model}), from the same answers and no persona."):
         labels = venues["label"][picks["venue_id"]].map(plain)
         marks = [" :gray-badge[popular]" if fallback else "" for fallback in picks["fallback"]]
         st.markdown("\n".join(f"1. {label}{mark}" for label, mark in zip(labels, marks, strict=True)))

@@ -1,4 +1,4 @@
-"""Which personas a restaurant draws and disappoints, and whom one that has yet to open would draw."""
+"""Which personas a restaurant draws and disappoints."""
 
 import pandas as pd
 import streamlit as st
@@ -8,65 +8,47 @@ from dashboard.charts import personas as figures
 from dashboard.charts.basic import intervals
 from dashboard.charts.style import tone
 from dashboard.widgets import controls, evidence
-from dashboard.widgets.elements import chart, download, panel
+from dashboard.widgets.elements import download, panel
 from dashboard.widgets.pickers import why_no_venue
 from dashboard.wording import counted, plain
 from engine.insights.personas import audiences as insights
-from engine.insights.personas.structure import guests_form_groups
 from engine.insights.reviews.search import Search
 from engine.insights.scope import Scope
 
-SHOWN = 10
-CLEAR_LIFT = 1.3
-COLUMNS = {"name": "Persona", "share": "Share of guests", "usual": "Share at all restaurants", "lift": "Times usual"}
+SHOWN = 8
+COLUMNS = {"name": "Persona", "share": "Share of reviews", "usual": "Share at all restaurants", "lift": "Times usual"}
 
 
 def render() -> None:
     venues = session.ask(insights.catalogue)
-    labels = venues["label"].to_dict()
+    labels = (venues[venues["reviews"] > 0] if session.current().only else venues)["label"].to_dict()
     venue_id = controls.choose_subject("Restaurant", "venue", labels, missing=why_no_venue, width=480)
-    label = labels[venue_id]
-    reviews = venues.loc[venue_id, "reviews"]
-    left, right = st.columns(2)
-    with left:
-        basis = f"From {counted(reviews, 'review')}" if reviews else "No reviews yet: from restaurants described alike"
-        _audience(session.ask(insights.audience, venue_id), plain(label), basis, venue_id)
-    with right:
+    with st.grid(2, min_column_width=420):
+        _audience(venue_id)
         _verdicts(venue_id)
-    _planned(venues)
 
 
-def facts_form(venues: pd.DataFrame, key: str) -> tuple[int | None, str | None]:
-    """Pickers for a price level and a place, each shown only if the restaurants differ in it."""
-    prices, places = (sorted(venues[column].dropna().unique()) for column in ("price", "city"))
-    price = place = None
-    if len(prices) > 1:
-        levels = [int(level) for level in prices]
-        price = st.segmented_control("Price", levels, format_func=lambda level: "\\$" * level, key=f"{key} price")
-    if len(places) > 1:
-        place = st.selectbox("Place", places, index=None, placeholder="Anywhere", key=f"{key} place")
-    return price, place
-
-
-def _audience(table: pd.DataFrame, subject: str, basis: str, venue_id: str | None) -> None:
-    seen = venue_id is not None and table["reviews"].any()
-    verb, name = "draws" if seen else "would draw", "audience" if venue_id else "likely audience"
-    clear = table["side"] > 0 if seen else pd.Series(session.ask(guests_form_groups), table.index)
-    drawn = table.loc[(table["share"] - table["usual"]).where(clear, -1).idxmax()]
-    title = f"{subject} {verb} “{plain(drawn['name'])}” {drawn['lift']:.1f} times as much as usual"
-    with panel(
-        title
-        if clear.any() and drawn["lift"] >= CLEAR_LIFT
-        else f"{subject} {verb} no persona clearly more than usual",
-        f"{basis}. Grey is the persona's share at all restaurants.",
-        help="With few reviews, the shares lean on restaurants of like cuisine, price, place, name and dishes.",
-    ):
-        figure = figures.audience(table.head(SHOWN))
-        if venue_id:
-            evidence.clickable(figure, "Share of the guests by persona", _reviews_by(table.head(SHOWN), venue_id))
-        else:
-            chart(figure, "Likely share of the guests by persona")
-        download(table[list(COLUMNS)].rename(columns=COLUMNS), name)
+def _audience(venue_id: str) -> None:
+    table = session.ask(insights.audience, venue_id)
+    reviews, regulars, drawn = table["reviews"].sum(), table["regulars"].sum(), table[table["side"] > 0]
+    if not reviews:
+        title = f"Its likeliest guests are “{plain(table['name'][0])}”" if len(table) else "Its guests are not known"
+        basis, proof = "No reviews yet: a forecast from restaurants that are near and alike", ""
+    else:
+        title, basis = "It draws no persona clearly more than usual", f"Who wrote its {counted(reviews, 'review')}"
+        proof = f"The test takes guests who also reviewed other places, and it has {regulars:,}."
+        table = table[table["reviews"] > 0]
+    for most in drawn.head(1).itertuples():
+        title = f"It draws “{plain(most.name)}”"
+        proof = (
+            f"{regulars:,} of its guests also reviewed other places. By those alone, {most.regular_share:.0%} of them "
+            f"are in this persona, against {most.regular_usual:.0%} at all restaurants."
+        )
+    with panel(title, f"{basis}. Grey is the persona's share at all restaurants."):
+        if len(shown := table.head(SHOWN)):
+            evidence.clickable(figures.audience(shown), "Share of the reviews by persona", _reviews_by(shown, venue_id))
+        st.caption(proof)
+        download(table[list(COLUMNS)].rename(columns=COLUMNS), "audience")
 
 
 def _verdicts(venue_id: str) -> None:
@@ -102,19 +84,3 @@ def _reviews_by(personas: pd.DataFrame, venue_id: str) -> list[evidence.Evidence
         evidence.Evidence(row.name, Search(scope=Scope.of(venue_id), persona=row.persona))
         for row in personas.itertuples()
     ]
-
-
-def _planned(venues: pd.DataFrame) -> None:
-    left, right = st.columns(2)
-    with left, panel("Whom would a new restaurant draw?", "Describe one that has no reviews"):
-        text = st.text_area("Its menu or description", placeholder="Noodle bar with pho, bánh mì and iced coffee")
-        cuisines = sorted(venues["cuisine"].dropna().unique())
-        cuisine = st.selectbox("Cuisine", cuisines, index=None, placeholder="Any") if cuisines else None
-        price, place = facts_form(venues, "planned")
-    if text.strip() or cuisine or price or place:
-        position = session.ask(insights.centre_of, place)
-        table = insights.likely_audience(
-            session.current().fitted_personas, text=text, cuisine=cuisine, price=price, **position
-        )
-        with right:
-            _audience(table, "It", "Forecast from restaurants described alike", None)

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.context import Context
-from engine.insights.personas.model import load_personas
 from engine.recommenders.personas.documents import learning_sample
+from engine.recommenders.personas.fitted import load_fitted
 from engine.recommenders.personas.search import coherence_curve, counts_around, elbow_curve
 
 
 def run(context: Context) -> None:
-    options, seed, fitted = context.settings.recommenders.personas, context.settings.seed, load_personas(context)
+    options, seed = context.settings.recommenders.personas, context.settings.seed
+    fitted = load_fitted(context.folder_of("personas"))
     personas, sample = fitted.model.personas, learning_sample(fitted.documents, options.max_visits, seed=seed)
     n_topics, most_topics = len(personas.topic_counts), len(np.unique(sample.indices)) // 2
     context.progress(0.1, "Trying numbers of topics")

@@ -23,7 +23,7 @@ def fakes(source: Source, scope: Scope, where: str) -> Iterator[Finding]:
 
 
 def personas(source: Source, scope: Scope, where: str) -> Iterator[Finding]:
-    if source.has("personas") and guests_form_groups(source) and len(groups := sizes(source, scope)) > 1:
+    if guests_form_groups(source) and len(groups := sizes(source, scope)) > 1:
         largest = "; ".join(f"{group.name} ({group.share:.0%})" for group in groups.head(3).itertuples())
         yield Finding(
             kind="personas",

@@ -1,21 +1,12 @@
-"""The personas' stored model, and the diagnostics of how they were found."""
+"""The diagnostics of how the personas were found."""
 
 import numpy as np
 import pandas as pd
 
-from engine.errors import Damaged
 from engine.insights.personas.audiences import catalogue
 from engine.insights.topics.words import prepared_map
-from engine.recommenders.personas.fitted import FittedPersonas
+from engine.recommenders.personas.fitted import load_fitted
 from engine.source import Source
-
-
-def load_personas(source: Source) -> FittedPersonas:
-    folder = source.folder_of("personas") / "atlas"
-    try:
-        return FittedPersonas.load(folder)
-    except (OSError, ValueError, EOFError) as error:
-        raise Damaged(f"The personas' model is missing or damaged: {folder}") from error
 
 
 def savings(source: Source) -> pd.DataFrame:
@@ -30,7 +21,7 @@ def curve(source: Source, name: str) -> pd.DataFrame:
 
 def venue_map(source: Source) -> str:
     """pyLDAvis's data as JSON, with taste topics for topics and venues for words."""
-    fitted = load_personas(source)
+    fitted = load_fitted(source.folder_of("personas"))
     reviewed = fitted.model.audiences.reviews > 0
     counts = fitted.model.personas.topic_counts[:, reviewed].astype(float)
     labels = catalogue(source)["label"][fitted.venues["venue_id"][reviewed]]

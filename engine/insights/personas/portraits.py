@@ -11,6 +11,7 @@ from engine.insights.restaurants.venues import venue_labels
 from engine.insights.scope import ALL, Scope
 from engine.insights.topics.shares import share_sql
 from engine.personality.traits import BIG_FIVE
+from engine.recommenders.personas.typed_names import shown_names
 from engine.source import Source
 from engine.topics.groups import topic_groups
 
@@ -21,11 +22,19 @@ FEWEST_MEASURED = 20  # guests, for a persona's mean topic share or trait to be 
 
 MEMBERS = "(SELECT row, user_id, venue_id, rating, persona FROM kept JOIN guest_personas USING (user_id))"
 _LIKED = f"SELECT * FROM {MEMBERS} WHERE coalesce(rating >= 4, true)"
-_CUISINES = f"SELECT l.persona, l.user_id, v.cuisine AS item FROM ({_LIKED}) l JOIN venues v USING (venue_id)"
+_CUISINES = f"""
+    SELECT persona, user_id, nullif(regexp_replace(cuisine, ' restaurant$', ''), 'Restaurant') AS item
+    FROM ({_LIKED}) JOIN (SELECT venue_id, cuisine FROM venues) USING (venue_id)
+"""
 _VENUES = f"SELECT persona, user_id, venue_id AS item FROM ({_LIKED})"
 _DISHES = f"""
     SELECT persona, user_id, family::VARCHAR AS item FROM {MEMBERS} JOIN dish_mentions USING (row)
     WHERE sentiment > 0 AND role IN ('dish', 'drink')
+"""
+_COMPLAINTS = f"""
+    SELECT persona, point, label, count(DISTINCT row) AS reviews
+    FROM {MEMBERS} JOIN points USING (row) JOIN point_catalogue USING (point) SEMI JOIN themes USING (theme)
+    WHERE kind = 'complaint' GROUP BY ALL HAVING reviews >= $fewest ORDER BY reviews DESC, point
 """
 
 
@@ -36,8 +45,14 @@ class Trait(NamedTuple):
     lift: float
 
 
+class Complaint(NamedTuple):
+    point: str
+    label: str
+    reviews: int
+
+
 class Card(NamedTuple):
-    """`topics` and `personality` are None where the analysis has none, and empty where nothing stands out."""
+    """`complaints` are the commonest. The other lists hold only what stands out beyond chance."""
 
     persona: int
     name: str
@@ -48,61 +63,59 @@ class Card(NamedTuple):
     cuisines: list[Trait]
     venues: list[Trait]
     dishes: list[Trait]
-    topics: list[Trait] | None
-    main_topic: str | None
-    personality: list[str] | None
+    topics: list[Trait]
+    personality: list[str]
+    complaints: list[Complaint]
+
+
+def named(source: Source, table: pd.DataFrame) -> pd.DataFrame:
+    """With the `name` of each `persona`."""
+    return table.assign(name=table["persona"].map(shown_names(source)).astype("str"))
 
 
 def sizes(source: Source, scope: Scope = ALL) -> pd.DataFrame:
-    """The personas that wrote any of these reviews, largest first: persona, name, guests, share, reviews, rating."""
-    return scope.query(
+    """The personas that wrote any of these reviews, largest first: persona, guests, share, reviews, rating, name."""
+    table = scope.query(
         source,
         f"""
-        SELECT persona, name, guests, guests / sum(guests) OVER () AS share, reviews, rating
-        FROM (SELECT persona, name FROM personas) JOIN (
-            SELECT persona, count(DISTINCT user_id) AS guests, count(*) AS reviews, avg(rating) AS rating
-            FROM {MEMBERS} GROUP BY ALL
-        ) USING (persona) ORDER BY guests DESC, persona
+        SELECT persona, count(DISTINCT user_id) AS guests, guests / sum(guests) OVER () AS share,
+            count(*) AS reviews, avg(rating) AS rating
+        FROM {MEMBERS} GROUP BY persona ORDER BY guests DESC, persona
         """,
     )
+    return named(source, table)
 
 
 def cards(source: Source) -> list[Card]:
-    """Largest first."""
+    """Largest first. None unless guests form groups: personas would differ in where they go even by chance."""
+    if not guests_form_groups(source):
+        return []
     cuisines, venues = _favourites(source, _CUISINES), _favourites(source, _VENUES)
     venues["item"] = venues["item"].map(venue_labels(source))
-    dishes = _favourites(source, _DISHES) if source.has("dish_mentions") else cuisines[:0]
-    topics = _topics(source) if source.has("review_topics") else None
-    main_topics = {} if topics is None else dict(topics.sort_values("mean")[["persona", "item"]].to_numpy())
-    if topics is not None:
-        topics = topics[topics["clear"] & (topics["lift"] >= SMALLEST_TOPIC_LIFT)]
-    traits = _personality(source) if source.has("review_personality") else None
+    nothing = cuisines[:0]
+    dishes = _favourites(source, _DISHES) if source.has("dish_mentions") else nothing
+    topics = _topics(source) if source.has("review_topics") else nothing
+    traits = _personality(source) if source.has("review_personality") else nothing
+    complaints = source.query(_COMPLAINTS, fewest=FEWEST_GUESTS) if source.has("points") else nothing
 
-    # The personas are made from where guests go, so they would differ in all that follows from it even among no groups.
-    shown = SHOWN if guests_form_groups(source) else 0
+    def of(table: pd.DataFrame, persona: int) -> pd.DataFrame:
+        return table[table["persona"] == persona].head(SHOWN)
 
-    def of(table: pd.DataFrame, persona: int) -> list[Trait]:
-        own = table[table["persona"] == persona].head(shown)
-        return [Trait(*pair) for pair in zip(own["item"], own["lift"], strict=True)]
+    def traits_of(table: pd.DataFrame, persona: int) -> list[Trait]:
+        return [Trait(row.item, row.lift) for row in of(table, persona).itertuples()]
 
     return [
         Card(
             **size,
-            cuisines=of(cuisines, size["persona"]),
-            venues=of(venues, size["persona"]),
-            dishes=of(dishes, size["persona"]),
-            topics=None if topics is None else of(topics, size["persona"]),
-            main_topic=main_topics.get(size["persona"]),
-            personality=None if traits is None else [trait.name for trait in of(traits, size["persona"])],
+            cuisines=traits_of(cuisines, size["persona"]),
+            venues=traits_of(venues, size["persona"]),
+            dishes=traits_of(dishes, size["persona"]),
+            topics=traits_of(topics, size["persona"]),
+            personality=of(traits, size["persona"])["item"].tolist(),
+            complaints=[Complaint(c.point, c.label, c.reviews) for c in of(complaints, size["persona"]).itertuples()],
         )
         for size in sizes(source).to_dict("records")
     ]
-
-
-def one_visit_share(source: Source) -> float:
-    """The share of the guests whose persona rests on a single venue."""
-    guests = f"SELECT count(DISTINCT venue_id) AS venues FROM {MEMBERS} GROUP BY user_id"
-    return float(source.query(f"SELECT avg((venues = 1)::INT) FROM ({guests})").iloc[0, 0])
 
 
 def _favourites(source: Source, mentions: str) -> pd.DataFrame:
@@ -131,6 +144,7 @@ def _favourites(source: Source, mentions: str) -> pd.DataFrame:
 def _topics(source: Source) -> pd.DataFrame:
     groups = topic_groups(source)
     found = _departures(source, "review_topics", [f"avg({share_sql(group.topics)})" for group in groups])
+    found = found[found["clear"] & (found["lift"] >= SMALLEST_TOPIC_LIFT)]
     return found.assign(item=[groups[measure].name for measure in found["measure"]])
 
 

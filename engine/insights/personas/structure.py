@@ -1,51 +1,49 @@
-"""Whether guests fall into groups at all. Clustering returns groups whatever it is given."""
+"""Whether the personas may be spoken of as kinds of guest."""
 
-import threading
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path
 
-import numpy as np
-from cachetools import LRUCache, cached
-from numpy.typing import NDArray
-
+from engine.insights.chance import LEVEL
+from engine.recommenders.personas.fitted import load_fitted
+from engine.recommenders.personas.settings import PersonaSettings
+from engine.recommenders.personas.trial import Trial, held_out_trial
+from engine.recommenders.personas.typed_names import shown_names
 from engine.source import Source
 
-SHUFFLES = 59  # real visits must beat them all, which chance does once in 60
-MOST_PAIRS = 20_000
-_FIRST_SWAPS, _SWAPS = 16, 4  # rounds before the first shuffle is scored, and between two
-# Each regular's restaurants in a random order, two at a time. The personas are found whatever the filters.
-_PAIRS = """
-    WITH visits AS (SELECT DISTINCT user_id, venue_id FROM reviews ANTI JOIN left_out USING (row) WHERE user_id NOTNULL)
-    SELECT venue_id AS one, lead(venue_id) OVER guest AS other FROM visits
-    WINDOW guest AS (PARTITION BY user_id ORDER BY hash(user_id || venue_id))
-    QUALIFY row_number() OVER guest % 2 = 1 AND other IS NOT NULL ORDER BY hash(user_id), one LIMIT $most
-"""
+SMALLEST_REGULAR_SHARE = 0.1
+SMALLEST_KAPPA = 0.1
+
+
+class Doubt(StrEnum):
+    FEW_RETURN = "few return"  # nearly everyone is placed by one review, so a persona is only a list of restaurants
+    CHANCE = "chance"  # a guest's persona says next to nothing about where else they eat
 
 
 def guests_form_groups(source: Source) -> bool:
-    """Whether some restaurants share more guests than their sizes explain, beyond chance."""
-    pairs = source.query(_PAIRS, most=MOST_PAIRS)
-    return len(pairs) > 1 and go_together(pairs.stack().factorize()[0].reshape(-1, 2))
+    """If not, only the Personas page may mention a persona. Filters do not change the answer."""
+    return source.has("personas") and doubt_about(trial(source)) is None
 
 
-@cached(LRUCache(8), key=lambda pairs: pairs.tobytes(), lock=threading.Lock())  # every restaurant's page asks
-def go_together(pairs: NDArray[np.integer]) -> bool:
-    """A permutation test on (n, 2) venue numbers: are they more concentrated than with their partners swapped?
+def clear_personas(source: Source) -> dict[int, str]:
+    """The names, by number, of the personas that any page may offer."""
+    return shown_names(source) if guests_form_groups(source) else {}
 
-    A swap never pairs a venue with itself, since the real pairs cannot.
-    """
-    random, one, other = np.random.default_rng(0), pairs[:, 0], pairs[:, 1].copy()
-    n_venues = int(pairs.max()) + 1
 
-    def concentration() -> float:
-        counts = np.unique(np.minimum(one, other) * n_venues + np.maximum(one, other), return_counts=True)[1]
-        return float(counts @ np.log(counts))
+def trial(source: Source) -> Trial:
+    if source.has("persona_trial"):
+        return Trial(*next(source.table("persona_trial").itertuples(index=False)))
+    return _trial_of_older_analysis(source.folder_of("personas"))
 
-    real = concentration()
-    for rounds in [_FIRST_SWAPS] + [_SWAPS] * (SHUFFLES - 1):
-        for _ in range(rounds):
-            these, those = random.permutation(len(one))[: len(one) // 2 * 2].reshape(2, -1)
-            allowed = (one[these] != other[those]) & (one[those] != other[these])
-            these, those = these[allowed], those[allowed]
-            other[these], other[those] = other[those], other[these]
-        if concentration() >= real - 1e-9:
-            return False
-    return True
+
+def doubt_about(found: Trial) -> Doubt | None:
+    if found.regulars < SMALLEST_REGULAR_SHARE * found.guests:
+        return Doubt.FEW_RETURN
+    return None if found.kappa >= SMALLEST_KAPPA and found.p <= LEVEL else Doubt.CHANCE
+
+
+@lru_cache(8)
+def _trial_of_older_analysis(folder: Path) -> Trial:
+    fitted = load_fitted(folder)
+    size = PersonaSettings(topics=max(len(fitted.topic_names), 2), count=max(len(fitted.persona_names), 2))
+    return held_out_trial(fitted.documents, size, seed=0)

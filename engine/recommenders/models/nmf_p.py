@@ -38,10 +38,16 @@ class NmfP(Stored):
 
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        personas, audiences = personas_and_audiences(visits, settings.of(PersonaSettings), seed=seed)
+        options = settings.of(PersonaSettings)
+        return cls.of(visits, *personas_and_audiences(visits, options, seed=seed), options, seed=seed)
+
+    @classmethod
+    def of(
+        cls, visits: Visits, personas: Personas, audiences: Audiences, options: PersonaSettings, *, seed: int
+    ) -> Self:
         rated = visits.rated() if np.isfinite(visits.ratings).any() else with_stars(visits)
         by_persona = replace(rated, users=personas.of_guest[rated.users].astype(np.int64), n_users=len(personas))
-        factors = _factorise(_persona_matrix(by_persona, settings), settings.of(PersonaSettings).factors, seed)
+        factors = _factorise(_persona_matrix(by_persona, options.damping), options.factors, seed)
         return cls(personas, audiences, *factors, audiences.draw(personas.sizes), rated.scale)
 
     def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
@@ -64,14 +70,12 @@ class NmfP(Stored):
         return self.draw[personas] * (stars / max(self.scale[1], 1)) ** LIKING_POWER
 
 
-def _persona_matrix(by_persona: Visits, settings: ModelSettings) -> np.ndarray:
+def _persona_matrix(by_persona: Visits, damping: float) -> np.ndarray:
     """(n_personas + 1, n_venues + 1) mean stars. A thin or empty cell leans on its persona's and its venue's mean."""
     usual = Bias.of(by_persona, BiasSettings())
     expected = usual.mean + usual.guest[:, None] + usual.venue
     cells = np.ravel_multi_index((by_persona.users, by_persona.venues), expected.shape)
-    surprises = damped_means(
-        cells, by_persona.ratings - expected.flat[cells], expected.size, settings.of(PersonaSettings).damping
-    )
+    surprises = damped_means(cells, by_persona.ratings - expected.flat[cells], expected.size, damping)
     return np.maximum(expected + surprises[:-1].reshape(expected.shape), 0.01)
 
 

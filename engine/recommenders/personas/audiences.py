@@ -6,12 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.columns import TEXT
-from engine.recommenders.personas.lookalikes import Lookalikes
+from engine.recommenders.personas.lookalikes import expected_mixes
 from engine.recommenders.personas.model import Personas
 from engine.recommenders.personas.settings import PersonaSettings
 from engine.recommenders.stored import Stored
-from engine.recommenders.tags import DISH, dish_tags
 from engine.recommenders.visits import Visits
 
 DAMPING = 20.0
@@ -22,17 +20,15 @@ DAMPING = 20.0
 class Audiences(Stored):
     """`shares` (n_venues, n_personas) adds up to 1 for each venue, and `reviews` is (n_venues,)."""
 
-    lookalikes: Lookalikes
     shares: np.ndarray
     reviews: np.ndarray
 
     @classmethod
-    def fit(cls, visits: Visits, personas: Personas, *, seed: int) -> Self:
-        venues, counts = described(visits), personas.counts(visits)
-        lookalikes = Lookalikes.fit(venues, counts, seed=seed)
-        reviews = counts.sum(axis=1)
-        shares = (counts + DAMPING * lookalikes.shares(venues)) / (reviews[:, None] + DAMPING)
-        return cls(lookalikes, shares.astype(np.float32), reviews)
+    def fit(cls, visits: Visits, personas: Personas) -> Self:
+        counts = personas.counts(visits)
+        reviews, expected = counts.sum(axis=1), expected_mixes(visits.venue_facts, _dishes(visits), counts)
+        shares = (counts + DAMPING * expected) / (reviews[:, None] + DAMPING)
+        return cls(shares.astype(np.float32), reviews)
 
     def draw(self, sizes: np.ndarray) -> np.ndarray:
         """(n_personas + 1, n_venues): reviews of each venue per guest of each persona. The last row is everyone's.
@@ -40,13 +36,17 @@ class Audiences(Stored):
         A venue without reviews is taken to be as busy as the median one.
         """
         traffic = np.where(self.reviews > 0, self.reviews, np.median(self.reviews[self.reviews > 0]))
-        return np.vstack([self.shares.T * traffic / sizes[:, None], traffic / sizes.sum()]).astype(np.float32)
+        return np.vstack([self.shares.T * traffic / sizes.clip(1)[:, None], traffic / sizes.sum()]).astype(np.float32)
 
 
-def described(visits: Visits) -> pd.DataFrame:
-    """The venue table, with the dishes that each venue's reviews name as its text."""
-    dishes = (dish_tags(visits).str.removeprefix(DISH) + " ").astype(object).groupby(level=0).sum()
-    return visits.venue_facts.reset_index(drop=True).assign(**{TEXT: dishes})
+def _dishes(visits: Visits) -> pd.DataFrame:
+    """venue, dish, and the `reviews` that name it there, if more than one does."""
+    if visits.tastes is None:
+        return pd.DataFrame({"venue": [], "dish": [], "reviews": []})
+    named = visits.tastes.weights.tocoo()
+    counts = pd.DataFrame({"venue": visits.venues[named.row], "dish": named.col}).value_counts(sort=False)
+    found = counts[counts > 1].reset_index(name="reviews")
+    return found.assign(dish=np.array(visits.tastes.dishes, object)[found["dish"]])
 
 
 def personas_and_audiences(visits: Visits, options: PersonaSettings, *, seed: int) -> tuple[Personas, Audiences]:
@@ -54,6 +54,6 @@ def personas_and_audiences(visits: Visits, options: PersonaSettings, *, seed: in
 
     def fit() -> tuple[Personas, Audiences]:
         personas = Personas.fit(visits, options, seed=seed)
-        return personas, Audiences.fit(visits, personas, seed=seed)
+        return personas, Audiences.fit(visits, personas)
 
     return visits.memo.get("personas", (options, seed), fit)

@@ -14,14 +14,18 @@ PROFILE_VENUES, PROFILE_STARS = 8, 5.0
 """Each wish of a profile counts as one five-star review, spread over this many venues that fit it."""
 
 
-def next_pair(model: NmfP, answers: Sequence[tuple[int, int]], used: Collection[int]) -> tuple[int, int] | None:
-    """The two well-known venues, neither in `used`, whose either-or says most about the guest's persona.
+def next_pair(
+    model: NmfP, answers: Sequence[tuple[int, int]], used: Collection[int], skipped: Collection[int]
+) -> tuple[int, int] | None:
+    """The two well-known venues, neither `used` nor `skipped`, whose either-or says most about the guest's persona.
 
     `answers` holds the earlier rounds as (chosen, passed over). A persona is taken to choose between two venues in
-    proportion to how often it goes to each. None when fewer than two venues are left.
+    proportion to how often it goes to each, and seldom to skip one of its own.
+    None when fewer than two venues are left.
     """
     draw = model.draw[:-1].astype(float)
-    belief = np.log(model.personas.sizes)
+    belief = np.log(model.personas.sizes.clip(1))
+    belief += np.log1p(-0.8 * (draw / draw.max(axis=0))[:, list(skipped)]).sum(axis=1)
     for chosen, passed_over in answers:
         belief += np.log(draw[:, chosen] / (draw[:, chosen] + draw[:, passed_over]))
     belief = np.exp(belief - belief.max())
@@ -29,7 +33,8 @@ def next_pair(model: NmfP, answers: Sequence[tuple[int, int]], used: Collection[
 
     typical = belief @ (draw * np.log(draw / (belief @ draw)))  # high where a venue is both busy and partisan
     candidates = np.argsort(-typical, kind="stable")
-    candidates = candidates[(model.audiences.reviews[candidates] > 0) & ~np.isin(candidates, list(used))][:CANDIDATES]
+    candidates = candidates[(model.audiences.reviews[candidates] > 0) & ~np.isin(candidates, [*used, *skipped])]
+    candidates = candidates[:CANDIDATES]
     if len(candidates) < 2:
         return None
     first, second = (candidates[side] for side in np.triu_indices(len(candidates), 1))
@@ -41,14 +46,18 @@ def next_pair(model: NmfP, answers: Sequence[tuple[int, int]], used: Collection[
 def profile_stars(
     venues: pd.DataFrame, reviews: np.ndarray, *, cuisines: Sequence[str], price: int | None, city: str | None
 ) -> dict[int, float]:
-    """Stars by venue number that stand for a profile. The price and the city narrow each cuisine as far as they can."""
-    wishes = [(venues[CUISINE] == cuisine).to_numpy() for cuisine in cuisines] or [np.ones(len(venues), bool)]
-    limits = [(venues[name] == value).to_numpy() for name, value in ((CITY, city), (PRICE, price)) if value is not None]
+    """Stars by venue number that stand for a profile: the busiest venues of each cuisine, in the city and at the price.
+
+    The city comes first. A wish that no venue there meets is dropped.
+    """
+    if not (cuisines or price or city):
+        return {}
     stars: dict[int, float] = {}
-    for wish in wishes:
-        fitting = wish & (reviews > 0)
-        for limit in limits:
-            fitting = fitting & limit if (fitting & limit).any() else fitting
+    for cuisine in cuisines or [None]:
+        fitting = reviews > 0
+        for column, value in ((CITY, city), (CUISINE, cuisine), (PRICE, price)):
+            narrowed = fitting & venues[column].isin([value]).to_numpy()
+            fitting = narrowed if value is not None and narrowed.any() else fitting
         busiest = np.flatnonzero(fitting)[np.argsort(-reviews[fitting], kind="stable")[:PROFILE_VENUES]]
         stars |= {int(venue): PROFILE_STARS / len(busiest) for venue in busiest}
     return stars

@@ -35,6 +35,15 @@ def learning_sample(documents: sparse.csr_array, max_visits: int, *, seed: int) 
     return documents[np.sort(longest[np.cumsum(lengths[longest]) - lengths[longest] < max_visits])]
 
 
+def distinct_documents(documents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that differ, and each row's place among them. Only the many guests of one venue are compared."""
+    keys = -1.0 - np.arange(documents.shape[0])
+    single = np.diff(documents.indptr) == 1
+    entries = documents.indptr[:-1][single]
+    keys[single] = 16.0 * documents.indices[entries] + documents.data[entries]
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]
+
+
 def as_documents(histories: Sequence[Mapping[int, float]], n_venues: int) -> sparse.csr_array:
     """(len(histories), n_venues), from each one's stars by venue number."""
     entries = [entry for history in histories for entry in sorted(history.items())]

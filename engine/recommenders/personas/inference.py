@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import digamma
 
-ALPHA = 0.3
+ALPHA, ETA = 0.3, 1.0
 CELLS_AT_ONCE = 4_000_000
 ROUNDS = 10
 """Fixed, and from a fixed start: a guest's shares then depend on their own document alone."""

@@ -11,10 +11,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
-from engine.recommenders.personas.inference import ALPHA, e_step
+from engine.recommenders.personas.inference import ALPHA, ETA, e_step
 from engine.recommenders.tags import unit_rows
 
-ETA = 1.0
 TRAINING_ROUNDS = 5
 
 
@@ -40,7 +39,12 @@ class MatrixLda(LdaModel):
 
 def fit_topics(documents: sparse.csr_array, n_topics: int, *, passes: int, seed: int) -> np.ndarray:
     """lambda (n_topics, n_venues): each topic's Dirichlet counts over the venues."""
-    model = MatrixLda(documents, starting_counts(documents, n_topics, seed=seed))
+    return refined_topics(documents, starting_counts(documents, n_topics, seed=seed), passes=passes)
+
+
+def refined_topics(documents: sparse.csr_array, start: np.ndarray, *, passes: int) -> np.ndarray:
+    """As `fit_topics`, from counts that leave the prior out."""
+    model = MatrixLda(documents, start)
     model.update(range(documents.shape[0]), passes=passes)
     return model.state.get_lambda()
 
@@ -61,6 +65,15 @@ def starting_counts(documents: sparse.csr_array, n_topics: int, *, seed: int) ->
 
 
 def k_means(points: np.ndarray, count: int, *, starts: int = 2, seed: int) -> KMeans:
-    """At most `count` clusters. One thread, so that the same seed gives the same centres on any number of cores."""
+    """At most `count` clusters."""
+    return _clustered(points, KMeans(min(count, len(points)), n_init=starts, tol=1e-3, random_state=seed))
+
+
+def refined_centres(points: np.ndarray, start: np.ndarray) -> np.ndarray:
+    return _clustered(points, KMeans(len(start), init=start, n_init=1, tol=1e-3)).cluster_centers_
+
+
+def _clustered(points: np.ndarray, model: KMeans) -> KMeans:
+    """On one thread, so that the same seed gives the same centres on any number of cores."""
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return KMeans(min(count, len(points)), n_init=starts, tol=1e-3, random_state=seed).fit(points)
+        return model.fit(points)

@@ -1,86 +1,106 @@
-"""Whom a venue is likely to draw, from its facts and words alone, as learned from the venues that have reviews."""
+"""Whom a venue is likely to draw: the guests of the reviewed venues that are described most like it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from engine.columns import CUISINE, LATITUDE, LONGITUDE, NAME, TAGS, TEXT
-from engine.recommenders.places import km_between, points
-from engine.recommenders.stored import Stored
-from engine.recommenders.tags import listed_tags, tag_matrix, unit_rows
+from engine.columns import CUISINE, LATITUDE, LONGITUDE, NAME, PRICE, TAGS
+from engine.recommenders.lists import blocks
+from engine.recommenders.places import points
+from engine.recommenders.tags import tag_matrix, unit_rows
+from engine.text.lang import without_accents
 from engine.text.tokens import tokenize
 
-MOST_TERMS, LANDMARKS = 400, 60
-PENALTY = 1.5
+MOST_KNOWN = 2_000
+"""The busiest venues, from which the others' audiences are forecast."""
+NEIGHBOURS = 10
+"""Nearness halves over the usual distance to this many other venues."""
+UNLIKE = 0.02
+"""What a venue that shares no word counts for, beside 1 for one that is described the same."""
+OTHER_PRICE = 0.5
 DAMPING = 10
-"""A venue's mix starts as this many reviews by average guests, and with this many of its own it counts half."""
-_ACCENTS = "[\u0300-\u036f]"
+"""With this many reviews, a venue's mix of guests counts half."""
 
 
 @dataclass(frozen=True)
-class Lookalikes(Stored):
-    """A ridge regression of log(a persona's share at a venue / its `overall` share).
+class Descriptions:
+    """The TF-IDF of the words in venues' names, cuisines, tags and dishes. `rows` (n_venues, n_words) have length 1."""
 
-    A venue is described by any of name, cuisine, tags, price, latitude, longitude and text. Its features are the
-    `terms` that it has, and its nearness to `landmarks` (n, 3).
-    """
-
-    terms: np.ndarray
-    landmarks: np.ndarray
-    centres: np.ndarray
-    slopes: np.ndarray
-    overall: np.ndarray
+    words: pd.Index
+    rarity: np.ndarray
+    rows: sparse.csr_array
 
     @classmethod
-    def fit(cls, venues: pd.DataFrame, counts: np.ndarray, *, seed: int) -> Self:
-        """`counts` (n_venues, n_personas) is each venue's reviews by persona."""
-        reviews = counts.sum(axis=1)
-        venues, counts, reviews = venues[reviews > 0], counts[reviews > 0], reviews[reviews > 0]
-        usage = pd.concat([listed_tags(venues), _words(venues)]).rename("term").reset_index().drop_duplicates()
-        usage = usage["term"].value_counts().sort_index()
-        terms = usage[usage > 1].nlargest(MOST_TERMS).index.to_numpy(str)
-        places = np.unique(pd.DataFrame(_positions(venues)).dropna(), axis=0)
-        landmarks = np.random.default_rng(seed).permutation(places)[: min(LANDMARKS, len(places) // 3)]
+    def of(cls, venues: pd.DataFrame, dishes: pd.DataFrame) -> Self:
+        """`dishes` has `venue` (a position in `venues`), `dish` and the `reviews` that name it there."""
+        written = venues.reindex(columns=[NAME, CUISINE, TAGS]).astype("str").fillna("")
+        dish_numbers, names = pd.factorize(dishes["dish"])
+        listed, of_dishes = _words(written[NAME].str.cat(written[[CUISINE, TAGS]], sep=" ")), _words(pd.Series(names))
+        words = pd.Index(pd.concat([listed, of_dishes]).unique())
+        places = dishes["venue"].to_numpy(int), dish_numbers
+        menus = sparse.csr_array((dishes["reviews"].to_numpy(float), places), shape=(len(venues), len(names)))
+        parts = tag_matrix(listed, words, len(venues)), menus @ tag_matrix(of_dishes, words, len(names))
+        rarity = np.log((1 + len(venues)) / (0.5 + (parts[0] + parts[1]).sign().sum(axis=0)))
+        # Each part has length 1, so that a long menu does not drown the cuisine.
+        first, second = (unit_rows(sparse.csr_array(part * rarity)) for part in parts)
+        return cls(words, rarity, unit_rows(first + second))
 
-        trust, overall = reviews / (reviews + DAMPING), counts.sum(axis=0) / reviews.sum()
-        lifts = (counts / overall + DAMPING) / (reviews[:, None] + DAMPING)
-        features = _features(venues, terms, landmarks)
-        centres = trust @ features / trust.sum()
-        weighted = (features - centres).T * trust
-        gram = weighted @ (features - centres) + PENALTY * np.eye(len(centres))
-        return cls(terms, landmarks, centres, np.linalg.solve(gram, weighted @ np.log(lifts)), overall)
-
-    def shares(self, venues: pd.DataFrame) -> np.ndarray:
-        """(len(venues), n_personas), each row adding up to 1."""
-        shares = self.overall * np.exp((_features(venues, self.terms, self.landmarks) - self.centres) @ self.slopes)
-        return shares / shares.sum(axis=1, keepdims=True)
+    def likeness_to(self, text: str, *, ignoring: Collection[str] = ()) -> np.ndarray:
+        """(n_venues,) cosines. A word that describes no venue is passed over, as are those in `ignoring`."""
+        words = _words(pd.Series([text]))
+        words = words[~words.isin(_words(pd.Series(list(ignoring))))]
+        asked = unit_rows(sparse.csr_array(tag_matrix(words, self.words, 1) * self.rarity))
+        return self.rows @ asked.toarray()[0]
 
 
-def _features(venues: pd.DataFrame, terms: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    """Tags, words and nearness each have length 1, so a long menu does not drown the cuisine."""
-    tags, words = (tag_matrix(found, pd.Index(terms), len(venues)) for found in (listed_tags(venues), _words(venues)))
-    return np.hstack([(unit_rows(tags) + unit_rows(words)).toarray(), _nearness(_positions(venues), landmarks)])
+def expected_mixes(venues: pd.DataFrame, dishes: pd.DataFrame, counts: np.ndarray) -> np.ndarray:
+    """(n_venues, n_personas): each venue's mix of guests, forecast from the other venues' `counts` of the same shape.
+
+    A venue counts for more the more alike, the nearer and the closer in price it is. A fact that either of the two
+    lacks makes no difference.
+    """
+    reviews = counts.sum(axis=1)
+    known = np.argsort(-reviews, kind="stable")[: min(MOST_KNOWN, np.count_nonzero(reviews))]
+    trusted, overall = counts[known] / (reviews[known, None] + DAMPING), counts.sum(axis=0) / reviews.sum() + 1e-9
+    rows, facts = Descriptions.of(venues, dishes).rows, venues.reindex(columns=[LATITUDE, LONGITUDE, PRICE])
+    latitudes, longitudes, prices = facts.astype(float).to_numpy().T
+    positions, mixes = points(latitudes, longitudes), np.empty(counts.shape)
+    reach = _usual_gap(positions[known])
+    for block in blocks(len(venues), len(known)):
+        weights = UNLIKE + (rows[block] @ rows[known].T).toarray() ** 2
+        weights *= np.where(abs(prices[block, None] - prices[known]) > 0, OTHER_PRICE, 1)
+        weights *= _nearness(positions[block], positions[known], reach)
+        weights[np.arange(len(venues))[block, None] == known] = 0
+        found = weights @ trusted + 1e-9 * overall
+        mixes[block] = 0.95 * found / found.sum(axis=1, keepdims=True) + 0.05 * overall  # no persona is ruled out
+    return mixes
 
 
-def _words(venues: pd.DataFrame) -> pd.Series:
-    """The words of everything written, by venue, so that a menu's "pho" meets the "phở" in others' reviews."""
-    written = venues.reindex(columns=[NAME, CUISINE, TAGS, TEXT]).astype("str").fillna("")
-    tokens = tokenize(written[NAME].str.cat(written[[CUISINE, TAGS, TEXT]], sep=" ").str.replace("|", " ").tolist())
-    unaccented = pd.Series(tokens.vocabulary, dtype="str").str.normalize("NFKD").str.replace(_ACCENTS, "", regex=True)
-    words = unaccented.iloc[tokens.ids].set_axis(tokens.text_index)
-    return words[words.str.isalpha() & (words.str.len() > 1)]
+def _words(texts: pd.Series) -> pd.Series:
+    """By the position of their text, without accents or a last s: a menu's "pho" and "tacos" meet "phở" and "taco"."""
+    tokens = tokenize(texts.astype("str").str.replace("|", " ").tolist())
+    plain = [without_accents(word).removesuffix("s") if word.isalpha() else "" for word in tokens.vocabulary]
+    words = pd.Series(plain, dtype="str").iloc[tokens.ids].set_axis(tokens.text_index)
+    return words[words.str.len() > 1]
 
 
-def _positions(venues: pd.DataFrame) -> np.ndarray:
-    return points(*venues.reindex(columns=[LATITUDE, LONGITUDE]).astype(float).to_numpy().T)
+def _usual_gap(positions: np.ndarray) -> float:
+    """In km. NaN if too few venues have a position."""
+    from scipy.spatial import KDTree
+
+    places = np.unique(positions[np.isfinite(positions).all(axis=1)], axis=0)
+    return np.median(KDTree(places).query(places, [NEIGHBOURS + 1])[0]) if len(places) > NEIGHBOURS else np.nan
 
 
-def _nearness(positions: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    """(n_venues, n_landmarks), fading over the usual gap between landmarks. A venue without a position is near none."""
-    if len(landmarks) < 2:
-        return np.zeros((len(positions), 0))
-    reach = 1.5 * np.median(np.sort(km_between(landmarks[:, None], landmarks), axis=1)[:, 1])
-    nearness = np.nan_to_num(np.exp(-km_between(positions[:, None], landmarks) / reach))
-    return nearness / np.maximum(np.linalg.norm(nearness, axis=1, keepdims=True), 1e-3)
+def _nearness(these: np.ndarray, those: np.ndarray, reach: float) -> np.ndarray:
+    """(len(these), len(those)). An unknown distance counts as the row's average one."""
+    from scipy.spatial.distance import cdist
+
+    nearness = 1 / (1 + cdist(these, those, "sqeuclidean") / reach**2)
+    known = np.isfinite(nearness)
+    usual = (np.nansum(nearness, axis=1) + 1e-9) / (known.sum(axis=1) + 1e-9)
+    return np.where(known, nearness, usual[:, None])

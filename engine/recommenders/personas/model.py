@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from engine.recommenders.personas.documents import documents_of, learning_sample
+from engine.recommenders.personas.documents import distinct_documents, documents_of, learning_sample
 from engine.recommenders.personas.inference import expected_weights, topic_shares
 from engine.recommenders.personas.settings import PersonaSettings
 from engine.recommenders.stored import Stored
@@ -30,7 +30,7 @@ def counts_for(sample: sparse.csr_array, options: PersonaSettings) -> tuple[int,
 
 @dataclass(frozen=True)
 class Personas(Stored):
-    """`topic_counts` (n_topics, n_venues) is LDA's lambda and `centres` is (n_personas, n_topics), largest first.
+    """`topic_counts` (n_topics, n_venues) is LDA's lambda and `centres` is (n_personas, n_topics).
 
     `of_guest` (n_users + 1,) is UNKNOWN for a guest without visits.
     """
@@ -41,21 +41,30 @@ class Personas(Stored):
 
     @classmethod
     def fit(cls, visits: Visits, options: PersonaSettings, *, seed: int) -> Self:
+        return cls.learn(documents_of(visits), options, seed=seed)
+
+    @classmethod
+    def learn(cls, documents: sparse.csr_array, options: PersonaSettings, *, seed: int) -> Self:
+        """The personas are numbered from the largest."""
         from engine.recommenders.personas.lda import fit_topics, k_means
 
-        documents = documents_of(visits)
         sample = learning_sample(documents, options.max_visits, seed=seed)
         n_topics, n_personas = counts_for(sample, options)
         topic_counts = fit_topics(sample, n_topics, passes=options.passes, seed=seed)
         venue_weights = expected_weights(topic_counts).T.copy()
         centres = k_means(topic_shares(sample, venue_weights), n_personas, seed=seed).cluster_centers_
 
-        has_visits = np.diff(documents.indptr) > 0
-        nearest = nearest_centres(topic_shares(documents, venue_weights), centres)
-        sizes = np.bincount(nearest[has_visits], minlength=len(centres))
-        by_size = np.argsort(-sizes, kind="stable")
-        of_guest = np.where(has_visits, np.argsort(by_size)[nearest], UNKNOWN)
-        return cls(topic_counts, centres[by_size[: np.count_nonzero(sizes)]], of_guest.astype(np.int16))
+        found = cls.placing(documents, topic_counts, centres)
+        by_size = np.argsort(-found.sizes, kind="stable")
+        of_guest = np.append(np.argsort(by_size), UNKNOWN)[found.of_guest]
+        return cls(topic_counts, centres[by_size[: np.count_nonzero(found.sizes)]], of_guest.astype(np.int16))
+
+    @classmethod
+    def placing(cls, documents: sparse.csr_array, topic_counts: np.ndarray, centres: np.ndarray) -> Self:
+        """These topics and centres as they are, with the guests of `documents`."""
+        rows, alike = distinct_documents(documents)
+        placed = cls(topic_counts, centres, np.zeros(0)).place(documents[rows])[1]
+        return cls(topic_counts, centres, placed[alike].astype(np.int16))
 
     def __len__(self) -> int:
         return len(self.centres)

@@ -1,74 +1,178 @@
-"""Readable names for personas and taste topics, from what sets their venues apart."""
+"""Names for personas and taste topics. Whatever a name says is true of most of the members."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from engine.columns import CITY, CUISINE, NAME
+from engine.columns import CITY, CUISINE, NAME, PRICE
+from engine.recommenders.personas.documents import distinct_documents
+from engine.recommenders.personas.inference import ETA
+from engine.recommenders.personas.model import Personas
+from engine.recommenders.places import km_between, venue_points
 from engine.recommenders.tags import tag_matrix
+from engine.recommenders.visits import LIKED
 
 LIFT = 1.5
-"""How many times the usual share a cuisine, dish or place needs, to be part of a name."""
-SMALLEST_SHARES = {"cuisine": 0.08, "dish": 0.15, "place": 0.35}
+"""How many times the usual share of visits a cuisine, dish, place or price needs, to be part of a name."""
+MOST_CUISINES, MOST_DISHES, MOST_PLACES = 3, 2, 2
+NEAR_KM, LANDMARKS = 3.0, 8
+PRICES = {1: "budget", 2: "mid-price", 3: "upmarket", 4: "upmarket"}
+
+
+@dataclass(frozen=True)
+class Group:
+    """`documents` (n_members, n_venues) holds the members' stars, and `weights` what each member counts for."""
+
+    documents: sparse.csr_array
+    weights: np.ndarray
+
+    @cached_property
+    def visits(self) -> np.ndarray:
+        """(n_venues,): the members at each venue, where one who reviewed three counts a third at each."""
+        return (self.weights / np.diff(self.documents.indptr)) @ self._visited
+
+    def share_at(self, venues: np.ndarray, *, liking: bool = False) -> float:
+        """The share of the members with at least half of their venues, or of those that they liked, in this mask."""
+        counted = self._liked if liking else self._visited
+        there = counted @ venues
+        return float(self.weights @ ((there > 0) & (there >= counted @ ~venues)) / max(self.weights.sum(), 1e-9))
+
+    @cached_property
+    def _visited(self) -> sparse.csr_array:
+        return self.documents.sign()
+
+    @cached_property
+    def _liked(self) -> sparse.csr_array:
+        return (self.documents >= LIKED).astype(np.float32)
 
 
 class Marks(NamedTuple):
-    """What sets one group apart: up to two cuisines or dishes, a place, and its two most typical venues."""
+    """What holds for most of a group: its foods, places and price together, and `near` by itself. Any may be empty.
+
+    `near` is a venue within `NEAR_KM` of them. `venues` are its two commonest; most go to the first `n_venues` of them.
+    """
 
     foods: list[str]
     places: list[str]
+    price: str
+    near: str
     venues: list[str]
+    n_venues: int | None = None
+
+    @property
+    def haunts(self) -> str:
+        return _listed(self.venues[: self.n_venues] if self.n_venues else [*self.venues[:1], "others"])
 
 
-def marks_of(weights: np.ndarray, venues: pd.DataFrame, dishes: pd.Series) -> list[Marks]:
-    """`weights` (n_groups, n_venues) is each group's visits. `dishes` holds dish names, indexed by venue number."""
+def members_of(personas: Personas, documents: sparse.csr_array) -> list[Group]:
+    rows, alike = distinct_documents(documents)
+    copies, placed = np.bincount(alike), personas.of_guest[rows]
+    return [Group(documents[rows[placed == each]], copies[placed == each]) for each in range(len(personas))]
+
+
+def venues_of_topics(personas: Personas) -> list[Group]:
+    """A topic's members are the venues, each counting for its stars."""
+    each_venue = sparse.eye_array(personas.topic_counts.shape[1], format="csr") * LIKED
+    return [Group(each_venue, (counts - ETA).clip(0)) for counts in personas.topic_counts]
+
+
+def marks_of(groups: Sequence[Group], venues: pd.DataFrame, specialities: pd.Series) -> list[Marks]:
+    """`specialities` holds the dishes that venues are known for, indexed by venue number."""
+    usual = np.sum([group.visits for group in groups], axis=0)
+    usual /= usual.sum()
     kinds = venues[CUISINE].dropna().astype("str").str.removesuffix(" restaurant")  # as Google Maps writes them
-    cuisines = _standing_out(weights, kinds[kinds != "Restaurant"], SMALLEST_SHARES["cuisine"])
-    named_dishes = _standing_out(weights, dishes, SMALLEST_SHARES["dish"])
-    places = _standing_out(weights, venues[CITY].dropna(), SMALLEST_SHARES["place"])
-    typical = _standing_out(weights, venues[NAME], 0, lift=0)
-    return [
-        Marks((cuisine or dish)[:2], place[:1], names[:2])
-        for cuisine, dish, place, names in zip(cuisines, named_dishes, places, typical, strict=True)
-    ]
+    cuisines, dishes, cities, prices = (
+        _Labels(labels.dropna(), usual)
+        for labels in (kinds[kinds != "Restaurant"], specialities, venues[CITY], venues[PRICE].round().map(PRICES))
+    )
+    names, positions, found = venues[NAME].fillna(""), venue_points(venues)[:-1], []
+    free = ~names.duplicated(keep=False).to_numpy()  # a chain is no landmark, nor one that another group has
+    for group in groups:
+        foods, within = cuisines.describing(group, np.ones(len(venues), bool), MOST_CUISINES, liking=True)
+        if not foods:
+            foods, within = dishes.describing(group, within, MOST_DISHES, liking=True)
+        places, within = cities.describing(group, within, MOST_PLACES, liking=bool(foods))
+        landmark = _landmark(group, within, free, positions, usual, liking=bool(foods))
+        near, free[landmark] = "".join(names.iloc[landmark]), False
+        price = [] if foods or near else prices.describing(group, within, 1)[0]
+        commonest = pd.Series(group.visits).groupby(names.to_numpy()).sum().nlargest(2).index.tolist()
+        n_venues = next((n for n in (1, 2) if group.share_at(names.isin(commonest[:n]).to_numpy()) > 0.5), None)
+        found.append(Marks(foods, places, "".join(price), near, commonest, n_venues))
+    return found
 
 
-def persona_names(marks: list[Marks]) -> list[str]:
-    """As in "Thai and Indian fans in Northgate", "Harbourside regulars" or "Fans of The Salt Loft"."""
+def persona_names(marks: Sequence[Marks]) -> list[str]:
+    """As in "Thai and Indian fans in Northgate", "Harbourside diners" or "Diners near The Salt Loft"."""
     choices = []
-    for foods, places, venues in marks:
-        fans = [" in ".join([f"{' and '.join(foods)} fans", *places])] if foods else []
-        regulars = [f"{place} regulars" for place in places]
-        around = [f"{name} around {venues[0]}" for name in (*fans, *regulars)[:1]]
-        choices.append([*fans, *regulars, *around, f"Fans of {venues[0]}", f"Fans of {' and '.join(venues)}"])
+    for own in marks:
+        kind = " ".join(filter(None, [_listed(own.places), own.price, "diners"]))
+        if own.foods:
+            kind = " in ".join(filter(None, [f"{_listed(own.foods)} fans", _listed(own.places)]))
+        precise = f"{kind} near {own.near}" if own.near else f"{kind} ({own.haunts})"
+        if own.n_venues and not own.foods:
+            precise = f"Guests of {own.haunts}"
+        choices.append((kind, precise) if kind != "diners" else (precise if own.near else f"Guests of {own.haunts}",))
     return _distinct(choices)
 
 
-def topic_names(marks: list[Marks]) -> list[str]:
+def topic_names(marks: Sequence[Marks]) -> list[str]:
     """As in "Thai, Indian · Northgate"."""
     choices = []
-    for foods, places, venues in marks:
-        parts = [", ".join(foods), *places] if foods else places
-        choices.append([" · ".join(parts), " · ".join([*parts, venues[0]])] if parts else [", ".join(venues)])
+    for own in marks:
+        parts = [part for part in (", ".join(own.foods), ", ".join(own.places), own.price) if part]
+        precise = " · ".join([*parts, f"near {own.near}" if own.near else own.haunts])
+        choices.append((" · ".join(parts) or precise, precise))
     return _distinct(choices)
 
 
-def _standing_out(weights: np.ndarray, labels: pd.Series, smallest: float, *, lift: float = LIFT) -> list[list[str]]:
-    """Each group's labels that pass both bars, the one that adds most to its divergence from everyone first."""
-    names = pd.Index(labels.unique())
-    labelled = weights @ tag_matrix(labels, names, weights.shape[1]) + 1e-9
-    shares = labelled / (weights.sum(axis=1, keepdims=True) + 1e-6)
-    lifts = shares / (labelled.sum(axis=0) / weights.sum())
-    orders = np.argsort(-shares * np.log(lifts), axis=1, kind="stable")
-    passes = (shares >= smallest) & (lifts >= lift)
-    return [names[order[passed[order]][:2]].tolist() for order, passed in zip(orders, passes, strict=True)]
+class _Labels:
+    """One kind of label, such as the cuisines, with the `usual` (n_venues,) share of visits."""
+
+    def __init__(self, labels: pd.Series, usual: np.ndarray) -> None:
+        self._names = pd.Index(labels.unique())
+        self._marks = tag_matrix(labels, self._names, len(usual)).tocsc()
+        self._usual = usual @ self._marks + 1e-9
+
+    def describing(
+        self, group: Group, within: np.ndarray, most: int, *, liking: bool = False
+    ) -> tuple[list[str], np.ndarray]:
+        """The fewest labels that hold for most of the group, and their venues among those `within`; or none."""
+        visits = group.visits
+        shares = visits @ self._marks / max(visits.sum(), 1e-9)
+        telling = np.flatnonzero(shares >= LIFT * self._usual)
+        commonest = telling[np.argsort(-shares[telling], kind="stable")]
+        for count in range(1, min(most, len(commonest)) + 1):
+            venues = within & (self._marks[:, commonest[:count]].sum(axis=1) > 0)
+            if group.share_at(venues, liking=liking) > 0.5:
+                return self._names[commonest[:count]].tolist(), venues
+        return [], within
 
 
-def _distinct(choices: list[list[str]]) -> list[str]:
-    """Each group's first choice that no earlier group took; failing that, its last with the group's number."""
-    taken: list[str] = []
-    for number, own in enumerate(choices, 1):
-        names = [name[:1].upper() + name[1:] for name in (*own, f"{own[-1]} ({number})")]
-        taken.append(next(name for name in names if name not in taken))
-    return taken
+def _landmark(
+    group: Group, within: np.ndarray, free: np.ndarray, positions: np.ndarray, usual: np.ndarray, *, liking: bool
+) -> list[int]:
+    """One of the group's commonest `free` venues that most members eat near, as others do not; or none."""
+    visits = group.visits * free
+    for venue in np.argsort(-visits, kind="stable")[: min(LANDMARKS, np.count_nonzero(visits))]:
+        near = km_between(positions, positions[venue]) <= NEAR_KM
+        if group.share_at(within & near, liking=liking) > max(0.5, LIFT * usual @ near):
+            return [venue]
+    return []
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def _distinct(choices: Sequence[Sequence[str]]) -> list[str]:
+    """Each group's first choice if that is its alone, else its last. Namesakes that are left get their number."""
+    uses = Counter(own[0] for own in choices)
+    names = [own[0] if uses[own[0]] == 1 else own[-1] for own in choices]
+    names = [name[:1].upper() + name[1:] for name in names]
+    return [f"{name} ({number})" if name in names[: number - 1] else name for number, name in enumerate(names, 1)]

@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from engine.clock import inactive
-from engine.columns import CITY, CUISINE, PRICE, VENUE_ID
+from engine.columns import CITY, CUISINE, NAME, PRICE, VENUE_ID
 from engine.errors import UserError
 from engine.recommenders.personas.cold_start import next_pair, profile_stars
 from engine.recommenders.personas.documents import as_documents
 from engine.recommenders.personas.fitted import FittedPersonas
+from engine.recommenders.personas.typed_names import shown_names
 from engine.recommenders.serving.feedback import Event, Feedback, stars_given
+from engine.recommenders.serving.leanings import Leanings
 from engine.recommenders.visits import UNKNOWN
 from engine.source import Source
 
@@ -33,7 +35,7 @@ class Host(Source, Protocol):
 
 @dataclass(frozen=True)
 class Placement:
-    """`persona` is its number in the table `personas`, or None while nothing is known. `topics` adds up to 1."""
+    """`persona` is its number in the table `personas`, or None until they like something. `topics` adds up to 1."""
 
     persona: int | None
     name: str | None
@@ -85,26 +87,22 @@ class Guest:
     def placement(self) -> Placement:
         shares, personas = self._place([self._document(self._reviewed(), self.events())])
         topics = pd.Series(shares[0], self._fitted.topic_names, float)
-        return Placement(*self._named(personas[0]), topics)
+        return Placement(*self._named(personas)[0], topics)
 
     def recommend(self, k: int = 10, *, unreviewed: bool = False) -> pd.DataFrame:
         """The persona's list, less inactive venues and those that the guest knows: rank, venue_id, score, stars.
 
-        A guest without a persona gets everyone's favourites. With `unreviewed`, only venues without reviews count.
+        A guest without a persona gets everyone's favourites. Either way the list follows the guest's `Leanings`.
+        With `unreviewed`, only venues without reviews count.
         """
         if not isinstance(k, Integral) or k < 1:
             raise UserError(f"The length of a list must be a whole number, 1 or more, not {k!r}.")
         model, reviewed, events = self._fitted.model, self._reviewed(), self.events()
         persona = self._place([self._document(reviewed, events)])[1]
-        scores = model.score_personas(persona)[0]
+        known = [*reviewed, *self._by_number(stars_given(events))]
+        scores = model.score_personas(persona)[0] * Leanings.of(events).weights(self._fitted.venues, self._like, known)
         allowed = model.audiences.reviews == 0 if unreviewed else np.ones(len(scores), bool)
-        allowed[
-            [
-                *reviewed,
-                *self._by_number(stars_given(events)),
-                *self._by_number(dict.fromkeys(inactive(self._analysis), 0)),
-            ]
-        ] = False
+        allowed[[*known, *self._by_number(dict.fromkeys(inactive(self._analysis), 0))]] = False
         best = np.flatnonzero(allowed)[np.argsort(-scores[allowed], kind="stable")[:k]]
         return pd.DataFrame(
             {
@@ -120,8 +118,9 @@ class Guest:
         events, number = self.events(), self._fitted.number_of
         rounds = [(str(event.venue_id), event.detail["over"]) for event in events if "over" in event.detail]
         answers = [(number[chosen], number[other]) for chosen, other in rounds if {chosen, other} <= number.keys()]
-        shown = {*stars_given(events), *(other for _, other in rounds), *skipping} & number.keys()
-        pair = next_pair(self._fitted.model, answers, {*self._reviewed(), *(number[venue] for venue in shown)})
+        shown = {*stars_given(events), *(other for _, other in rounds)} & number.keys()
+        used, skipped = ({number[venue] for venue in some} for some in (shown, number.keys() & skipping))
+        pair = next_pair(self._fitted.model, answers, {*self._reviewed(), *used}, skipped)
         ids = self._fitted.venues[VENUE_ID]
         return pair and (ids.iloc[pair[0]], ids.iloc[pair[1]])
 
@@ -133,7 +132,7 @@ class Guest:
         start = {venue: stars for venue, stars in self._reviewed().items() if venue not in since}
         personas = self._place([self._document(start, events[:step]) for step in range(len(events) + 1)])[1]
         steps = pd.DataFrame({"step": range(len(personas)), "event": pd.Series([None, *events], dtype=object)})
-        named = pd.DataFrame(map(self._named, personas), columns=["persona", "name"]).astype({"persona": "Int64"})
+        named = pd.DataFrame(self._named(personas), columns=["persona", "name"]).astype({"persona": "Int64"})
         return steps.join(named).assign(changed=np.diff(personas, prepend=personas[0]) != 0)
 
     @property
@@ -144,12 +143,19 @@ class Guest:
         return self._fitted.stars_of(self.user_id)
 
     def _document(self, reviewed: dict[int, float], events: list[Event]) -> dict[int, float]:
-        profiles = [event.detail for event in events if event.kind == "profile"]
-        venues, reviews = self._fitted.venues, self._fitted.model.audiences.reviews
-        wishes = profile_stars(venues, reviews, **profiles[-1]) if profiles else {}
+        """Where the guest likes to go. A venue that they have since disliked is no part of it."""
+        leanings, venues, reviews = Leanings.of(events), self._fitted.venues, self._fitted.model.audiences.reviews
+        wishes = profile_stars(venues, reviews, cuisines=leanings.cuisines, price=leanings.price, city=leanings.city)
         chosen = self._by_number(stars_given(event for event in events if event.kind == "choice"))
         rated = self._by_number(stars_given(event for event in events if event.kind == "rating"))
-        return wishes | chosen | reviewed | rated
+        disliked = self._by_number(dict.fromkeys(leanings.disliked, 0))
+        return {venue: stars for venue, stars in (wishes | chosen | reviewed | rated).items() if venue not in disliked}
+
+    def _like(self, venue: int) -> np.ndarray:
+        """(n_venues,) from 0 to 1: half for the same mix of guests, and half for the same cuisine or name."""
+        shares, kinds = self._fitted.model.audiences.shares, self._fitted.venues[[CUISINE, NAME]]
+        same_kind = np.any([kinds[column].isin(kinds[column].iloc[[venue]].dropna()) for column in kinds], axis=0)
+        return (np.minimum(shares, shares[venue]).sum(axis=1) + same_kind) / 2
 
     def _place(self, histories: list[dict[int, float]]) -> tuple[np.ndarray, np.ndarray]:
         return self._fitted.model.personas.place(as_documents(histories, len(self._fitted.venues)))
@@ -159,8 +165,11 @@ class Guest:
         number = self._fitted.number_of
         return {number[venue]: given for venue, given in stars.items() if venue in number}
 
-    def _named(self, persona: int) -> tuple[int | None, str | None]:
-        return (None, None) if persona == UNKNOWN else (int(persona) + 1, str(self._fitted.persona_names[persona]))
+    def _named(self, personas: np.ndarray) -> list[tuple[int | None, str | None]]:
+        names = shown_names(self._analysis)
+        return [
+            (None, None) if persona == UNKNOWN else (persona + 1, names[persona + 1]) for persona in personas.tolist()
+        ]
 
     def _known(self, venue_id: str) -> str:
         if str(venue_id) not in self._fitted.number_of:

@@ -19,6 +19,7 @@ from engine.recommenders.personas.documents import document_of
 from engine.recommenders.protocol import Forecaster, Recommender
 from engine.recommenders.registry import FALLBACK, MODELS
 from engine.recommenders.serving.feedback import Event, Feedback, stars_given
+from engine.recommenders.serving.leanings import Leanings
 from engine.recommenders.serving.likeness import Likeness
 from engine.recommenders.serving.updated import updated_list
 from engine.recommenders.serving.wishes import Wishes, venues_meeting
@@ -34,6 +35,7 @@ _RATED = """
     SELECT user_id, venue_id, rating FROM reviews
     WHERE user_id IN (SELECT unnest($users::VARCHAR[])) AND rating IS NOT NULL ORDER BY date NULLS FIRST, row
 """
+_FACTS = "SELECT venue_id, cuisine, price, city FROM venues"
 _REVIEWED = """
     SELECT user_id, venue_id, rating FROM reviews ANTI JOIN left_out USING (row)
     WHERE user_id IN (SELECT unnest($users::VARCHAR[])) ORDER BY date NULLS FIRST, row
@@ -91,8 +93,8 @@ class Serving:
         models, allowed = (self._model(model or self._default), self._model(FALLBACK)), self._allowed(wishes)
         length, n_visited = k * VARIETY_POOL if variety else k, np.diff(id_map.visited.indptr)[users]
         lists = best_venues(*models, users, id_map.visited, k=length, allowed=allowed)
-        for position, history in self._updated(ids):
-            updated = updated_list(*models, users[position], history, k=length, allowed=allowed)
+        for position, history, weights in self._updated(ids):
+            updated = updated_list(*models, users[position], history, k=length, allowed=allowed, weights=weights)
             for whole, part in zip(lists, updated, strict=True):
                 whole[position] = part[0]
             n_visited[position] = history.nnz
@@ -199,17 +201,24 @@ class Serving:
 
     def _newer_histories(self, user_ids: Iterable[str]) -> dict[str, dict[str, float]]:
         """Stars by venue id, for those who have given feedback or written a review that the models have not seen."""
-        events: dict[str, list[Event]] = {}
-        for event in self._feedback.events():
-            if event.venue_id is not None:
-                events.setdefault(event.user_id, []).append(event)
+        events = self._events()
         reviewed: dict[str, dict[str, float]] = {
             user_id: {} for user_id in user_ids if user_id in events or user_id in self._added_guests
         }
         if reviewed:
             for user_id, venue_id, stars in self._source.query(_REVIEWED, users=list(reviewed)).itertuples(index=False):
                 reviewed[user_id][venue_id] = stars
-        return {user_id: stars_given(events.get(user_id, ()), stars) for user_id, stars in reviewed.items()}
+        histories = {user_id: stars_given(events.get(user_id, ()), stars) for user_id, stars in reviewed.items()}
+        for user_id in histories.keys() & events.keys():
+            for venue_id in Leanings.of(events[user_id]).disliked:
+                del histories[user_id][venue_id]
+        return histories
+
+    def _events(self) -> dict[str, list[Event]]:
+        events: dict[str, list[Event]] = {}
+        for event in self._feedback.events():
+            events.setdefault(event.user_id, []).append(event)
+        return events
 
     def _stars_given(self, user_ids: pd.Index) -> dict[str, dict[str, float]]:
         """Each guest's latest stars by venue id, from feedback and from reviews, also those that no model has seen."""
@@ -219,12 +228,17 @@ class Serving:
         ratings = [event for event in self._feedback.events() if event.kind == "rating"]
         return {user: stars_given((e for e in ratings if e.user_id == user), stars) for user, stars in given.items()}
 
-    def _updated(self, ids: pd.Index) -> Iterator[tuple[int, sparse.csr_array]]:
-        """The position in `ids`, and the stars (1, n_venues), of each guest who has a newer history."""
+    def _updated(self, ids: pd.Index) -> Iterator[tuple[int, sparse.csr_array, np.ndarray | None]]:
+        """For each guest with a newer history: the position in `ids`, the stars (1, n_venues), and any leanings."""
+        events = self._events()
         for user_id, stars in self._newer_histories(ids).items():
             venues, given = self._id_map.venue_numbers(stars), np.array(list(stars.values()), float)
             known = venues != UNKNOWN
-            yield ids.get_loc(user_id), document_of(venues[known], given[known], len(self._id_map.venues))
+            history, weights = document_of(venues[known], given[known], len(self._id_map.venues)), None
+            if leanings := Leanings.of(events.get(user_id, [])):
+                facts = self._id_map.venues[[VENUE_ID]].merge(self._source.query(_FACTS), how="left")
+                weights = leanings.weights(facts, self._likeness.to_all, venues[known])
+            yield ids.get_loc(user_id), history, weights
 
     def _allowed(self, wishes: dict[str, Any]) -> np.ndarray:
         """A mask of the catalogue."""
