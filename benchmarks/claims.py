@@ -1,9 +1,10 @@
 """How often each kind of claim appears in real reviews, and once whatever it is about has been shuffled.
 
-    python benchmarks/claims.py ANALYSIS... [--shuffles 100]
+    python benchmarks/claims.py ANALYSIS... [--shuffles 100] [--only guests personas]
 
 A claim has one chance for each page that could make it: one in all, or one for each of the largest restaurants, dishes,
-topics or themes. The text models, the drivers model and the personas are not fitted again; personality profiles are.
+topics or themes. The text models and the drivers model are not fitted again. Personality profiles are, and so are the
+personas where guests are shuffled.
 """
 
 import argparse
@@ -12,17 +13,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
 from markdown_tables import print_table
 
 import engine
+from engine.analysis.context import Context
+from engine.analysis.stages import personas
 from engine.clock import clock
 from engine.columns import SUB_RATINGS
 from engine.insights.dishes import mentions, trends
 from engine.insights.personality import own_guests, profiles
 from engine.insights.personas import audiences
+from engine.insights.personas.portraits import cards
 from engine.insights.personas.structure import guests_form_groups
 from engine.insights.restaurants import changes, ratings
 from engine.insights.restaurants.venues import league, venue_choices
@@ -51,6 +56,30 @@ class Replaced(engine.Analysis):
 
     def _table_paths(self) -> dict[str, Path]:
         return super()._table_paths() | self._replaced
+
+
+class NewPersonas(Replaced):
+    """With the personas found afresh in its reviews. It stands in for the stage's context."""
+
+    fitted_through, write = 0, Replaced.put
+
+    def __init__(self, source: Replaced) -> None:
+        super().__init__(source.root, source._scratch)
+        self._replaced, self.folder = dict(source._replaced), source._scratch
+        personas.run(cast(Context, self))
+
+    def fit(self, function: Callable[[Path], object], *_: object) -> Path:
+        function(self.folder / "model")
+        return self.folder / "model"
+
+    def folder_of(self, stage: str) -> Path:
+        return self.folder if stage == "personas" else super().folder_of(stage)
+
+    def earlier_model(self) -> None:
+        return None
+
+    def progress(self, *_: object) -> None:
+        pass
 
 
 def venues(source: Replaced) -> list[str]:
@@ -126,12 +155,36 @@ def by_restaurant(source: Replaced) -> Claims:
 
 def by_guest(source: Replaced) -> Claims:
     if source.has("personas"):
-        yield "Guests form groups, with their traits and haunts", guests_form_groups(source)
+        yield "Guests form groups", guests_form_groups(NewPersonas(source))
     if source.ran("personality"):
         scored = reviewer_profiles(_with_fans(source)[0], min_words=_min_words(source), seed=0)
         _put_profiles(source, "user_personality", "reviewer", scored)
         clear, n = profiles.clear_shares(source, "reviewer"), profiles.coverage(source).scored_reviewers
         yield "Reviewers differ in personality", profiles.spread_beyond_chance(clear, n)
+
+
+def by_persona(source: Replaced) -> Claims:
+    found = cards(source)
+    yield "A persona has a favourite cuisine", any(card.cuisines for card in found)
+    yield "A persona has a favourite place", any(card.venues for card in found)
+    yield "A persona praises a dish more", any(card.dishes for card in found)
+    yield "A persona writes more about a topic", any(card.topics for card in found)
+    yield "A persona sounds different", any(card.personality for card in found)
+
+
+def by_audience(source: Replaced) -> Claims:
+    refitted = NewPersonas(source)
+    for venue_id in venues(source):
+        yield "A restaurant draws a persona", audiences.audience(refitted, venue_id)["side"].any()
+
+
+def with_strangers(reviews: pd.DataFrame, venue_ids: list[str], random: np.random.Generator) -> pd.DataFrame:
+    """The regulars of these restaurants are drawn afresh from the others'. The rest of the town keeps its personas."""
+    regular, chosen = reviews.duplicated("user_id", keep=False), reviews["venue_id"].isin(venue_ids)
+    reviews.loc[regular & chosen, "user_id"] = random.choice(
+        reviews["user_id"][regular & ~chosen], sum(regular & chosen)
+    )
+    return reviews
 
 
 def by_dish(source: Replaced) -> Claims:
@@ -165,7 +218,7 @@ def _with_fans(source: Replaced) -> tuple[pd.DataFrame, pd.DataFrame]:
     return scored, find_fans(scored, source.settings.personality, min_words=_min_words(source))
 
 
-def rates(folder: Path, shuffles: int) -> dict[tuple[str, str], tuple[str, str]]:
+def rates(folder: Path, shuffles: int, only: list[str] | None) -> dict[tuple[str, str], tuple[str, str]]:
     """For each thing shuffled and kind of claim: how often it appears as the data is, and shuffled."""
     real = engine.open_analysis(folder, read_only=True)
     each_topic = [[name] for name in real.table("review_topics").columns if name != "row"]
@@ -177,9 +230,14 @@ def rates(folder: Path, shuffles: int) -> dict[tuple[str, str], tuple[str, str]]
         "dishes": (by_dish, "dish_mentions", [["dish", "family", "role"]]),
         "topics": (by_topic, "review_topics", each_topic),
     }
+    if guests_form_groups(real):
+        nulls["personas"] = (by_persona, "guest_personas", [["persona"]])
+        nulls["audiences"] = (by_audience, "reviews", [])
     found: dict[tuple[str, str], tuple[list[bool], list[bool]]] = defaultdict(lambda: ([], []))
     random = np.random.default_rng(0)
     for name, (claims, table, together) in nulls.items():
+        if only and name not in only:
+            continue
         frame = real.table(table)
         if table == "reviews":
             frame["text"] = frame["text"].str[:1]  # only its presence is read
@@ -189,7 +247,7 @@ def rates(folder: Path, shuffles: int) -> dict[tuple[str, str], tuple[str, str]]
                 if shuffle:
                     for columns in together:
                         frame[columns] = frame[columns].sample(frac=1, random_state=random, ignore_index=True)
-                    source.put(table, frame)
+                    source.put(table, frame if together else with_strangers(frame.copy(), venues(source), random))
                 for kind, appeared in claims(source):
                     found[name, kind][bool(shuffle)].append(bool(appeared))
     return {key: (f"{sum(true)} of {len(true)}", f"{np.mean(false):.1%}") for key, (true, false) in found.items()}
@@ -199,11 +257,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("analyses", nargs="+", type=Path)
     parser.add_argument("--shuffles", type=int, default=100)
+    parser.add_argument("--only", nargs="+", help="What to shuffle, as named in the table")
     arguments = parser.parse_args()
     for folder in arguments.analyses:
         rows: list[dict[str, object]] = [
             {"Shuffled": name, "Claim": kind, "Real data": real, "Shuffled data": shuffled}
-            for (name, kind), (real, shuffled) in rates(folder, arguments.shuffles).items()
+            for (name, kind), (real, shuffled) in rates(folder, arguments.shuffles, arguments.only).items()
         ]
         print_table(f"{folder.name}, {arguments.shuffles} shuffles", rows)
 
