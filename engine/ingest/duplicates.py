@@ -1,16 +1,15 @@
-"""Which reviews are there twice: repeated within a file, or shared by two exports."""
+"""Which reviews are there twice: repeated within a file, or shared by two files that are read together.
+
+Only equal reviews count, since one of the two is set aside. An addition keeps both, and so can pair edited ones too.
+"""
 
 import numpy as np
 import pandas as pd
 
+from engine.ingest.sameness import DAY, drift, moments, site_ids, telling
 from engine.ingest.values.strings import contains
 
 _CONTENT = ["venue_id", "user_id", "rating", "text", "headline"]
-# No two guests write this much in the same words, so such a text is one review whatever its date.
-TELLING_CHARACTERS = 40
-# How far a date moves between two exports that both say "a month ago", in days.
-_DRIFT = {"week": 14, "month": 62, "year": 731}
-_SECONDS_A_DAY = 86_400
 _UNREAD = "date, as written"
 # Less than this is a few words, which two guests may well choose on one day.
 _FEW_CHARACTERS, _FEW_UNSPACED = 30, 12
@@ -32,17 +31,15 @@ def repeated(reviews: pd.DataFrame, parts: np.ndarray, unread_dates: pd.Series) 
 def overlapping(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
     """Whether each review is also in an earlier part. One earlier review accounts for one review in each part."""
     reviews = reviews.reset_index(drop=True)
-    long_text = reviews["text"].str.len() >= TELLING_CHARACTERS
-    signed = reviews["user_id"].notna()
-    seconds = (reviews["date"] - pd.Timestamp(0)).dt.total_seconds()
-    drift = reviews["date_precision"].map(_DRIFT).astype("float64").fillna(signed.astype("float64"))
+    long_text, signed, when = telling(reviews), reviews["user_id"].notna(), moments(reviews)
+    seconds, slack = when["time"], drift(reviews).clip(lower=signed * DAY)
     visit = reviews.get(_UNREAD, reviews["text"]).mask(long_text)
     rows = pd.DataFrame(
         {
             "content": reviews.groupby([*_CONTENT, visit], dropna=False, sort=False).ngroup(),
-            "time": (seconds // 60 * 60).fillna(0),  # a spreadsheet drops the seconds
-            "slack": (drift * _SECONDS_A_DAY).mask(long_text | (signed & seconds.isna()), np.inf),
-            "id": _site_ids(reviews).mask(long_text).fillna(""),
+            "time": seconds.fillna(0),
+            "slack": slack.mask(long_text | (signed & seconds.isna()), np.inf),
+            "id": site_ids(reviews).mask(long_text).fillna(""),
             "part": parts,
         }
     )
@@ -56,7 +53,7 @@ def overlapping(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
 
     # "Great!" with no name or time of day may be anyone's. It overlaps only if its file is seen to overlap: by another
     # review, or because most of its reviews from the days of the earlier files are found in them.
-    faceless = (~long_text & ~signed & ~(seconds % _SECONDS_A_DAY > 0)).to_numpy()
+    faceless = (~long_text & ~signed & ~when["timed"]).to_numpy()
     days = seconds.groupby(parts).agg(["min", "max"])
     first, last = (ends.shift()[parts].to_numpy() for ends in (days["min"].cummin(), days["max"].cummax()))
     in_those_days = pd.Series(again).astype("float64").where(seconds.between(first, last)).groupby(parts)
@@ -85,11 +82,6 @@ def _paired(earlier: pd.DataFrame, later: pd.DataFrame) -> list[int]:
     return found
 
 
-def _site_ids(reviews: pd.DataFrame) -> pd.Series:
-    """Review ids, but for short numbers: those may only count the rows, and start again in the next file."""
-    return reviews["review_id"].mask(contains(reviews["review_id"], r"^\D{0,4}\d{1,5}$"))
-
-
 def _older_copies(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
     """Of the rows with one id, all but the newest: that of the file with the latest review, or that with a reply."""
     again = _same_id(reviews)
@@ -104,7 +96,7 @@ def _older_copies(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
 
 def _same_id(reviews: pd.DataFrame, parts: np.ndarray | None = None) -> np.ndarray:
     """Whether a review's id was seen before; with `parts`, in an earlier part."""
-    keys = reviews[["venue_id", "user_id"]].assign(id=_site_ids(reviews)).reset_index(drop=True).dropna(subset="id")
+    keys = reviews[["venue_id", "user_id"]].assign(id=site_ids(reviews)).reset_index(drop=True).dropna(subset="id")
     again = np.zeros(len(reviews), dtype=bool)
     if parts is None:
         again[keys.index] = keys.duplicated()
@@ -121,9 +113,9 @@ def _same_row(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
     rows = reviews[suspects].set_axis(pd.Index(parts[suspects], name="part"))
     timed = rows["date"].notna() & (rows["date"] != rows["date"].dt.normalize())
     words = rows["text"].fillna("") + rows["headline"].fillna("")
-    telling = (words.str.len() >= _FEW_CHARACTERS) | contains(words, f"(?s)(?:[ぁ-鿿가-힣].*){{{_FEW_UNSPACED}}}")
-    recognisable = rows[["user_id", "review_id"]].notna().any(axis=1) | timed | telling
-    one_visit = rows["user_id"].notna() & rows["text"].notna() & (rows["date"].notna() | telling)
+    wordy = (words.str.len() >= _FEW_CHARACTERS) | contains(words, f"(?s)(?:[ぁ-鿿가-힣].*){{{_FEW_UNSPACED}}}")
+    recognisable = rows[["user_id", "review_id"]].notna().any(axis=1) | timed | wordy
+    one_visit = rows["user_id"].notna() & rows["text"].notna() & (rows["date"].notna() | wordy)
     in_content = rows[[*_CONTENT, "date", _UNREAD, "review_id"]].reset_index().duplicated().to_numpy()
     whole = rows.reset_index(allow_duplicates=True).set_axis(range(rows.shape[1] + 1), axis=1)
     again = np.zeros(len(reviews), dtype=bool)

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from engine.errors import UserError
-from engine.ingest.duplicates import TELLING_CHARACTERS
 from engine.ingest.files.unpack import DATA_SUFFIXES
 from engine.ingest.options import ReadOptions
 from engine.ingest.questions import Question
 from engine.ingest.roles.plan import Plan
+from engine.ingest.sameness import TELLING_CHARACTERS
 from engine.ingest.values import resource_names
 from engine.ingest.values.strings import by_distinct, contains, plain, replace
 from engine.ingest.values.texts import clean_names

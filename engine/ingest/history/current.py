@@ -21,8 +21,9 @@ from engine.columns import (
 from engine.ingest import venues as venue_table
 from engine.ingest.dataset import REVIEW_TYPES, VENUE_TYPES, Dataset, conform
 from engine.ingest.history.ledger import ADDITION, Ledger, substituted
-from engine.ingest.history.matching import TELLING_CHARACTERS, drift, wording
+from engine.ingest.history.matching import wording
 from engine.ingest.report import Report
+from engine.ingest.sameness import TELLING_CHARACTERS, drift
 from engine.ingest.venue_keys import UNNAMED, comparable
 
 

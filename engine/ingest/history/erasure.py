@@ -16,8 +16,9 @@ from engine.errors import UserError
 from engine.ingest.dataset import REVIEW_TYPES, Dataset, conform
 from engine.ingest.history.current import oldest_first, same_guests
 from engine.ingest.history.ledger import Ledger
-from engine.ingest.history.matching import TELLING_CHARACTERS, site_ids, wording
+from engine.ingest.history.matching import wording
 from engine.ingest.report import Report
+from engine.ingest.sameness import TELLING_CHARACTERS, site_ids
 
 _QUOTED = re.compile(r', such as ".*" on line', re.DOTALL)
 

@@ -40,7 +40,8 @@ from engine.ingest.history.ledger import (
     substituted,
     venue_facts,
 )
-from engine.ingest.history.matching import COMPARED, DAY, NEW, TEXTLESS, drift, match
+from engine.ingest.history.matching import COMPARED, NEW, TEXTLESS, match
+from engine.ingest.sameness import DAY, drift
 from engine.ingest.venue_keys import UNNAMED
 
 _SAID = [RATING, TEXT, HEADLINE, REPLY]

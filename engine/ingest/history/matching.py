@@ -19,16 +19,14 @@ from pandas.util import hash_array
 from rapidfuzz import fuzz
 
 from engine.columns import DATE, DATE_PRECISION, RATING, REVIEW_ID, ROW, SOURCE, TEXT, USER_ID, USER_NAME, VENUE_ID
-from engine.ingest.values.strings import contains, replace
+from engine.ingest.sameness import DAY, drift, moments, site_ids, telling
+from engine.ingest.values.strings import replace
 from engine.ingest.venue_keys import UNNAMED
 
 NEW = -1
 COMPARED = [REVIEW_ID, USER_ID, USER_NAME, VENUE_ID, RATING, TEXT, DATE, DATE_PRECISION, SOURCE]
 TEXTLESS = "textless"  # whether a known review came in an export that had no texts
-TELLING_CHARACTERS = 40  # no two guests write this much in the same words
-DAY = 86_400
 
-_DRIFT_DAYS = {"week": 14, "month": 62, "year": 731}  # how far a date moves between exports that say "a month ago"
 _OPENING = 30  # letters
 _ALIKE = 70  # of 100
 _MOST = 0.8
@@ -65,26 +63,15 @@ def match(known: pd.DataFrame, new: pd.DataFrame, *, surely: bool = False) -> ND
     return pairing.believed(surely=surely)
 
 
-def site_ids(reviews: pd.DataFrame) -> pd.Series:
-    """Review ids, but for short numbers: those may only count the rows, and start again in the next file."""
-    return reviews[REVIEW_ID].mask(contains(reviews[REVIEW_ID], r"^\D{0,4}\d{1,5}$"))
-
-
 def wording(texts: pd.Series) -> pd.Series:
     """Texts as they are compared: exports differ in case, spacing and punctuation."""
     letters = replace(texts.str.lower(), r"[^\pL\pN]+", "")
     return letters.mask(letters == "", texts)
 
 
-def drift(reviews: pd.DataFrame) -> pd.Series:
-    """In seconds, how far another export's date of each review may lie from this one."""
-    return reviews[DATE_PRECISION].map(_DRIFT_DAYS).astype("float64").fillna(0) * DAY
-
-
 def _described(reviews: pd.DataFrame) -> pd.DataFrame:
     reviews = reviews.reset_index(drop=True)
-    seconds, text = (reviews[DATE] - pd.Timestamp(0)).dt.total_seconds(), wording(reviews[TEXT])
-    telling = reviews[TEXT].str.len() >= TELLING_CHARACTERS
+    text = wording(reviews[TEXT])
     return pd.DataFrame(
         {
             "row": reviews[ROW],
@@ -98,11 +85,9 @@ def _described(reviews: pd.DataFrame) -> pd.DataFrame:
             "rating": reviews[RATING].round(2),
             "text": text,
             "opening": text.str.slice(0, _OPENING).where(text.str.len() >= _OPENING),
-            "telling": telling,
+            "telling": telling(reviews),
             "textless": reviews.get(TEXTLESS, text.isna().all()),
-            "time": seconds // 60 * 60,  # a spreadsheet drops the seconds
-            "day": seconds // DAY,
-            "timed": seconds % DAY > 0,
+            **moments(reviews),
             "drift": drift(reviews),
             "source": reviews[SOURCE].str.lower(),
         }

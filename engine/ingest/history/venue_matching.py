@@ -5,7 +5,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from engine.columns import DATE, NAME, REVIEW_ID, ROW, VENUE_ID
-from engine.ingest.history.matching import NEW, match, site_ids
+from engine.ingest.history.matching import NEW, match
+from engine.ingest.sameness import site_ids
 from engine.ingest.venue_keys import UNNAMED, comparable
 
 
