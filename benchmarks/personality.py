@@ -15,6 +15,7 @@ from markdown_tables import Table, print_tables
 
 import engine
 from engine.analysis.stage_list import STAGES
+from engine.hub import model_folder
 from engine.insights.personality import profiles
 from engine.personality.files import SHIPPED
 from engine.personality.traits import TRAITS
@@ -71,7 +72,7 @@ def _words_a_second(job: tuple[str, list[str]]) -> float:
     logging.set_verbosity_error()
     model, texts = job
     if model not in ("compact", "transformer"):
-        bert, tokenizer = AutoModel.from_pretrained(BERT_BASE), AutoTokenizer.from_pretrained(BERT_BASE)
+        bert, tokenizer = (kind.from_pretrained(model_folder(BERT_BASE)) for kind in (AutoModel, AutoTokenizer))
 
     @torch.inference_mode()
     def score(some: list[str]) -> None:

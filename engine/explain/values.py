@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.recommenders.models.boosted import Boosted
+from engine.recommenders.models.boosted import Boosted, load_xgboost
 from engine.recommenders.models.hybrid import Hybrid
 
 
@@ -44,6 +44,4 @@ def interactions(model: Boosted, values: np.ndarray, columns: np.ndarray, *, see
 
 def _tree_effects(model: Boosted, values: np.ndarray) -> np.ndarray:
     """(n_cases, n_features + 1); the last column is the trees' base value."""
-    import xgboost
-
-    return model.booster.predict(xgboost.DMatrix(values), pred_contribs=True)
+    return model.booster.predict(load_xgboost().DMatrix(values), pred_contribs=True)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from engine.explain.drivers.features import direction_of
 from engine.processes import threads
-from engine.recommenders.models.boosted import Boosted
+from engine.recommenders.models.boosted import Boosted, load_xgboost
 from engine.recommenders.models.linear import LinearStart
 
 MAX_ROWS = 60_000  # to fit on
@@ -27,8 +27,7 @@ class Drivers(Boosted):
 
     @classmethod
     def fit(cls, features: pd.DataFrame, ratings: np.ndarray, *, seed: int) -> Self:
-        import xgboost
-
+        xgboost = load_xgboost()
         chosen = np.sort(np.random.default_rng(seed).permutation(len(features))[:MAX_ROWS])
         features, ratings = features.iloc[chosen], ratings[chosen]
         values = features.to_numpy(np.float32)

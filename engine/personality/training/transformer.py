@@ -50,6 +50,7 @@ class Study:
     ) -> "Study":
         reviews = [text for texts in anchors for text in texts[:_TEXTS_PER_ANCHOR]]
         groups = [*(own.texts[rows].tolist() for own in corpora for rows in (~own.held_out, own.held_out)), reviews]
+        design = design.pinned()
         projection = fit_projection(design, groups[0], cache)
         shards = [path for texts in groups for path in encode_shards(design, projection, texts, progress)]
         progress("Tagging")

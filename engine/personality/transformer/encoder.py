@@ -9,7 +9,7 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from engine.errors import CannotRun, UserError
+from engine.errors import UserError
 from engine.personality.transformer.design import Design, Encoded
 from engine.personality.transformer.precision import Precision, convert, device, fastest
 
@@ -23,18 +23,16 @@ class Encoder:
     def __init__(self, design: Design, precision: Precision | None = None) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
+        folder = design.folder()
         try:
-            config = transformers.AutoConfig.from_pretrained(design.encoder, trust_remote_code=False)
+            config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
             available, config.num_hidden_layers = config.num_hidden_layers, design.layers
             model = transformers.AutoModel.from_pretrained(
-                design.encoder, config=config, use_safetensors=True, trust_remote_code=False
+                folder, config=config, use_safetensors=True, trust_remote_code=False
             )
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(design.encoder, trust_remote_code=False)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         except (OSError, ValueError) as error:
-            raise CannotRun(
-                f"The encoder “{design.encoder}” is not on this computer and could not be downloaded from Hugging "
-                "Face. Connect to the internet once, or use the compact model."
-            ) from error
+            raise design.missing() from error
         if design.layers > available:
             raise UserError(f"The encoder “{design.encoder}” has only {available} layers.")
         self.width = config.hidden_size

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import snapshot_download
 from safetensors.torch import load_file
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
+from engine.hub import model_folder
 from engine.reader.pieces import LEVELS, PIECES_FILE, VECTORS_FILE
 
 NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _WEIGHTS, _PIECES = "model.safetensors", "sentencepiece.bpe.model"
 WORD_VECTORS, POSITIONS = "embeddings.word_embeddings.weight", "embeddings.position_embeddings.weight"
 START_ROW, END_ROW = 0, 2
@@ -49,4 +48,4 @@ def write_vocabulary(folder: Path) -> None:
 
 
 def _download() -> Path:
-    return Path(snapshot_download(NAME, revision=REVISION, allow_patterns=[_WEIGHTS, _PIECES]))
+    return model_folder(NAME, needed=[_PIECES])

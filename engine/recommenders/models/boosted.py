@@ -4,6 +4,7 @@ Reviews are noisy and most features are weak. A line gathers many small effects 
 add the bends and interactions.
 """
 
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
+from engine.errors import UserError
 from engine.recommenders.models.linear import LinearStart
 from engine.recommenders.settings import Section, Share
 from engine.recommenders.stored import Stored
@@ -18,6 +20,10 @@ from engine.recommenders.stored import Stored
 if TYPE_CHECKING:
     import xgboost
 
+_OPENMP = {
+    "darwin": "libomp. Run “brew install libomp”",
+    "win32": "the Microsoft Visual C++ Redistributable. Install that",
+}
 BINS = 32
 ROWS_FOR_BINS = 25_000
 """Finding the bins' edges on every row takes longer than growing the trees."""
@@ -38,6 +44,16 @@ class TreeSettings(Section, frozen=True):
     min_gain: NonNegativeFloat = 0.0
 
 
+def load_xgboost() -> Any:
+    """The module. Its library needs an OpenMP runtime, which its wheels for macOS do not bring."""
+    try:
+        import xgboost
+    except ValueError as error:  # its own XGBoostError, which cannot be imported without it
+        remedy = _OPENMP.get(sys.platform, "libgomp. Install it with your system's package manager")
+        raise UserError(f"XGBoost could not be loaded. It needs {remedy}, then resume the analysis.") from error
+    return xgboost
+
+
 @dataclass(frozen=True)
 class Boosted(Stored):
     """`columns` names the features, in the order that both parts expect."""
@@ -48,9 +64,7 @@ class Boosted(Stored):
 
     @cached_property
     def booster(self) -> "xgboost.Booster":
-        import xgboost
-
-        return xgboost.Booster(model_file=bytearray(self.trees))
+        return load_xgboost().Booster(model_file=bytearray(self.trees))
 
     def output(self, values: np.ndarray) -> np.ndarray:
         """(n,) from `values` (n, n_columns)."""
@@ -73,8 +87,7 @@ def grow_trees(
 
     `chances` (k,) weighs how often each column is offered to a split.
     """
-    import xgboost
-
+    xgboost = load_xgboost()
     parameters: dict[str, Any] = {
         "base_score": 0.0,
         "max_depth": options.depth,
