@@ -1,6 +1,7 @@
 """What a moved slider does, how its values are written, and which list a "Why?" explains."""
 
 from types import SimpleNamespace
+from urllib.parse import parse_qs
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,8 @@ from engine.insights.explanations import what_if
 from engine.insights.explanations.cases import explain_many, explain_one
 from engine.insights.explanations.effects import END_OF_SCALE, differences
 from engine.insights.explanations.what_if import consequences, notches
-from engine.insights.recommenders.comparison import frequent_guests
+from engine.insights.recommenders import comparison
+from engine.personality.pseudonyms import pseudonym
 from engine.recommenders.serving.wishes import Wishes
 
 GENEROSITY = "Guest: generosity with stars"
@@ -66,9 +68,23 @@ def test_a_slider_is_in_its_features_unit(demo, model, key, value, written):
 
 
 def test_why_gives_the_rank_on_a_filtered_list(demo):
-    guest, wishes = frequent_guests(demo)["user_id"][300], {"price": [1, 3]}
+    guest, wishes = comparison.frequent_guests(demo)["user_id"][300], {"price": [1, 3]}
     picks = demo.recommend([guest], k=4, model="ranker", **wishes)["venue_id"]
     places = [
         explain_one(demo, "ranker", Case(guest, venue, wishes=Wishes(**wishes))).cases["place"][0] for venue in picks
     ]
     assert places == [1, 2, 3, 4]
+
+
+def test_why_on_a_tested_list_explains_that_list(demo, show):
+    guest = comparison.tested_guests(demo)["user_id"].iloc[100]
+    picks = comparison.tested_list(demo, guest, "ranker").head(5)
+    places = [
+        explain_one(demo, "ranker", Case(guest, venue, tested=True)).cases["place"][0] for venue in picks["venue_id"]
+    ]
+    assert places == picks["rank"].tolist()
+
+    page = show(demo, "recommenders", tab="guest", guest=guest, models="ranker")
+    fourth = [link for link in page.get("page_link") if "Why?" in link.proto.label][3]
+    title = show(demo, "explanations", **parse_qs(fourth.proto.query_string)).subheader[0].value
+    assert f"is number 4 for {pseudonym(guest)}, as tested" in title

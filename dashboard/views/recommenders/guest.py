@@ -25,7 +25,7 @@ def render() -> None:
     with left:
         user_id, name = pick_guest(tested=tested)
     with middle:
-        models = _pick_models()
+        models = _pick_models(tested=tested)
     lists = {
         model: session.ask(insights.tested_list, str(user_id), model) if tested else live_list(user_id, model)
         for model in models
@@ -43,8 +43,8 @@ def render() -> None:
         _history(user_id, name, tested=tested)
 
 
-def _pick_models() -> list[str]:
-    fitted = session.ask(insights.fitted_models)
+def _pick_models(*, tested: bool) -> list[str]:
+    fitted = session.ask(insights.compared_models if tested else insights.fitted_models)
     usual = (session.ask(insights.default_list_model), "hybrid", FALLBACK)
     return controls.choose_several(
         "Models",
