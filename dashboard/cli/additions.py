@@ -40,12 +40,14 @@ def undo(
 
 
 def add_venues(
-    analysis: AnalysisArgument, file: Annotated[Path, typer.Argument(help="A table of the restaurants.")]
+    analysis: AnalysisArgument,
+    file: Annotated[Path, typer.Argument(help="A table of the restaurants.")],
+    encoding: Annotated[str | None, typer.Option(help="The file's encoding, such as utf-8 or cp1252.")] = None,
 ) -> None:
     """Add a table of restaurants to an analysis: their names, cuisines, prices and places."""
     from engine.analysis import additions
 
-    say_what_it_brought(additions.add_venues(file, opened(analysis).root))
+    say_what_it_brought(additions.add_venues(file, opened(analysis).root, encoding=encoding))
     update(analysis)
 
 

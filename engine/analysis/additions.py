@@ -64,10 +64,10 @@ def add(export: Dataset, folder: Path, *, anyway: bool = False, newest: bool = F
         return found.change
 
 
-def add_venues(files: Paths, folder: Path) -> Change:
+def add_venues(files: Paths, folder: Path, *, encoding: str | None = None) -> Change:
     with _changing(folder) as manifest:
         ledger = datasets.load_ledger(folder, manifest)
-        change = changes.add_venue_table(ledger, *read_venue_table(files, current(ledger)))
+        change = changes.add_venue_table(ledger, *read_venue_table(files, current(ledger), encoding))
         if change.matters:
             commit(folder, manifest, change.ledger, change.after)
         return change

@@ -54,9 +54,11 @@ def add_reviews(
     return update(folder, progress=progress, cluster=cluster)
 
 
-def add_venues(files: Paths, folder: str | Path, *, progress: Progress | None = None) -> Analysis:
+def add_venues(
+    files: Paths, folder: str | Path, *, encoding: str | None = None, progress: Progress | None = None
+) -> Analysis:
     """Add a table of restaurants. Its names, cuisines, prices and places replace those known so far."""
-    additions.add_venues(files, Path(folder).expanduser())
+    additions.add_venues(files, Path(folder).expanduser(), encoding=encoding)
     return update(folder, progress=progress)
 
 

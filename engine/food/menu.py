@@ -11,6 +11,7 @@ from engine.food.spelling import tidy
 from engine.food.vocabulary import CUES
 from engine.ingest.files.load import load_tables
 from engine.ingest.files.table import File, Table
+from engine.ingest.questions import Question
 
 MOST_DISHES = 2000
 _BULLET = re.compile(r"^(?:[-•*·]|\d+[.)])\s+")
@@ -18,10 +19,15 @@ _BULLET = re.compile(r"^(?:[-•*·]|\d+[.)])\s+")
 _REST = re.compile(r"\s[-–—]\s.*|[:：].*|\s*[(（].*|[\s.…]*(?:[$£€¥]\s*\d|\d+[.,]\d\d\b|\d+\s*[$£€元]).*|\s*\.{3,}.*")
 
 
-def read_menu(name: str, data: bytes) -> pd.DataFrame:
-    """The menu's distinct dishes: dish, and kind ("drink" where a category column says so, else null)."""
+def read_menu(name: str, data: bytes, encoding: str | None = None) -> pd.DataFrame:
+    """The menu's distinct dishes: dish, and kind ("drink" where a category column says so, else null).
+
+    Raises a `Question` if the `encoding` is needed.
+    """
     try:
-        tables = load_tables(File(name, data, date.today()))
+        tables = load_tables(File(name, data, date.today()), encoding)
+    except Question:
+        raise
     except UserError as error:
         raise UserError(f"{name} cannot be read as a menu. Save it as text, CSV or Excel, a dish a line.") from error
     menu = pd.concat([_dishes(table) for table in tables if table.cells.shape[1]] or [pd.DataFrame({"dish": []})])

@@ -8,6 +8,7 @@ from engine.food.api import read_dishes
 from engine.food.menu import dish_name, read_menu
 from engine.food.model import FoodModel
 from engine.food.vocabulary import Entry, Role
+from engine.ingest.questions import Question
 
 
 def found(text, *made, discovered=()):
@@ -96,6 +97,13 @@ def test_any_accepted_name_can_be_applied(name):
 )
 def test_reads_menus(name, content, dishes):
     assert read_menu(name, content.encode())["dish"].tolist() == dishes
+
+
+def test_a_menu_whose_encoding_cannot_be_told_asks_for_it():
+    content = "Dish\nBigos\nŻurek\n".encode("cp1250")
+    with pytest.raises(Question):
+        read_menu("menu.csv", content)
+    assert read_menu("menu.csv", content, "cp1250")["dish"].tolist() == ["bigos", "żurek"]
 
 
 def test_a_menus_categories_mark_its_drinks():

@@ -208,6 +208,15 @@ def test_a_merge_made_while_reading_holds_for_later_exports(stored, export):
     assert stored(first, "place_id,stars\ny1,2\n").table("reviews")["venue_id"].tolist() == ["g1", "g1", "g2", "g1"]
 
 
+def test_a_later_venue_tables_encoding_can_be_given_where_it_is_asked_for(stored, tmp_path):
+    analysis, table = stored("place_id,stars\np1,5\np2,3\n"), tmp_path / "places.csv"
+    table.write_text("place_id,name\np1,Łódź\np2,Heron\n", encoding="cp1250")
+    with pytest.raises(engine.UserError, match="--encoding"):
+        additions.add_venues(table, analysis.root)
+    additions.add_venues(table, analysis.root, encoding="cp1250")
+    assert names(analysis) == ["Heron", "Łódź"]
+
+
 def test_a_later_venue_table_supplies_names_that_the_next_export_leaves_alone(stored, export, tmp_path):
     header = "place_id,stars,date\n"
     analysis = stored(header + "p1,5,2024-01-05\np2,3,2024-01-06\n")

@@ -11,6 +11,7 @@ from dashboard.guard import action
 from dashboard.views.data.upload.venues import labels_of
 from dashboard.views.data.waiting import is_busy
 from dashboard.widgets.elements import panel
+from dashboard.widgets.encodings import ask_encoding
 from dashboard.wording import plain
 from dashboard.wording.additions import details, outcome, title
 from engine.analysis import additions
@@ -18,6 +19,7 @@ from engine.analysis.analysis import Analysis
 from engine.ingest.dataset import Dataset
 from engine.ingest.history.changes import Change
 from engine.ingest.lookalikes import lookalikes, reviewed_venues
+from engine.ingest.questions import Question
 from engine.ingest.staging import safe_name
 
 _SUGGESTIONS_SHOWN = 10
@@ -41,6 +43,9 @@ def render(analysis: Analysis) -> None:
             disabled=busy,
             label_visibility="collapsed",
         )
+        if st.session_state.get(key) and (question := st.session_state.get(f"{key} question")):
+            answer = f"{key} encoding of {st.session_state[key].file_id}"
+            ask_encoding(question, key=answer, on_change=action(_add_table), args=(analysis, key), disabled=busy)
 
 
 def _venues(analysis: Analysis) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
@@ -73,12 +78,21 @@ def _merge(analysis: Analysis, this: str, into: str) -> None:
 
 
 def _add_table(analysis: Analysis, key: str) -> None:
-    if file := st.session_state.get(key):
-        st.session_state[_TABLES] = st.session_state.get(_TABLES, 0) + 1
-        with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch, safe_name(file.name).name)
-            path.write_bytes(file.getvalue())
-            _go_on(additions.add_venues(path, analysis.root))
+    """The file stays in the drop zone only while its encoding is being asked for."""
+    if not (file := st.session_state.get(key)):
+        return
+    encoding = st.session_state.get(f"{key} encoding of {file.file_id}")
+    st.session_state[_TABLES] = st.session_state.get(_TABLES, 0) + 1
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, safe_name(file.name).name)
+        path.write_bytes(file.getvalue())
+        try:
+            _go_on(additions.add_venues(path, analysis.root, encoding=encoding))
+        except Question as question:
+            if not all("encoding" in answer for answer in question.answers.values()):
+                raise
+            st.session_state[_TABLES] -= 1
+            st.session_state[f"{key} question"] = question
 
 
 def _go_on(change: Change) -> None:

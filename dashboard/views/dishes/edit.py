@@ -8,10 +8,12 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.widgets.elements import panel, table
+from dashboard.widgets.encodings import ask_encoding
 from dashboard.wording import counted, plain
 from engine.errors import UserError
 from engine.food import edits
 from engine.food.menu import read_menu
+from engine.ingest.questions import Question
 from engine.insights.dishes.names import names
 
 Edit = tuple[str, dict[str, Any]]
@@ -71,9 +73,11 @@ def _menu() -> None:
     if file is None:
         return
     try:
-        menu = read_menu(file.name, file.getvalue())
+        menu = _read_menu(file.name, file.getvalue(), key=f"encoding of {file.file_id}")
     except UserError as error:
         st.error(plain(error))
+        return
+    if menu is None:
         return
     labels = {"add": "Add", "dish": "Dish", "kind": None}
     shown = st.data_editor(
@@ -87,6 +91,15 @@ def _menu() -> None:
                 edits.addition(dish, kind=kind, menu=True) for dish, kind in zip(chosen["dish"], kinds, strict=True)
             ]
         )
+
+
+def _read_menu(name: str, data: bytes, *, key: str) -> pd.DataFrame | None:
+    """None while its encoding is being asked for."""
+    try:
+        return read_menu(name, data)
+    except Question as question:
+        encoding = ask_encoding(question, key=key)
+    return read_menu(name, data, encoding) if encoding else None
 
 
 def _made() -> None:

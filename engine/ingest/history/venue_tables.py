@@ -15,10 +15,10 @@ from engine.ingest.roles.plan import make_plans
 from engine.ingest.venue_keys import venue_id_of
 
 
-def read_venue_table(files: Paths, known: Dataset) -> tuple[pd.DataFrame, Report]:
+def read_venue_table(files: Paths, known: Dataset, encoding: str | None = None) -> tuple[pd.DataFrame, Report]:
     """What the files say about each restaurant, under the id that `known` has for it, and how they were read."""
-    paths = as_paths(files)
-    plans = [plan for plan in make_plans(load_upload([], paths).layouts, ReadOptions()) if plan.kind == "venues"]
+    paths, told = as_paths(files), ReadOptions.checked(encoding=encoding)
+    plans = [plan for plan in make_plans(load_upload([], paths, told.encoding).layouts, told) if plan.kind == "venues"]
     reviewed = known.venues[known.venues[VENUE_ID].isin(known.reviews[VENUE_ID])].set_index(VENUE_ID)
     tables = [venue_table.facts_in_table(plan, reviewed) for plan in plans]
     if not any(reviewed.index.isin(table.index).any() for table in tables):
