@@ -26,6 +26,15 @@ def discoveries(p: pd.Series, false_share: float = LEVEL, by: pd.Series | None =
     return p <= (passing.max() if len(passing) else -1)
 
 
+def could_pass(least_p: pd.Series, false_share: float = LEVEL) -> pd.Series:
+    """Tarone's rule: the tests worth counting, given the least p that each could reach. Counts too small to pass
+    would only raise the bar for the others.
+    """
+    bars = false_share / np.arange(1, len(least_p) + 2)
+    within = np.searchsorted(np.sort(least_p.dropna()), bars, side="right") <= np.arange(1, len(bars) + 1)
+    return least_p <= bars[within.argmax()]
+
+
 def sides(difference: pd.Series, p: pd.Series, by: pd.Series | None = None) -> pd.Series:
     """1 or -1 for the differences that are beyond chance, allowing for their number; else 0."""
     return np.sign(difference).where(discoveries(p, by=by), 0).fillna(0).astype(int)

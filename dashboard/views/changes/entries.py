@@ -28,7 +28,7 @@ def show(listed: pd.DataFrame, quotes_of: Callable[..., pd.DataFrame]) -> None:
     reviews = session.ask(quoted, tuple(listed["row"].tolist()))
     for place, entry in enumerate(listed.to_dict("records")):
         own = marks[marks["row"] == entry["row"]]
-        with st.container(gap="xxsmall"):
+        with st.container(gap="xxsmall", key=f"entry-{entry['row']}"):
             if badges := _badges(entry, points_of(own)):
                 st.markdown(" ".join(badges))
             # An incident is named by its badge, which says how sure it is.

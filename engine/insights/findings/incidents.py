@@ -36,7 +36,7 @@ def gravest_incident(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
         kind="incident",
         tone=-1,
         headline=f"{who} {_REPORTED[reports['point'].iloc[0]]} at {venues.at[venue_id, 'label']}",
-        evidence=f"It is the gravest of {len(found):,} incidents{dated(period)} that are not yet handled."
+        evidence=f"Of {len(found):,} incidents{dated(period)} that are not yet handled, none is graver."
         if others
         else f"No other incident{dated(period)} is both clearly reported and not yet handled.",
         venue_id=str(venue_id),

@@ -8,6 +8,7 @@ import pandas as pd
 from engine.clock import clock
 from engine.columns import ROW
 from engine.insights.inbox import marks
+from engine.insights.problems.tallies import VAGUE
 from engine.insights.restaurants.ratings import LOW_STARS
 from engine.insights.scope import ALL, Scope
 from engine.periods import Period
@@ -30,7 +31,7 @@ SEVERITY = (
 SURE, SURE_WITH_LOW_STARS = 0.9, 0.75
 RECENT_MONTHS = 6  # for which an incident that nobody has handled leads the overview
 UNHAPPY_SCORE = -2  # of a review without stars, on the sentiment's scale from -5 to 5
-_MOST_COMPLAINTS = 3  # marked in an unhappy review
+SURE_COMPLAINT = 0.8  # from which a complaint is named under an unhappy review
 
 _LABELS = {key: POINTS[key].label for key in SEVERITY} | {"illness words": "Illness", "cleanliness words": "Hygiene"}
 _INCIDENT_MARKS = f"""(
@@ -125,18 +126,18 @@ def incident_quotes(source: Source, listed: pd.DataFrame) -> pd.DataFrame:
 
 
 def unhappy_quotes(source: Source, listed: pd.DataFrame) -> pd.DataFrame:
-    """As `incident_quotes`, with each review's clearest complaints. One without any has an empty mark."""
+    """As `incident_quotes`, with the complaints in each review's clearest sentence. One without has an empty mark."""
     if not source.has("points"):
         return listed[[ROW]]
     found = source.query(
         f"""
-        SELECT row, field::VARCHAR AS field, start, stop, point::VARCHAR AS point, -1 AS sentiment FROM (
-            FROM points JOIN point_catalogue USING (point) SEMI JOIN themes USING (theme)
-            WHERE kind = 'complaint' AND row IN (SELECT unnest($rows::INT[]))
-            QUALIFY row_number() OVER (PARTITION BY row, point ORDER BY confidence DESC, field, start) = 1
+        SELECT row, field::VARCHAR AS field, start, stop, point::VARCHAR AS point, -1 AS sentiment
+        FROM points JOIN point_catalogue USING (point) SEMI JOIN themes USING (theme)
+        WHERE kind = 'complaint' AND confidence >= {SURE_COMPLAINT} AND row IN (SELECT unnest($rows::INT[]))
+        QUALIFY sentence = first(sentence) OVER (
+            PARTITION BY row ORDER BY point IN {tuple(VAGUE)}, field = 'headline', confidence DESC, sentence
         )
-        QUALIFY row_number() OVER (PARTITION BY row ORDER BY confidence DESC, point) <= {_MOST_COMPLAINTS}
-        ORDER BY row, field DESC, start
+        ORDER BY row, start, point
         """,
         rows=listed[ROW].tolist(),
     )

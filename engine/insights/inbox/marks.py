@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from engine.columns import HEADLINE, RATING, ROW, TEXT
+from engine.columns import RATING, ROW, TEXT
 from engine.errors import UserError
 from engine.insights.additions import ADDITIONS, UPDATES, latest_addition
 from engine.source import Source
@@ -11,7 +11,7 @@ from engine.source import Source
 KIND = "review_handled"  # of edit, keyed by the review's row
 MOST_NOTE_CHARACTERS = 1000
 
-_BY_THE_GUEST = [TEXT, HEADLINE, RATING]  # an owner's reply or a vote does not make a review new
+_BY_THE_GUEST = [TEXT, RATING]  # a reply, a vote or a newly exported column does not make a review new
 
 
 class Handled(NamedTuple):
@@ -27,9 +27,9 @@ def new_mark(source: Source, row: int, note: str) -> Handled:
     note = checked_note(note)
     if standing := handled(source).get(row):
         return standing._replace(note=note or standing.note)
-    latest = latest_addition(source) if source.has(ADDITIONS) else None
+    through = source.query(f"SELECT max(number) FROM {ADDITIONS}").iloc[0].item() if source.has(ADDITIONS) else 0
     earlier = source.edits.get(KIND).get(str(row), {})
-    return Handled(date.today().isoformat(), note or earlier.get("note", ""), latest.number if latest else 0)
+    return Handled(date.today().isoformat(), note or earlier.get("note", ""), through)
 
 
 def checked_note(note: str) -> str:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from engine.clock import clock
-from engine.insights.chance import LEVEL, discoveries, p_of_stars, p_values
+from engine.insights.chance import LEVEL, could_pass, discoveries, p_of_stars, p_values
+from engine.insights.problems.tallies import VAGUE
 from engine.insights.scope import Scope
 from engine.insights.sentiment.themes import MENTIONS
 from engine.periods import Comparison
@@ -18,9 +19,9 @@ SMALLEST_MOVE = 0.15  # in stars
 SMALLEST_THEME_MOVE, SMALLEST_POINT_MOVE = 0.05, 0.03  # in the share of reviews that complain
 WATCHED = 0.02  # the p, not allowing for the number of tests, under which a turn for the worse is worth watching
 _FEWEST_WATCHED = 3  # reviews in the later period, and complaints
+_FEWEST_NAMED = 4  # complaints, for a point to be named in place of its theme
 _ENOUGH = f"n_before >= {FEWEST_REVIEWS} AND n_after >= {_FEWEST_WATCHED}"
 _COMPLAINTS = {key: point.label for key, point in POINTS.items() if point.kind == COMPLAINT}
-_VAGUE_POINTS = ("food_poor", "service_poor")  # they give no reason
 _PRIOR_REVIEWS = 20
 _SLOW_MONTHS = 24
 
@@ -61,10 +62,9 @@ def changes(source: Source, periods: Comparison, level: float = LEVEL / 2) -> Ch
     stars["large"] = (stars["after"] - stars["before"]).abs() >= SMALLEST_MOVE
     cells["large"] = cells["rise"].abs() >= np.where(cells["point"].isna(), SMALLEST_THEME_MOVE, SMALLEST_POINT_MOVE)
 
-    def proven(tests: pd.DataFrame) -> pd.Series:
-        return discoveries(tests["p"].where(tests["n_after"] >= FEWEST_REVIEWS), level) & tests["large"]
-
-    moves = _moves(stars, proven(stars), cells, proven(cells))
+    stars_p = stars["p"].where(stars["n_after"] >= FEWEST_REVIEWS)
+    cells_p = cells["p"].where(could_pass(_least_p(cells).where(cells["n_after"] >= FEWEST_REVIEWS), level))
+    moves = _moves(stars, discoveries(stars_p, level) & stars["large"], cells, discoveries(cells_p, level) & cells["large"])
     hints = _moves(
         stars,
         stars["large"] & (stars["p"] < WATCHED) & (stars["after"] < stars["before"]),
@@ -80,21 +80,36 @@ def changes(source: Source, periods: Comparison, level: float = LEVEL / 2) -> Ch
     )
 
 
+def _least_p(cells: pd.DataFrame) -> pd.Series:
+    """What each p would be with as many of its complaints as fit in one of the periods."""
+    total, n_before, n_after = cells["complaints_before"] + cells["complaints_after"], cells["n_before"], cells["n_after"]
+    one, other = (
+        p_values(n_before, early / n_before, n_after, (total - early) / n_after)
+        for early in (total.clip(upper=n_before), total - total.clip(upper=n_after))
+    )
+    return one.clip(upper=other)
+
+
 def _moves(stars: pd.DataFrame, stars_moved: pd.Series, cells: pd.DataFrame, moved: pd.Series) -> pd.DataFrame:
-    """A row for each venue whose stars or complaints moved, with the complaint that moved most clearly."""
+    """A row for each venue whose stars or complaints moved, with the complaint behind that.
+
+    That is the specific point that moved furthest, if any moved notably; else whatever moved most clearly.
+    """
     stars = stars.assign(stars_moved=stars_moved).set_index("venue_id")
     fall = cells["venue_id"].map((stars["before"] - stars["after"])[stars["stars_moved"]]).astype(float)
     notable = cells["p"] < 2 * LEVEL
-    behind = cells[(notable & (np.sign(cells["rise"]) == np.sign(fall))) | (fall.isna() & moved)]
+    with_the_stars = notable & (np.sign(cells["rise"]) == np.sign(fall))
     # By p, not by what passed: that depends on how many venues a filter leaves.
-    clearest = behind.sort_values("p", kind="stable").drop_duplicates("venue_id")
-    specific = cells[notable & cells["point"].notna() & ~cells["point"].isin(_VAGUE_POINTS)].sort_values(
-        "p", kind="stable"
-    )
-    specific = specific.assign(up=specific["rise"] > 0).merge(
-        clearest.assign(up=clearest["rise"] > 0)[["venue_id", "theme", "up"]]
-    )
-    named = pd.concat([specific.drop(columns="up"), clearest]).drop_duplicates("venue_id").set_index("venue_id")
+    clearest = cells[with_the_stars | (fall.isna() & moved)].sort_values("p", kind="stable").drop_duplicates("venue_id")
+    lead = clearest.set_index("venue_id").reindex(cells["venue_id"]).set_axis(cells.index)
+    in_its_theme = notable & (cells["theme"] == lead["theme"]) & (np.sign(cells["rise"]) == np.sign(lead["rise"]))
+    specific = cells[
+        (with_the_stars | in_its_theme)
+        & cells["point"].notna()
+        & ~cells["point"].isin(VAGUE)
+        & (cells[["complaints_before", "complaints_after"]].max(axis=1) >= _FEWEST_NAMED)
+    ].sort_values("rise", key=abs, ascending=False, kind="stable")
+    named = pd.concat([specific, clearest]).drop_duplicates("venue_id").set_index("venue_id")
     named["p"] = clearest.set_index("venue_id")["p"]
 
     ids = stars.index[stars["stars_moved"]].union(named.index)
