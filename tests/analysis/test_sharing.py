@@ -1,6 +1,7 @@
 """What a viewer's queries can reach."""
 
 import random
+import shutil
 
 import pandas as pd
 import pytest
@@ -8,11 +9,11 @@ from typer.testing import CliRunner
 
 import engine
 from dashboard.cli import app
-from engine.analysis import archive
+from engine.analysis import additions, archive
 from engine.analysis.folder import save_dataset
 from engine.analysis.sharing.choices import FILE_NAME, Sharing, Shown, change_sharing, read_sharing
 from engine.analysis.sharing.redaction import named
-from engine.analysis.sharing.viewing import HIDDEN_REPLY, ViewedAnalysis
+from engine.analysis.sharing.viewing import HIDDEN_REPLY, UNREAD, ViewedAnalysis
 from engine.analysis.tables import WITH_ALL_COLUMNS
 from engine.insights.explanations.evidence import find_guest
 from engine.insights.reviews.search import Search, column_values, count_found, filter_columns, quoted
@@ -69,6 +70,18 @@ def test_a_viewer_waits_until_staff_have_been_looked_for(town, tmp_path):
         quoted(ViewedAnalysis(tmp_path / "new", shown=Shown()), [0])
 
 
+def test_an_added_review_is_withheld_until_staff_have_been_looked_for_in_it(analysis, tmp_path):
+    folder = shutil.copytree(analysis.root, tmp_path / "copy")
+    more = REVIEWS[:2].assign(reviewer=[REVIEWS["reviewer"][0], "Ulla Brandt"])
+    more["text"] = [f"{REVIEWS['text'][0]} So was our waiter Pedro.", "Our waiter Pedro was very friendly."]
+    more.to_csv(tmp_path / "more.csv", index=False)
+    additions.add(engine.read_reviews([tmp_path / "more.csv"]), folder)
+    viewed = ViewedAnalysis(folder, shown=Shown())
+    assert (quoted(viewed, [0, 1, 3])["text"] == UNREAD).tolist() == [True, False, True]
+    engine.update(folder)
+    assert quoted(viewed, [3])["text"][0] == "Our waiter ••••• was very friendly."
+
+
 def test_a_name_finds_nobody(analysis):
     viewed, name = ViewedAnalysis(analysis.root, shown=Shown()), "Zebedee Voss"
     for typed in (name, pseudonym(name)):
@@ -90,6 +103,7 @@ def test_what_is_shared_is_shown_and_still_names_no_author(analysis):
     [
         ("Will O'Hara", "I will be back. Will", ["Will"]),
         ("ana_p 77", "A banana for ANA", ["ANA"]),
+        ("x4We9_it2Oslo", "We loved It. Oslo", ["Oslo"]),
         ("王小明", "谢谢王小明的好评", ["王小明"]),
         ("Zoé", "Merci zoé, zoétrope", ["zoé"]),
     ],

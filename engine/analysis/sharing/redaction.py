@@ -22,6 +22,8 @@ Span = tuple[int, int]
 _MARKED_SHARE = 1 / 3  # of a word's uses that the reader marked as staff, from which all its uses are blanked
 _SAMPLE = 20_000  # texts in which to learn which names are also ordinary words
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+# An id such as "x4We9_it2" holds short words by chance.
+_CODE, _SHORTEST_IN_A_CODE = re.compile(r"\d[a-zA-Z_-]+\d"), 4
 _WRITTEN = f"lower(concat_ws(' ', {', '.join(FIELDS)}))"
 _USES = rf"""
     SELECT row, word FROM (SELECT row, unnest(regexp_extract_all({_WRITTEN}, '\pL+')) AS word FROM reviews)
@@ -74,7 +76,8 @@ def redaction(reviews: Path, staff_mentions: Path | None) -> Redaction:
 
 def named(text: str, author: str, staff: Collection[str], ordinary: Collection[str]) -> Iterator[Span]:
     """Where the text holds a person's name. One that is an `ordinary` word, as Will is, counts only with a capital."""
-    own = {word for word in WORD.findall(author.lower()) if len(word) > 1}
+    shortest = _SHORTEST_IN_A_CODE if _CODE.search(author) else 2
+    own = {word for word in WORD.findall(author.lower()) if len(word) >= shortest}
     for match in WORD.finditer(text):
         word = match[0].lower()
         if word in staff or (word in own and not (word in ordinary and match[0].islower())):

@@ -12,6 +12,7 @@ from filelock import FileLock
 from engine.analysis.analysis import Analysis
 from engine.analysis.edits import Edits, EditSnapshot
 from engine.analysis.filters import EVERYTHING, Filter
+from engine.analysis.manifest import Output
 from engine.analysis.sharing.choices import Shown
 from engine.analysis.sharing.redaction import Redaction, redaction
 from engine.analysis.storage import digest
@@ -26,7 +27,7 @@ from engine.recommenders.serving.feedback import Database, Event, Feedback
 from engine.source import Source
 from engine.venue_groups import MERGED
 
-HIDDEN_REPLY = "(not shared)"
+HIDDEN_REPLY, UNREAD = "(not shared)", "(not yet read for names)"
 
 _STAFF = "staff_mentions"
 # Of the tables that come from the user's files. Any other may hold rows as they were, and is not there for a viewer.
@@ -62,7 +63,7 @@ class ViewedAnalysis(Analysis):
                 "This analysis opens to viewers once its reviews have been read for names. Try again later."
             )
         if not isinstance(tables, _ViewedTables) or tables.paths != paths:
-            tables = self._tables = _ViewedTables(paths, self.only, self.shown, self._key)
+            tables = self._tables = _ViewedTables(paths, self.only, self.shown, self._key, reader and reader.output)
         return tables
 
     def _table_paths(self) -> dict[str, Path]:
@@ -77,9 +78,9 @@ class ViewedAnalysis(Analysis):
 
 
 class _ViewedTables(Tables):
-    def __init__(self, paths: dict[str, Path], only: Filter, shown: Shown, key: str) -> None:
+    def __init__(self, paths: dict[str, Path], only: Filter, shown: Shown, key: str, read: Output | None) -> None:
         super().__init__(paths, only)
-        self._shown, self._ids = shown, Mask(key)
+        self._shown, self._ids, self._read = shown, Mask(key), read
 
     @cached_property
     def mask(self) -> Mask:
@@ -110,12 +111,27 @@ class _ViewedTables(Tables):
     def _redacted(self, reviews: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
         blanked = self._held("blanked_texts", self._redaction.texts)
         values = {field: f"coalesce(b.{field}::VARCHAR, r.{field})" for field in (TEXT, HEADLINE, REPLY)}
+        if self._read and not self._shown.staff_names:
+            unread = self._unread(self._read)
+            values = {
+                field: f"if(r.{field} IS NOT NULL AND ({unread}), '{UNREAD}', {value})"
+                for field, value in values.items()
+            }
         values[REVIEW_ID] = self._ids.id_sql(f"r.{REVIEW_ID}")  # a site's id may be an address that holds the name
         if not self._shown.replies:
             values[REPLY] = f"CASE WHEN r.{REPLY} IS NOT NULL THEN '{HIDDEN_REPLY}' END"
         replaced = ", ".join(f"{value} AS {column}" for column, value in values.items())
         joined = reviews.set_alias("r").join(blanked.set_alias("b"), "r.row = b.row", how="left")
         return joined.project(f"r.* REPLACE ({replaced})")
+
+    def _unread(self, read: Output) -> str:
+        """SQL for the reviews that were added or rewritten after staff were last looked for."""
+        added = f"r.row >= {read.learned_from}"
+        if UPDATES not in self.paths:
+            return added
+        later = super()._stored(UPDATES).filter(f"addition > {read.through} AND field IN {(TEXT, HEADLINE)}")
+        rewritten = ", ".join(str(row) for (row,) in later.project("row").fetchall())
+        return f"{added} OR r.row IN ({rewritten})" if rewritten else added
 
     def _held(self, name: str, frame: pd.DataFrame) -> duckdb.DuckDBPyRelation:
         if name not in self._views:

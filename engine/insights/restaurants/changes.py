@@ -64,7 +64,9 @@ def changes(source: Source, periods: Comparison, level: float = LEVEL / 2) -> Ch
 
     stars_p = stars["p"].where(stars["n_after"] >= FEWEST_REVIEWS)
     cells_p = cells["p"].where(could_pass(_least_p(cells).where(cells["n_after"] >= FEWEST_REVIEWS), level))
-    moves = _moves(stars, discoveries(stars_p, level) & stars["large"], cells, discoveries(cells_p, level) & cells["large"])
+    moves = _moves(
+        stars, discoveries(stars_p, level) & stars["large"], cells, discoveries(cells_p, level) & cells["large"]
+    )
     hints = _moves(
         stars,
         stars["large"] & (stars["p"] < WATCHED) & (stars["after"] < stars["before"]),
@@ -82,7 +84,11 @@ def changes(source: Source, periods: Comparison, level: float = LEVEL / 2) -> Ch
 
 def _least_p(cells: pd.DataFrame) -> pd.Series:
     """What each p would be with as many of its complaints as fit in one of the periods."""
-    total, n_before, n_after = cells["complaints_before"] + cells["complaints_after"], cells["n_before"], cells["n_after"]
+    total, n_before, n_after = (
+        cells["complaints_before"] + cells["complaints_after"],
+        cells["n_before"],
+        cells["n_after"],
+    )
     one, other = (
         p_values(n_before, early / n_before, n_after, (total - early) / n_after)
         for early in (total.clip(upper=n_before), total - total.clip(upper=n_after))
