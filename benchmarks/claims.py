@@ -5,6 +5,8 @@
 A claim has one chance for each page that could make it: one in all, or one for each of the largest restaurants, dishes,
 topics or themes. The text models and the drivers model are not fitted again. Personality profiles are, and so are the
 personas where guests are shuffled.
+
+Placebo actions are tried at real spikes of a complaint. With `--only actions`, nothing is shuffled.
 """
 
 import argparse
@@ -18,6 +20,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 from markdown_tables import print_table
+from placebo_actions import placebo_rates
 
 import engine
 from engine.analysis.context import Context
@@ -96,6 +99,9 @@ def by_date(source: Replaced) -> Claims:
     yield "A restaurant slipped or improved", len(changes.latest_changes(source).moves)
     if (now := clock(source)) and (quarters := now.compare(3)):
         yield "The same, over 3 months", len(changes.changes(source, quarters).moves)
+    for days in (30, 7):
+        if now and (periods := now.compare(days=days)):
+            yield f"The same, over {days} days", len(changes.changes(source, periods).moves)
     yield "Stars rose or fell", (shift := changes.shift(source, ALL)) and shift.beyond_noise
     yield (
         "A dish is liked or named more or less",
@@ -260,6 +266,10 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", help="What to shuffle, as named in the table")
     arguments = parser.parse_args()
     for folder in arguments.analyses:
+        if "actions" in (arguments.only or ["actions"]) and (placebos := placebo_rates(folder)):
+            print_table(f"{folder.name}, actions that nobody took", placebos)
+        if arguments.only == ["actions"]:
+            continue
         rows: list[dict[str, object]] = [
             {"Shuffled": name, "Claim": kind, "Real data": real, "Shuffled data": shuffled}
             for (name, kind), (real, shuffled) in rates(folder, arguments.shuffles, arguments.only).items()
