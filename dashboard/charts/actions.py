@@ -17,7 +17,9 @@ def before_and_after(verdict: Verdict) -> go.Figure:
         ("Elsewhere, before", verdict.others.before, MUTED),
         ("Elsewhere, after", verdict.others.after, MUTED),
     ]
-    names, counts, colours = zip(*(row for row in rows if row[1].reviews), strict=True)
+    names, counts, colours = zip(
+        *(row for row in (rows if verdict.own.after.reviews else rows[::2]) if row[1].reviews), strict=True
+    )
     notes = [f"{count.complaints:,.0f} of {count.reviews:,} reviews" for count in counts]
     figure = bars(names, [count.share for count in counts], number=".1%", colours=colours, notes=notes)
     return figure.update_layout(height=20 + 30 * len(names))

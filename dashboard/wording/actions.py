@@ -11,7 +11,7 @@ OUTCOMES = {
     "worked": "It worked",
     "eased": "Better, but not proven",
     "worse": "It got worse",
-    "unchanged": "No clear change",
+    "unchanged": "No sign that it worked",
     "early": "Too early to tell",
     "too_few": "Too few complaints to tell",
 }
@@ -51,14 +51,14 @@ def reasoning(verdict: Verdict) -> str:
     if found.outcome == "unchanged":
         sentences.append("A fall by half can be ruled out.")
     if found.needed:
-        sentences.append(f"If complaints have halved, about {counted(found.needed, 'more review')} would show it.")
+        sentences.append(f"If complaints have halved, it takes about {counted(found.needed, 'more review')} to show.")
     elif found.outcome == "too_few" and own.before.reviews:
         sentences.append("With so few, even a fall by half would not stand out from chance.")
     return " ".join(sentences)
 
 
 def dates(verdict: Verdict) -> str:
-    return f"Before: {verdict.before}." + (f" After: {verdict.after}." if verdict.after else "")
+    return f"Before: {verdict.before}." + (f" After: {verdict.after}." if verdict.own.after.reviews else "")
 
 
 def share(value: float) -> str:

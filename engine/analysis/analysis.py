@@ -107,7 +107,8 @@ class Analysis(Results):
         """Those without an incident, the newest first."""
         return lists.unhappy(self, lists.Tray(new=new))
 
-    def mark_handled(self, row: int, note: str = "") -> None:
+    def mark_handled(self, row: int, note: str | None = None) -> None:
+        """Without a `note`, it keeps the one that it has."""
         self.edits.set(marks.KIND, str(int(row)), marks.new_mark(self, row, note)._asdict())
 
     def reopen(self, row: int) -> None:

@@ -134,7 +134,7 @@ def test_the_page_marks_a_review_and_reopens_it(analysis, show):
     page = show(analysis, "changes")
     assert titles(page) == ["2 incidents", "3 unhappy reviews"]
     page.session_state["handle 0"] = True
-    page.run().text_input(key="handle 0 note").set_value("Rang *them*")
+    page.run().text_area(key="handle 0 note").set_value("Rang *them*")
     page.session_state["handle 0"] = True
     next(each for each in page.button if each.label == "Mark as handled").click().run()
     assert titles(page)[0] == "1 incident"

@@ -144,5 +144,5 @@ def record_button(venue_id: str | None = None, point: str | None = None, **look:
         st.date_input(
             "The day it took effect", offered, records.EARLIEST, records.LATEST - timedelta(1), key=f"{key} day"
         )
-        st.text_input("What was done", max_chars=MOST_NOTE_CHARACTERS, key=f"{key} note")
+        st.text_area("What was done", height=80, max_chars=MOST_NOTE_CHARACTERS, key=f"{key} note")
         st.form_submit_button("Record it", type="primary", on_click=action(save))

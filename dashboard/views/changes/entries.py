@@ -84,13 +84,14 @@ def _mark(row: int, note: str, *, marked: bool) -> None:
         return
 
     def save() -> None:
-        session.current().mark_handled(row, st.session_state[f"{key} note"])
+        typed = st.session_state[f"{key} note"]
+        session.current().mark_handled(row, typed if typed or marked else None)
         st.session_state[key] = False
         if not marked:
             st.toast("Moved to “Handled”, where it can be reopened.", icon=":material/check:")
 
     with box, st.form(f"{key} form", border=False, width=340):
-        st.text_input("What was done (optional)", note, max_chars=MOST_NOTE_CHARACTERS, key=f"{key} note")
+        st.text_area("What was done (optional)", note, height=80, max_chars=MOST_NOTE_CHARACTERS, key=f"{key} note")
         st.form_submit_button("Save" if marked else "Mark as handled", type="primary", on_click=action(save))
 
 

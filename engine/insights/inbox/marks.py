@@ -20,16 +20,15 @@ class Handled(NamedTuple):
     through: int  # the last addition at the time
 
 
-def new_mark(source: Source, row: int, note: str) -> Handled:
+def new_mark(source: Source, row: int, note: str | None) -> Handled:
     """To be stored under `KIND`. Marking a review again keeps its day, and its note unless another is given."""
     if source.query("SELECT row FROM reviews WHERE row = $row", row=int(row)).empty:
         raise UserError(f"This analysis has no review with the row {row}.")
-    note = checked_note(note)
+    note = source.edits.get(KIND).get(str(row), {}).get("note", "") if note is None else checked_note(note)
     if standing := handled(source).get(row):
-        return standing._replace(note=note or standing.note)
+        return standing._replace(note=note)
     through = source.query(f"SELECT max(number) FROM {ADDITIONS}").iloc[0].item() if source.has(ADDITIONS) else 0
-    earlier = source.edits.get(KIND).get(str(row), {})
-    return Handled(date.today().isoformat(), note or earlier.get("note", ""), through)
+    return Handled(date.today().isoformat(), note, through)
 
 
 def checked_note(note: str) -> str:
