@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
+HAS_CHROMIUM := command -v chromium || command -v chromium-browser || command -v google-chrome
 
-.PHONY: run test lint
+.PHONY: run test lint chromium
 
 run: .venv/installed
 	$(BIN)/aftertaste
 
-test: lint .venv/browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+# The tests compile the few library modules that they import, once. The browser tests are long, so they must not come last.
+unexport PYTHONDONTWRITEBYTECODE
+test:
+	$(MAKE) --jobs 2 chromium lint .venv/browser PIP_OPTIONS=--no-compile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -16,19 +20,22 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Aftertaste needs Python 3.11 to 3.13. Try: make PYTHON=python3.13")'
-	test -d $(BIN) || $(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | .venv/pyvenv.cfg
 	$(PIP) --editable .
 	touch $@
 
-.venv/installed-dev: .venv/installed
-	$(PIP) --editable '.[dev]'
-	touch $@
+.venv/installed-dev: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(PIP) $(PIP_OPTIONS) --editable '.[dev]'
+	touch .venv/installed $@
 
 # The browser tests use the Chromium on PATH, else Debian's if we may install it, else Playwright's own.
-.venv/browser: .venv/installed-dev
-	command -v chromium || command -v chromium-browser || command -v google-chrome \
-	  || { test "$$(id -u)" = 0 && apt-get update && apt-get install --yes chromium; } \
-	  || $(BIN)/playwright install chromium
+chromium:
+	$(HAS_CHROMIUM) || { test "$$(id -u)" = 0 && apt-get update && apt-get install --yes chromium; } || true
+
+.venv/browser: .venv/installed-dev | chromium
+	$(HAS_CHROMIUM) || $(BIN)/playwright install chromium
 	touch $@

@@ -16,6 +16,7 @@ APP = Path(__file__).parents[1] / "dashboard" / "app.py"
 
 # Tests run side by side, a process per core. Threads that spin while they wait would take the cores from each other.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 
 @pytest.fixture(autouse=True)

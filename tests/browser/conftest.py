@@ -1,5 +1,6 @@
 """A real server and a real Chromium. A test fails if a page asks the network for anything."""
 
+import base64
 import os
 import re
 import shutil
@@ -7,11 +8,13 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import BrowserContext, Page, expect, sync_playwright
 
 from dashboard.guard import FAULT
 
@@ -74,9 +77,23 @@ class Dashboard:
         return re.sub(r"\d+ ms", "", self.page.evaluate(VIEW))
 
     def in_new_tab(self):
-        page = self.page.context.new_page()
-        page.set_default_timeout(PATIENCE)
-        return replace(self, page=page)
+        return replace(self, page=self.page.context.new_page())
+
+    def skip_charts(self):
+        """The server still makes every chart. Drawing them would take most of a test's time, and other tests do."""
+        answer = {
+            "responseCode": 200,
+            "responseHeaders": [
+                {"name": "Content-Type", "value": "text/javascript"},
+                {"name": "Cache-Control", "value": "no-store"},
+            ],
+            "body": base64.b64encode(b"export default () => null").decode(),
+        }
+        tools = self.page.context.new_cdp_session(self.page)
+        tools.on(
+            "Fetch.requestPaused", lambda e: tools.send("Fetch.fulfillRequest", answer | {"requestId": e["requestId"]})
+        )
+        tools.send("Fetch.enable", {"patterns": [{"urlPattern": "*/PlotlyChart.*.js"}]})
 
     def pick(self, label, option):
         box = self.page.get_by_role("combobox", name=label).last
@@ -106,47 +123,83 @@ class Dashboard:
 def chromium():
     found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=[OFFLINE])
+        yield playwright.chromium.launch(executable_path=found, args=[OFFLINE, "--disable-gpu"])
 
 
-@pytest.fixture
-def free_port():
+def unused_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 
 
 @pytest.fixture
-def dashboard(chromium, tmp_path, free_port):
-    """dashboard(analysis=None, *options) runs the `aftertaste open` command and returns a Dashboard."""
-    started, asked = [], []
+def free_port():
+    return unused_port()
 
-    def start(analysis=None, *options):
-        port = free_port
-        command = shutil.which("aftertaste", path=Path(sys.executable).parent)
-        arguments = [*([str(analysis.root)] if analysis else []), "--port", str(port), "--no-browser", *options]
-        server = subprocess.Popen([command, "open", *arguments], cwd=tmp_path, env=os.environ)
-        page = chromium.new_context(viewport={"width": 1440, "height": 1400}, reduced_motion="reduce").new_page()
-        started.append(Dashboard(page, f"http://127.0.0.1:{port}", server))
-        page.set_default_timeout(PATIENCE)
-        page.context.add_init_script(f"{{{NOTE_REQUESTS}}}")
 
-        def record(request):
-            if "/oauth2/authorize" not in page.url:  # the mock sign-in provider's page is not ours
-                asked.append(request.url)
+class Server(NamedTuple):
+    process: subprocess.Popen
+    port: int
+    browser: BrowserContext
+    asked: list[str]  # every address that its pages have requested
 
-        page.context.on("request", record)
-        for _ in range(600):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    return started[-1]
-            assert server.poll() is None, "the server stopped"
-            time.sleep(0.1)
-        raise TimeoutError("the server did not start")
 
-    yield start
-    for each in started:
-        each.page.context.close()
-        each.server.terminate()
-        each.server.wait()
+@contextmanager
+def serving(chromium, folder, port, arguments):
+    """Run `aftertaste open` in a folder, with a browser profile of its own."""
+    command = shutil.which("aftertaste", path=Path(sys.executable).parent)
+    process = subprocess.Popen(
+        [command, "open", *arguments, "--port", str(port), "--no-browser"],
+        cwd=folder,
+        env=os.environ | {"AFTERTASTE_HOME": str(folder / "home"), "AFTERTASTE_THREADS": "1"},
+    )
+    browser, asked = chromium.new_context(viewport={"width": 1440, "height": 1400}, reduced_motion="reduce"), []
+    browser.set_default_timeout(PATIENCE)
+    browser.add_init_script(f"{{{NOTE_REQUESTS}}}")
+
+    def record(request):
+        if not any("/oauth2/authorize" in page.url for page in browser.pages):  # the mock provider's page is not ours
+            asked.append(request.url)
+
+    def listens():
+        assert process.poll() is None, "the server stopped"
+        time.sleep(0.1)
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    browser.on("request", record)
+    try:
+        assert any(listens() for _ in range(600)), "the server did not start"
+        yield Server(process, port, browser, asked)
+    finally:
+        browser.close()
+        process.terminate()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def demo_server(chromium, demo, tmp_path_factory):
+    with serving(chromium, tmp_path_factory.mktemp("server"), unused_port(), [str(demo.root)]) as server:
+        yield server
+
+
+@pytest.fixture
+def dashboard(request, chromium, tmp_path, free_port):
+    """dashboard(analysis=None, *options) serves it and returns a Dashboard. Tests of `demo` itself share a server."""
+    used = []
+    with ExitStack() as stack:
+
+        def start(analysis=None, *options):
+            if not options and "demo" in request.fixturenames and analysis is request.getfixturevalue("demo"):
+                server = request.getfixturevalue("demo_server")
+            else:
+                arguments = [*([str(analysis.root)] if analysis else []), *options]
+                server = stack.enter_context(serving(chromium, tmp_path, free_port, arguments))
+            used.append(server)
+            server.asked.clear()
+            stack.callback(lambda: [page.close() for page in server.browser.pages])
+            return Dashboard(server.browser.new_page(), f"http://127.0.0.1:{server.port}", server.process)
+
+        yield start
+    asked = [url for server in used for url in server.asked]
     assert [url for url in asked if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []

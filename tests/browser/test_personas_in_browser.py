@@ -8,6 +8,7 @@ from sample_data.stories import TASTES
 def test_a_newcomer_answers_rates_and_changes_persona(demo_copy, dashboard):
     board = dashboard(demo_copy)
     page = board.page
+    board.skip_charts()
     board.open("personas?tab=Try+it+as+a+guest")
     expect(page.get_by_role("heading", name="No persona yet")).to_be_visible()
 

@@ -40,6 +40,7 @@ def test_people_get_only_what_is_shared_with_them_and_only_while_it_is(
         people.write_text(listed := SIGN_IN.format(port=free_port, provider=provider.server_port))
         site = dashboard(None, "--sign-in", "sign-in.toml")
         page, menu = site.page, site.page.locator(".st-key-navigation")
+        site.skip_charts()
 
         def sign_in(name):
             page.context.clear_cookies()
@@ -86,12 +87,12 @@ def test_people_get_only_what_is_shared_with_them_and_only_while_it_is(
         expect(menu.get_by_role("link", name="Data")).to_have_count(1)
 
 
-def test_another_host_name_is_refused(dashboard, demo, free_port):
-    dashboard(demo)
+def test_another_host_name_is_refused(demo_server):
+    port = demo_server.port
 
     def ask_as(host):  # the socket always goes to our own server; only the Host header differs
-        ours = socket.create_connection(("127.0.0.1", free_port))
-        with ours, connect(f"ws://{host}:{free_port}/_stcore/stream", sock=ours, proxy=None) as connection:
+        ours = socket.create_connection(("127.0.0.1", port))
+        with ours, connect(f"ws://{host}:{port}/_stcore/stream", sock=ours, proxy=None) as connection:
             return connection.response.status_code
 
     assert ask_as("localhost") == 101

@@ -14,6 +14,7 @@ def query(site):
 def test_each_step_is_one_entry_in_the_history(dashboard, demo):
     site = dashboard(demo)
     page = site.page
+    site.skip_charts()
     site.open("topics")
     assert query(site) == {"analysis": demo.root.name}
 
@@ -53,6 +54,7 @@ def test_a_double_click_counts_once(dashboard, demo_copy):
         demo_copy.edits.set(GROUP, name, ["v01"])
     site = dashboard(demo_copy)
     page = site.page
+    site.skip_charts()
 
     site.open("personas?tab=try")
     for delay in (0, 150):  # before the page has answered the first half, and about when it does

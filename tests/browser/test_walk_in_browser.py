@@ -4,7 +4,6 @@ After each step there is no error, the history has grown by one entry at most, a
 session. AFTERTASTE_WALK_STEPS, AFTERTASTE_WALK_SEED and AFTERTASTE_WALK_ANALYSIS (a folder) change the walk.
 """
 
-import base64
 import os
 import random
 from collections import Counter
@@ -116,20 +115,6 @@ class Walker:
         return f"{label}: {chosen}"
 
 
-def skip_charts(page):
-    """The server still makes every chart. Drawing them would take most of the walk's time, and other tests do."""
-    answer = {
-        "responseCode": 200,
-        "responseHeaders": [{"name": "Content-Type", "value": "text/javascript"}],
-        "body": base64.b64encode(b"export default () => null").decode(),
-    }
-    tools = page.context.new_cdp_session(page)
-    tools.on(
-        "Fetch.requestPaused", lambda e: tools.send("Fetch.fulfillRequest", answer | {"requestId": e["requestId"]})
-    )
-    tools.send("Fetch.enable", {"patterns": [{"urlPattern": "*/PlotlyChart.*.js"}]})
-
-
 @pytest.fixture
 def walked(request):
     folder = os.environ.get("AFTERTASTE_WALK_ANALYSIS")
@@ -140,7 +125,7 @@ def test_a_random_walk(dashboard, walked):
     site = dashboard(walked)
     page, walker, other = site.page, Walker(site), site.in_new_tab()
     for each in (site, other):
-        skip_charts(each.page)
+        each.skip_charts()
     site.open()
     fresh, kinds, problems = {}, Counter(), []  # `fresh` has the view that each URL gave in a new session
     for number in range(1, STEPS + 1):
