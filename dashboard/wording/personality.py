@@ -35,7 +35,7 @@ def congruence_sentences(found: Likeness, reliable: list[str] | None) -> str:
     if ends := _ends(found.sides, (found.venue["score"] - found.guests["score"]).abs() / width):
         sentences.append(f"It {'sounds' if reliable else 'may sound'} {ends} than its guests.")
     else:
-        sentences.append("They differ clearly on no trait.")
+        sentences.append("No trait differs clearly.")
     return " ".join(sentences)
 
 
