@@ -29,7 +29,7 @@ from engine.clock import clock
 from engine.columns import SUB_RATINGS
 from engine.insights.dishes import mentions, trends
 from engine.insights.personality import own_guests, profiles
-from engine.insights.personas import audiences
+from engine.insights.personas import audiences, planned
 from engine.insights.personas.portraits import cards
 from engine.insights.personas.structure import guests_form_groups
 from engine.insights.restaurants import changes, ratings
@@ -176,6 +176,10 @@ def by_persona(source: Replaced) -> Claims:
     yield "A persona praises a dish more", any(card.dishes for card in found)
     yield "A persona writes more about a topic", any(card.topics for card in found)
     yield "A persona sounds different", any(card.personality for card in found)
+    market = planned.market(source)
+    for dish in mentions.offered(source, mentions.FOOD, limit=PAGES):
+        alike, audience = planned.outlook(source, market, planned.Plan(dish))
+        yield "Restaurants like a new one draw a persona", alike and audience["side"].any()
 
 
 def by_audience(source: Replaced) -> Claims:

@@ -114,7 +114,7 @@ def test_a_description_finds_the_guests_of_restaurants_like_it_in_any_place(tast
             assert audience["name"][audience["side"] > 0].tolist() == [name]
             assert audience["share"].sum() == pytest.approx(1)
         assert sorted(alike) == [f"{name[:5]}{number}" for number in range(5, 9)]
-    assert not outlook(text="the xqzt of a blorp").alike
+    assert not outlook(text="the place of xqzt").alike
 
 
 def test_a_venue_without_a_position_is_not_far_from_everywhere():

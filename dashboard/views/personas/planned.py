@@ -22,7 +22,7 @@ def render() -> None:
         plan = _plan(venues)
     if plan != Plan():
         with right:
-            _outlook(plan, venues["label"])
+            _outlook(plan, venues["label"], can_place=venues["city"].nunique() > 1)
 
 
 def _plan(venues: pd.DataFrame) -> Plan:
@@ -40,7 +40,7 @@ def _plan(venues: pd.DataFrame) -> Plan:
     )
 
 
-def _outlook(plan: Plan, labels: pd.Series) -> None:
+def _outlook(plan: Plan, labels: pd.Series, *, can_place: bool) -> None:
     alike, table = outlook(session.current(), session.ask(market), plan)
     there = f" in {plain(plan.city)}" if plan.city else ""
     if not alike:
@@ -49,7 +49,7 @@ def _outlook(plan: Plan, labels: pd.Series) -> None:
         return
     place_only = plan == Plan(city=plan.city)
     subject, others = (f"Restaurants{there}", "") if place_only else ("Restaurants like it", there)
-    title = f"{subject} draw no persona clearly more than others{others} do"
+    title = f"{subject} draw no persona clearly more than others{others}"
     if len(drawn := table[table["side"] > 0]):
         most = drawn.loc[(drawn["share"] - drawn["usual"]).idxmax()]
         title = f"{subject} draw “{plain(most['name'])}”, {most['lift']:.1f} times as much as usual{others}"
@@ -57,4 +57,6 @@ def _outlook(plan: Plan, labels: pd.Series) -> None:
     with panel(title, f"Each persona's share of their reviews. Grey is its share at all restaurants{others}."):
         chart(figures.audience(table.head(SHOWN)), "Likely share of the reviews by persona")
         st.caption(f"From {counted(len(alike), 'restaurant')}{there}: {named}.")
+        if drawn.empty and can_place and not plan.city:
+            st.caption("Where it stands may tell more than what it serves: choose a place.")
         download(table[list(COLUMNS)].rename(columns=COLUMNS), "likely audience")

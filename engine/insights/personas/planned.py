@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import CITY, CUISINE, PRICE, VENUE_ID
-from engine.insights.chance import p_values, sides
+from engine.insights.chance import LEVEL
 from engine.insights.personas.audiences import CLEAR_LIFT
 from engine.insights.personas.portraits import MEMBERS, named
 from engine.recommenders.personas.lookalikes import DAMPING, Descriptions
 from engine.source import Source
 from engine.text.lang import language
 
-MOST_ALIKE = 12
+MOST_ALIKE, DRAWS = 12, 400
 LEAST_LIKENESS = 0.12
 LEAST_OF_THE_BEST = 0.4  # a venue must be this much as alike as the most alike one
 _VENUES = "SELECT venue_id, name, cuisine, tags, price, city FROM venues SEMI JOIN kept USING (venue_id) ORDER BY ALL"
@@ -60,7 +60,8 @@ def market(source: Source) -> Market:
     dishes["venue"] = pd.Index(venues[VENUE_ID]).get_indexer(dishes[VENUE_ID])
     reviews = source.query(_AUDIENCES).pivot(index=VENUE_ID, columns="persona", values="reviews")
     codes = source.query("SELECT language FROM kept WHERE language NOTNULL GROUP BY ALL ORDER BY count(*) DESC LIMIT 1")
-    stop_words = frozenset().union(*(language(code).stop_words for code in ["en", *codes["language"]]))
+    languages = map(language, ["en", *codes["language"]])
+    stop_words = frozenset().union(*(each.stop_words | each.vague for each in languages))
     return Market(venues, Descriptions.of(venues, dishes), reviews.reindex(venues[VENUE_ID]).fillna(0), stop_words)
 
 
@@ -75,19 +76,15 @@ def outlook(source: Source, known: Market, plan: Plan) -> Outlook:
         return Outlook([], pd.DataFrame())
     if not (plan.text.strip() or plan.cuisine or plan.price):  # the place alone, against all places
         nearby = totals > 0
-    mixes = reviews / totals.clip(1)[:, None]
-    table = pd.DataFrame(
-        {
-            "persona": known.reviews.columns,
-            "share": weights @ mixes / weights.sum(),
-            "usual": np.average(mixes[nearby], axis=0, weights=(totals / (totals + DAMPING))[nearby]),
-        }
-    )
-    table = table[table["usual"] > 0]
-    guests = 0 * table["share"] + weights.sum() ** 2 / (weights[alike] ** 2 / totals[alike]).sum()
-    p = p_values(guests, table["share"], 0 * guests + totals[nearby].sum(), table["usual"])
-    table["lift"] = table["share"] / table["usual"]
-    table["side"] = sides(table["lift"] - 1, p).where(table["lift"] >= CLEAR_LIFT, 0)
+    trust, weights = (totals / (totals + DAMPING))[nearby], weights[nearby] / weights.sum()
+    mixes = reviews[nearby] / totals[nearby, None]
+    share, usual = weights @ mixes, trust @ mixes / trust.sum()
+    # A few restaurants always stand somewhere, so chance is as many others, picked at random.
+    at_random = np.random.default_rng(0).permuted(np.tile(weights, (DRAWS, 1)), axis=1) @ mixes
+    bar = np.quantile((np.sqrt(at_random) - np.sqrt(usual)).max(axis=1), 1 - LEVEL)
+    clear = (np.sqrt(share) - np.sqrt(usual) > bar + 1e-9) & (share >= CLEAR_LIFT * usual)
+    table = pd.DataFrame({"persona": known.reviews.columns, "share": share, "usual": usual, "side": clear.astype(int)})
+    table = table[usual > 0].assign(lift=lambda kept: kept["share"] / kept["usual"])
     table = named(source, table).sort_values("share", ascending=False, kind="stable", ignore_index=True)
     return Outlook(venues[VENUE_ID].iloc[alike].tolist(), table)
 

@@ -28,9 +28,13 @@ DAMPING = 10
 
 @dataclass(frozen=True)
 class Descriptions:
-    """The TF-IDF of the words in venues' names, cuisines, tags and dishes. `rows` (n_venues, n_words) have length 1."""
+    """The TF-IDF of the words in venues' names, cuisines, tags and dishes. `rows` (n_venues, n_words) have length 1.
+
+    `kinds` are the words of cuisines, tags and dishes. One that only names use, as "The Nice Place" does, tells nothing.
+    """
 
     words: pd.Index
+    kinds: pd.Index
     rarity: np.ndarray
     rows: sparse.csr_array
 
@@ -39,7 +43,8 @@ class Descriptions:
         """`dishes` has `venue` (a position in `venues`), `dish` and the `reviews` that name it there."""
         written = venues.reindex(columns=[NAME, CUISINE, TAGS]).astype("str").fillna("")
         dish_numbers, names = pd.factorize(dishes["dish"])
-        listed, of_dishes = _words(written[NAME].str.cat(written[[CUISINE, TAGS]], sep=" ")), _words(pd.Series(names))
+        tagged, of_dishes = _words(written[CUISINE] + " " + written[TAGS]), _words(pd.Series(names))
+        listed, kinds = pd.concat([_words(written[NAME]), tagged]), pd.Index(pd.concat([tagged, of_dishes]).unique())
         words = pd.Index(pd.concat([listed, of_dishes]).unique())
         places = dishes["venue"].to_numpy(int), dish_numbers
         menus = sparse.csr_array((dishes["reviews"].to_numpy(float), places), shape=(len(venues), len(names)))
@@ -47,12 +52,12 @@ class Descriptions:
         rarity = np.log((1 + len(venues)) / (0.5 + (parts[0] + parts[1]).sign().sum(axis=0)))
         # Each part has length 1, so that a long menu does not drown the cuisine.
         first, second = (unit_rows(sparse.csr_array(part * rarity)) for part in parts)
-        return cls(words, rarity, unit_rows(first + second))
+        return cls(words, kinds, rarity, unit_rows(first + second))
 
     def likeness_to(self, text: str, *, ignoring: Collection[str] = ()) -> np.ndarray:
-        """(n_venues,) cosines. A word that describes no venue is passed over, as are those in `ignoring`."""
+        """(n_venues,) cosines. Only the words of `kinds` count, less those in `ignoring`."""
         words = _words(pd.Series([text]))
-        words = words[~words.isin(_words(pd.Series(list(ignoring))))]
+        words = words[words.isin(self.kinds) & ~words.isin(_words(pd.Series(list(ignoring))))]
         asked = unit_rows(sparse.csr_array(tag_matrix(words, self.words, 1) * self.rarity))
         return self.rows @ asked.toarray()[0]
 
