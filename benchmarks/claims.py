@@ -4,7 +4,7 @@
 
 A claim has one chance for each page that could make it: one in all, or one for each of the largest restaurants, dishes,
 topics or themes. The text models and the drivers model are not fitted again. Personality profiles are, and so are the
-personas where guests are shuffled.
+personas, unless they themselves are shuffled.
 
 Placebo actions are tried at real spikes of a complaint. With `--only actions`, nothing is shuffled.
 """
@@ -116,8 +116,6 @@ def by_stars(source: Replaced) -> Claims:
     if (gaps := priorities.recent_gaps(source)) is not None:
         yield "A theme costs stars, or is to be fixed first", len(priorities.costs(gaps)) or priorities.priorities(gaps)
     yield "A topic goes with high or low stars", shares.prevalence(source)["side"].any()
-    for venue_id in venues(source) if source.has("personas") else ():
-        yield "A restaurant disappoints a persona", (audiences.verdicts(source, venue_id)["side"] < 0).any()
     if source.ran("personality") and len(match := congruence(*_with_fans(source), min_words=_min_words(source)).effect):
         yield "A personality match moves the stars", profiles.match_side(match)
 
@@ -182,6 +180,12 @@ def by_persona(source: Replaced) -> Claims:
         yield "Restaurants like a new one draw a persona", alike and audience["side"].any()
 
 
+def by_verdict(source: Replaced) -> Claims:
+    refitted = NewPersonas(source)
+    for venue_id in venues(source):
+        yield "A restaurant disappoints a persona", (audiences.verdicts(refitted, venue_id)["side"] < 0).any()
+
+
 def by_audience(source: Replaced) -> Claims:
     refitted = NewPersonas(source)
     for venue_id in venues(source):
@@ -242,6 +246,7 @@ def rates(folder: Path, shuffles: int, only: list[str] | None) -> dict[tuple[str
     }
     if guests_form_groups(real):
         nulls["personas"] = (by_persona, "guest_personas", [["persona"]])
+        nulls["verdicts"] = (by_verdict, "reviews", [["rating"]])
         nulls["audiences"] = (by_audience, "reviews", [])
     found: dict[tuple[str, str], tuple[list[bool], list[bool]]] = defaultdict(lambda: ([], []))
     random = np.random.default_rng(0)

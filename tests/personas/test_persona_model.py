@@ -94,7 +94,7 @@ def test_a_venue_draws_one_persona_and_disappoints_another(tastes_analysed):
     assert audiences.audience(tastes_analysed, "Greek3")["name"][0] == "Greek fans"
     verdicts = audiences.verdicts(tastes_analysed, "Thai0")
     assert verdicts["name"][verdicts["high"] < 0].tolist() == ["Pizza fans"]
-    assert count_found(tastes_analysed, Search(scope=Scope.of("Thai0"), persona=int(verdicts["persona"][0]))) == (40, 1)
+    assert count_found(tastes_analysed, Search(scope=Scope.of("Thai0"), rows=verdicts["rows"][0])) == (40, 1)
 
 
 def test_a_venue_without_reviews_goes_to_the_persona_that_its_facts_suit(tastes_analysed):

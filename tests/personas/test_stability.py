@@ -53,13 +53,20 @@ def test_guests_without_tastes_are_offered_nowhere_as_personas(analyse, show):
 def test_additions_and_a_refit_keep_the_guests_numbers_and_names(analyse, tmp_path):
     """Nine personas cut four tastes at random, so that a fresh fit would land elsewhere."""
     strangers = pd.DataFrame({"user_id": np.r_[0:60, 1000:1300], "venue_id": 99, "rating": 4})
+    both = pd.DataFrame({"user_id": np.arange(2000, 2080), "venue_id": 1, "rating": [5, 1, 5, 5] * 20})
+    strangers = pd.concat([strangers, both, both.assign(venue_id=10 + both["user_id"] % 7, rating=3)])
     size = {"personas": {"topics": 9, "count": 9}}
     analysis = analyse(named(pd.concat([town(0.8), strangers])), skip=PERSONAS_ALONE, recommenders=size)
     typed_names.rename(analysis, analysis.edits, 3, "Ours")
 
     # Nearly all of its reviews come from one persona, but only because they placed their writers there.
-    assert audiences.audience(analysis, "v99")["share"].max() > 0.8
+    placed = analysis.query("SELECT persona FROM kept JOIN guest_personas USING (user_id) WHERE venue_id = 'v99'")
+    assert placed.value_counts(normalize=True).max() > 0.8
     assert not audiences.audience(analysis, "v99")["side"].any() and audiences.audience(analysis, "v0")["side"].any()
+
+    # The stars at v1 decide the persona of those with one other review. Yet no persona is let down.
+    verdicts = audiences.verdicts(analysis, "v1")
+    assert len(verdicts) > 1 and not (verdicts["side"] < 0).any()
 
     def state():
         return analysis.table("guest_personas").set_index("user_id")["persona"], sizes(analysis).set_index("persona")

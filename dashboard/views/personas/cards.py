@@ -62,7 +62,7 @@ def _card(card: Card) -> None:
         if card.cuisines:
             st.markdown(" ".join(f":violet-badge[{plain(name)} {lift:.1f}×]" for name, lift in card.cuisines))
         lines = {
-            ":material/storefront: **Favourite places**": ", ".join(plain(venue.name) for venue in card.venues),
+            ":material/storefront: **Favourite places**": " · ".join(plain(venue.name) for venue in card.venues),
             ":material/ramen_dining: **Dishes they praise**": _listed(card.dishes),
             ":material/forum: **They write more about**": _listed(card.topics),
             ":material/psychology: **They sound**": ", ".join(f"more {pole}" for pole in card.personality),
@@ -71,9 +71,10 @@ def _card(card: Card) -> None:
         if card.complaints:
             with st.container(gap=None):
                 st.markdown(":material/thumb_down: **Commonest complaints**")
-                for point, label, reviews in card.complaints:
-                    behind = evidence.Evidence(f"{card.name}: {label}", Search(persona=card.persona, point=point))
-                    evidence.button(f"{plain(label)} ({reviews:,})", behind, icon=None)
+                with st.container(horizontal=True, gap="xsmall"):
+                    for point, label, reviews in card.complaints:
+                        behind = evidence.Evidence(f"{card.name}: {label}", Search(persona=card.persona, point=point))
+                        evidence.button(f"{plain(label)} ({reviews:,})", behind, icon=None)
         with st.container(horizontal=True, horizontal_alignment="distribute"):
             evidence.button("Read their reviews", evidence.Evidence(card.name, Search(persona=card.persona)))
             if session.can_edit():

@@ -45,10 +45,10 @@ def _trial(found: Trial) -> None:
             st.metric("Both halves get the same persona", f"{found.agreement:.0%}")
             st.metric("By chance", f"{found.chance:.0%}")
         st.caption(
-            f"The personas were found again without {counted(found.tried, 'guest')} of those. Each one's restaurants "
-            f"were cut into two halves, and each half was placed by itself. It takes {SMALLEST_REGULAR_SHARE:.0%} of "
-            f"the guests, and halves that agree at least {found.chance + SMALLEST_KAPPA * (1 - found.chance):.0%} of "
-            "the time and beyond chance."
+            f"A test on {counted(found.tried, 'guest')} whom the personas were found without: each one's restaurants "
+            "are cut into two halves, and each half is placed by itself. To pass, the first figure must reach "
+            f"{SMALLEST_REGULAR_SHARE:.0%}, and the second {found.chance + SMALLEST_KAPPA * (1 - found.chance):.0%}, "
+            "on enough guests to rule out luck."
         )
 
 

@@ -39,7 +39,7 @@ def render() -> None:
         with panel(title, "Rate one that you know, and the list follows."):
             _picks(guest, picks, venues, turn)
             _rate_any(guest, venues, turn)
-    with right:
+    with right, st.container():  # the container keeps the panels from stretching
         steps = guest.timeline()
         _persona(placement, steps)
         if events:
@@ -123,14 +123,17 @@ def _persona(placement: Placement, steps: pd.DataFrame) -> None:
         return
     with panel(
         f"Your persona: {plain(placement.name)}",
-        "Your share of each taste topic",
         help="A taste topic is a set of places that the same guests go to. Your persona has the nearest mix.",
     ):
         if steps["changed"].iloc[-1] and pd.notna(before := steps["name"].iloc[-2]):
             st.success(f"Changed from “{plain(before)}”", icon=":material/swap_horiz:")
         top = placement.topics.nlargest(TOPICS)
         top = top[top >= top.max() / 100]
-        chart(bars(top.index, top, number=".0%"), "The guest's taste topics")
+        if len(top) > 1:
+            st.caption("Your share of each taste topic")
+            chart(bars(top.index, top, number=".0%"), "The guest's taste topics")
+        else:
+            st.caption(f"All that you like is in one taste topic: {plain(top.index[0])}.")
 
 
 def _timeline(guest: Guest, events: list[Event], steps: pd.DataFrame, venues: pd.DataFrame) -> None:
@@ -138,8 +141,8 @@ def _timeline(guest: Guest, events: list[Event], steps: pd.DataFrame, venues: pd
     notes = ["At the start", *(told(event, labels) for event in steps["event"][1:])]
     changes = steps.index[steps["changed"] & steps["persona"].shift().notna()]
     with panel(f"{counted(len(changes), 'change')} of persona" if len(changes) else "No change of persona so far"):
-        chart(figures.timeline(names, notes), "The guest's persona after each answer or rating")
         if len(changes):
+            chart(figures.timeline(names, notes), "The guest's persona after each answer or rating")
             st.markdown("\n".join(f"- {plain(notes[step])} → **{plain(names[step])}**" for step in changes[-CHANGES:]))
         undo = session.whole().feedback.undo
         label = f"Undo: {plain(told(events[-1], labels))}"

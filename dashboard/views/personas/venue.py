@@ -8,7 +8,7 @@ from dashboard.charts import personas as figures
 from dashboard.charts.basic import intervals
 from dashboard.charts.style import tone
 from dashboard.widgets import controls, evidence
-from dashboard.widgets.elements import download, panel
+from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.pickers import why_no_venue
 from dashboard.wording import counted, plain
 from engine.insights.personas import audiences as insights
@@ -23,6 +23,7 @@ def render() -> None:
     venues = session.ask(insights.catalogue)
     labels = (venues[venues["reviews"] > 0] if session.current().only else venues)["label"].to_dict()
     venue_id = controls.choose_subject("Restaurant", "venue", labels, missing=why_no_venue, width=480)
+    st.caption("Told from its guests who also reviewed other places, each in the persona that those places give them.")
     with st.grid(2, min_column_width=420):
         _audience(venue_id)
         _verdicts(venue_id)
@@ -30,24 +31,22 @@ def render() -> None:
 
 def _audience(venue_id: str) -> None:
     table = session.ask(insights.audience, venue_id)
-    reviews, regulars, drawn = table["reviews"].sum(), table["regulars"].sum(), table[table["side"] > 0]
+    if table.empty:
+        st.caption("None of these reviews is by such a guest.")
+        return
+    reviews, drawn = table["reviews"].sum(), table[table["side"] > 0]
+    title, basis = "It draws no persona clearly more than usual", f"Who wrote {counted(reviews, 'such review')}"
     if not reviews:
-        title = f"Its likeliest guests are “{plain(table['name'][0])}”" if len(table) else "Its guests are not known"
-        basis, proof = "No reviews yet: a forecast from restaurants that are near and alike", ""
-    else:
-        title, basis = "It draws no persona clearly more than usual", f"Who wrote its {counted(reviews, 'review')}"
-        proof = f"The test takes guests who also reviewed other places, and it has {regulars:,}."
-        table = table[table["reviews"] > 0]
+        title = f"Its likeliest guests are “{plain(table['name'][0])}”"
+        basis = "It has no such guest yet, so this is a forecast that leans on restaurants near and alike"
     for most in drawn.head(1).itertuples():
-        title = f"It draws “{plain(most.name)}”"
-        proof = (
-            f"{regulars:,} of its guests also reviewed other places. By those alone, {most.regular_share:.0%} of them "
-            f"are in this persona, against {most.regular_usual:.0%} at all restaurants."
-        )
+        title = f"It draws “{plain(most.name)}”: {most.share:.0%} of them, against {most.usual:.0%} everywhere"
     with panel(title, f"{basis}. Grey is the persona's share at all restaurants."):
-        if len(shown := table.head(SHOWN)):
-            evidence.clickable(figures.audience(shown), "Share of the reviews by persona", _reviews_by(shown, venue_id))
-        st.caption(proof)
+        shown, alt = table[table["share"] >= 0.005].head(SHOWN), "Share of the reviews by persona"
+        if reviews:
+            evidence.clickable(figures.audience(shown), alt, _reviews_by(shown, venue_id))
+        else:
+            chart(figures.audience(shown), alt)
         download(table[list(COLUMNS)].rename(columns=COLUMNS), "audience")
 
 
@@ -81,6 +80,5 @@ def _verdicts(venue_id: str) -> None:
 
 def _reviews_by(personas: pd.DataFrame, venue_id: str) -> list[evidence.Evidence]:
     return [
-        evidence.Evidence(row.name, Search(scope=Scope.of(venue_id), persona=row.persona))
-        for row in personas.itertuples()
+        evidence.Evidence(row.name, Search(scope=Scope.of(venue_id), rows=row.rows)) for row in personas.itertuples()
     ]

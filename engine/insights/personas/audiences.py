@@ -1,4 +1,8 @@
-"""Which personas a venue draws, and which it disappoints."""
+"""Which personas a venue draws, and which it disappoints.
+
+Both are told from its regulars, each in the persona that their other venues alone give them. A guest's own persona will
+not do: the visit here helped to place them, and more so the more stars they gave.
+"""
 
 import numpy as np
 import pandas as pd
@@ -18,54 +22,34 @@ FEWEST_REVIEWS = 3
 """By a persona, for its verdict on a venue to be shown."""
 CLEAR_LIFT = 1.5
 _OTHER_VISITS = """
-    SELECT dense_rank() OVER (ORDER BY user_id) - 1 AS guest, venue_id, arg_max(rating, (date, row)) AS stars
+    SELECT user_id, venue_id, arg_max(rating, (date, row)) AS stars
     FROM reviews ANTI JOIN left_out USING (row) SEMI JOIN (FROM kept WHERE venue_id = $venue) USING (user_id)
-    WHERE venue_id != $venue GROUP BY user_id, venue_id ORDER BY ALL
+    WHERE venue_id != $venue GROUP BY ALL ORDER BY ALL
 """
+_REGULARS = (
+    "(SELECT user_id FROM reviews ANTI JOIN left_out USING (row) GROUP BY ALL HAVING min(venue_id) < max(venue_id))"
+)
 
 
 def audience(source: Source, venue_id: str) -> pd.DataFrame:
-    """persona, name, `reviews` here, their `share`, its `usual` share at all venues, and lift; by falling share.
+    """persona, name, its regulars' `reviews` here, their `rows` and `share`, the `usual` share everywhere, and lift.
 
-    Without reviews, the shares are forecast from venues that are described alike. `side` is 1 for a persona that the
-    venue draws beyond chance. That is tested on `regulars`, its guests by the persona that their other venues alone
-    give them: the visit here helped to place them, and would prove anything.
+    By falling share. `side` is 1 for a persona that the venue draws beyond chance. Without a regular, the shares are
+    a forecast that leans on venues which are near and alike.
     """
-    table = source.query(
-        f"""
-        SELECT persona, reviews, coalesce(reviews / nullif(sum(reviews) OVER (), 0), forecast) AS share, usual
-        FROM (SELECT persona, share AS forecast FROM venue_personas WHERE venue_id = $venue) JOIN (
-            SELECT persona, count(*) FILTER (venue_id = $venue) AS reviews, count(*) / sum(count(*)) OVER () AS usual
-            FROM {MEMBERS} GROUP BY persona
-        ) USING (persona) ORDER BY share DESC, persona
-        """,
-        venue=venue_id,
-    )
-    table = named(source, table).assign(lift=table["share"] / table["usual"])
-    table = table.join(_by_other_visits(source, venue_id), on="persona")
-    return table.assign(side=(table.pop("drawn") & (table["lift"] >= CLEAR_LIFT)).astype(int))
-
-
-def _by_other_visits(source: Source, venue_id: str) -> pd.DataFrame:
-    """By persona: the venue's `regulars`, their `regular_share`, its `regular_usual` at all venues, and `drawn`."""
-    fitted, visits = load_fitted(source.folder_of("personas")), source.query(_OTHER_VISITS, venue=venue_id)
-    personas, lengths = fitted.model.personas, np.diff(fitted.documents.indptr)
-    visits = visits.assign(venue=visits["venue_id"].map(fitted.number_of)).dropna(subset="venue")
-    placed = np.zeros(0, int)
-    if len(visits):
-        stars = visits["stars"].astype(float).fillna(LIKED).clip(FEWEST_STARS)
-        shape = visits["guest"].max() + 1, len(fitted.venues)
-        placed = personas.place(sparse.csr_array((stars, (visits["guest"], visits["venue"].astype(int))), shape))[1]
-    numbers = pd.RangeIndex(1, len(personas) + 1)
-    here = pd.Series(np.bincount(placed[placed >= 0], minlength=len(personas)), numbers)
-    returning = lengths > 1
-    everywhere = pd.Series(np.bincount(personas.of_guest[returning], lengths[returning], len(personas)), numbers)
-    share, usual = here / here.sum(), everywhere / everywhere.sum()
-    p = p_values(0 * here + here.sum(), share, 0 * here + everywhere.sum(), usual)
-    drawn = (sides(share - usual, p) > 0) & (share >= CLEAR_LIFT * usual) & (here >= FEWEST_REVIEWS)
-    return pd.DataFrame(
-        {"regulars": here, "regular_share": share, "regular_usual": usual, "drawn": drawn & guests_form_groups(source)}
-    )
+    table = _by_persona(source, venue_id)
+    here, everywhere = table["reviews"], table["everywhere"]
+    table["share"], table["usual"] = here / here.sum(), everywhere / everywhere.sum()
+    guests = 0 * here + table["guests"].sum()
+    p = p_values(guests, table["share"], 0 * here + everywhere.sum(), table["usual"])
+    if not here.any():
+        sql = "SELECT persona, share FROM venue_personas WHERE venue_id = $venue"
+        table["share"] = table["persona"].map(source.query(sql, venue=venue_id).set_index("persona")["share"])
+    table["lift"] = table["share"] / table["usual"]
+    drawn = (sides(table["lift"] - 1, p) > 0) & (table["lift"] >= CLEAR_LIFT) & (table["guests"] >= FEWEST_REVIEWS)
+    table["side"] = (drawn & guests_form_groups(source)).astype(int)
+    table = table[["persona", "name", "reviews", "rows", "share", "usual", "lift", "side"]].dropna(subset="share")
+    return table.sort_values("share", ascending=False, kind="stable", ignore_index=True)
 
 
 def judges_by_stars(source: Source) -> bool:
@@ -77,28 +61,53 @@ def judges_by_stars(source: Source) -> bool:
 def verdicts(source: Source, venue_id: str) -> pd.DataFrame:
     """How far each persona's verdict on the venue is from its verdict on all venues, the least happy first.
 
-    Columns: persona, name, reviews, mean, usual, and the gap's `estimate` with its 95% range `low` to `high`. A small
-    group's gap is pulled towards the venue's overall one. `side` is 1 or -1 for a gap beyond chance.
+    Columns: persona, name, reviews, their `rows`, mean, usual, and the gap's `estimate` with its 95% range `low` to
+    `high`. A small group's gap is pulled towards the venue's overall one. `side` is 1 or -1 for a gap beyond chance.
     """
-    judged = f"SELECT persona, venue_id, rating AS verdict FROM {MEMBERS}"
-    if not judges_by_stars(source):
-        judged = f"SELECT persona, venue_id, score AS verdict FROM {MEMBERS} JOIN review_sentiment USING (row)"
-    table = source.query(
-        f"""
-        SELECT persona, avg(verdict) AS usual, count(verdict) FILTER (venue_id = $venue) AS reviews,
-            avg(verdict) FILTER (venue_id = $venue) AS mean, var_samp(verdict) FILTER (venue_id = $venue) AS variance,
-            count(verdict) AS everywhere, var_samp(verdict) AS spread
-        FROM ({judged}) GROUP BY persona ORDER BY persona
-        """,
-        venue=venue_id,
-    )
-    n, gap, variance = table["reviews"], table["mean"] - table["usual"], table.pop("variance")
-    everywhere, spread = table.pop("everywhere"), np.fmax(table.pop("spread"), variance)
+    table = _by_persona(source, venue_id, judged_only=True)
+    n, gap, variance = table["reviews"], table["mean"] - table["usual"], table["variance"]
+    spread = np.fmax(table["spread"], variance)
     p = p_of_z(gap / np.sqrt(spread / n))
     if judges_by_stars(source):
-        p = p_of_stars(n, table["mean"], everywhere, table["usual"], spread)
-    table = named(source, table).join(shrink(n, gap, variance)).assign(side=sides(gap, p.where(n >= FEWEST_REVIEWS)))
-    return table[table["reviews"] >= FEWEST_REVIEWS].sort_values("estimate", kind="stable", ignore_index=True)
+        p = p_of_stars(n, table["mean"], table["everywhere"], table["usual"], spread)
+    table = table[["persona", "name", "reviews", "rows", "mean", "usual"]].join(shrink(n, gap, variance))
+    table["side"] = sides(gap, p.where(n >= FEWEST_REVIEWS))
+    return table[n >= FEWEST_REVIEWS].sort_values("estimate", kind="stable", ignore_index=True)
+
+
+def _by_persona(source: Source, venue_id: str, *, judged_only: bool = False) -> pd.DataFrame:
+    """Each persona's regulars: their `guests`, `reviews`, `rows`, `mean` verdict and its `variance` here, and the same
+    three figures at all venues: `everywhere`, `usual` and `spread`.
+    """
+    judged = f"SELECT *, rating AS verdict FROM {MEMBERS}"
+    if not judges_by_stars(source):
+        judged = f"SELECT m.*, score AS verdict FROM {MEMBERS} m LEFT JOIN review_sentiment USING (row)"
+    judged = f"({judged} WHERE verdict IS NOT NULL)" if judged_only else f"({judged})"
+    overall = source.query(
+        f"""
+        SELECT persona, count(*) AS everywhere, avg(verdict) AS usual, var_samp(verdict) AS spread
+        FROM {judged} SEMI JOIN {_REGULARS} USING (user_id) GROUP BY persona ORDER BY persona
+        """
+    )
+    own = source.query(f"SELECT row, user_id, verdict FROM {judged} WHERE venue_id = $venue ORDER BY 1", venue=venue_id)
+    own = own.astype({"verdict": float}).groupby(own["user_id"].map(_placed_elsewhere(source, venue_id)))
+    here = own.agg(reviews=("row", "size"), guests=("user_id", "nunique"), mean=("verdict", "mean"))
+    table = overall.join(here.assign(variance=own["verdict"].var()).rename(index=int), on="persona")
+    rows = {persona: tuple(found.tolist()) for persona, found in own["row"]}
+    table[["reviews", "guests"]] = table[["reviews", "guests"]].fillna(0).astype(int)
+    return named(source, table).assign(rows=[rows.get(persona, ()) for persona in table["persona"]])
+
+
+def _placed_elsewhere(source: Source, venue_id: str) -> dict[str, int]:
+    """The persona of each of the venue's regulars, by user id."""
+    fitted, visits = load_fitted(source.folder_of("personas")), source.query(_OTHER_VISITS, venue=venue_id)
+    visits = visits[visits["venue_id"].isin(fitted.number_of)]
+    if visits.empty:
+        return {}
+    (guests, user_ids), venues = pd.factorize(visits["user_id"]), visits["venue_id"].map(fitted.number_of)
+    stars = visits["stars"].astype(float).fillna(LIKED).clip(FEWEST_STARS)
+    documents = sparse.csr_array((stars, (guests, venues)), shape=(len(user_ids), len(fitted.venues)))
+    return dict(zip(user_ids, (fitted.model.personas.place(documents)[1] + 1).tolist(), strict=True))
 
 
 def catalogue(source: Source) -> pd.DataFrame:

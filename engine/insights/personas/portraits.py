@@ -7,6 +7,7 @@ import pandas as pd
 
 from engine.insights.chance import discoveries, p_of_z, p_values
 from engine.insights.personas.structure import guests_form_groups
+from engine.insights.problems.tallies import VAGUE
 from engine.insights.restaurants.venues import venue_labels
 from engine.insights.scope import ALL, Scope
 from engine.insights.topics.shares import share_sql
@@ -17,7 +18,8 @@ from engine.topics.groups import topic_groups
 
 SHOWN = 3
 FEWEST_GUESTS, SMALLEST_LIFT = 3, 1.2
-SMALLEST_TOPIC_LIFT = 1.05
+SMALLEST_CUISINE_SHARE = 0.04
+SMALLEST_GAP = 0.2  # standard deviations among guests. Among thousands, even a trifle is beyond chance
 FEWEST_MEASURED = 20  # guests, for a persona's mean topic share or trait to be near enough to normal
 
 MEMBERS = "(SELECT row, user_id, venue_id, rating, persona FROM kept JOIN guest_personas USING (user_id))"
@@ -34,7 +36,8 @@ _DISHES = f"""
 _COMPLAINTS = f"""
     SELECT persona, point, label, count(DISTINCT row) AS reviews
     FROM {MEMBERS} JOIN points USING (row) JOIN point_catalogue USING (point) SEMI JOIN themes USING (theme)
-    WHERE kind = 'complaint' GROUP BY ALL HAVING reviews >= $fewest ORDER BY reviews DESC, point
+    WHERE kind = 'complaint' GROUP BY persona, point, label HAVING reviews >= $fewest
+    ORDER BY point IN {tuple(VAGUE)}, reviews DESC, point
 """
 
 
@@ -52,7 +55,10 @@ class Complaint(NamedTuple):
 
 
 class Card(NamedTuple):
-    """`complaints` are the commonest. The other lists hold only what stands out beyond chance."""
+    """`complaints` are the commonest, but for those that say only "bad".
+
+    The other lists hold only what stands out beyond chance.
+    """
 
     persona: int
     name: str
@@ -90,7 +96,7 @@ def cards(source: Source) -> list[Card]:
     """Largest first. None unless guests form groups: personas would differ in where they go even by chance."""
     if not guests_form_groups(source):
         return []
-    cuisines, venues = _favourites(source, _CUISINES), _favourites(source, _VENUES)
+    cuisines, venues = _favourites(source, _CUISINES, SMALLEST_CUISINE_SHARE), _favourites(source, _VENUES)
     venues["item"] = venues["item"].map(venue_labels(source))
     nothing = cuisines[:0]
     dishes = _favourites(source, _DISHES) if source.has("dish_mentions") else nothing
@@ -118,7 +124,7 @@ def cards(source: Source) -> list[Card]:
     ]
 
 
-def _favourites(source: Source, mentions: str) -> pd.DataFrame:
+def _favourites(source: Source, mentions: str, smallest_share: float = 0) -> pd.DataFrame:
     """persona, item and lift, each persona's most characteristic first: common among them, and rarer elsewhere.
 
     A guest counts once for an item, and a lift must be beyond chance.
@@ -138,13 +144,14 @@ def _favourites(source: Source, mentions: str) -> pd.DataFrame:
     # A persona that never names an item has no row, yet was a candidate too.
     candidates = found["persona"].nunique() * found["item"].nunique()
     clear = discoveries(p * candidates / max(len(found), 1))
+    clear &= n >= smallest_share * own
     return found.loc[clear & (n >= FEWEST_GUESTS) & (found["lift"] >= SMALLEST_LIFT), ["persona", "item", "lift"]]
 
 
 def _topics(source: Source) -> pd.DataFrame:
     groups = topic_groups(source)
     found = _departures(source, "review_topics", [f"avg({share_sql(group.topics)})" for group in groups])
-    found = found[found["clear"] & (found["lift"] >= SMALLEST_TOPIC_LIFT)]
+    found = found[found["clear"] & (found["z"] > 0)]
     return found.assign(item=[groups[measure].name for measure in found["measure"]])
 
 
@@ -176,5 +183,7 @@ def _departures(source: Source, table: str, measures: list[str]) -> pd.DataFrame
     z = (means - usual).mul(np.sqrt(guests), axis=0) / np.sqrt((squares - usual**2).clip(lower=1e-12))
     found = pd.DataFrame({"mean": means.stack(), "z": z.stack(), "lift": (means / usual).stack()})
     found = found.rename_axis(["persona", "measure"]).reset_index().astype({"measure": int})
-    found["clear"] = discoveries(p_of_z(found["z"]).where(found["persona"].map(guests) >= FEWEST_MEASURED))
+    n = found["persona"].map(guests)
+    found["clear"] = discoveries(p_of_z(found["z"]).where(n >= FEWEST_MEASURED))
+    found["clear"] &= found["z"].abs() >= SMALLEST_GAP * np.sqrt(n)
     return found.sort_values("z", key=abs, ascending=False, kind="stable")

@@ -30,7 +30,7 @@ DAMPING = 10
 class Descriptions:
     """The TF-IDF of the words in venues' names, cuisines, tags and dishes. `rows` (n_venues, n_words) have length 1.
 
-    `kinds` are the words of cuisines, tags and dishes. One that only names use, as "The Nice Place" does, tells nothing.
+    `kinds` are the words of cuisines, tags and dishes. Those of a name such as "The Nice Place" tell nothing.
     """
 
     words: pd.Index
