@@ -1,64 +1,91 @@
-"""The peers that the recommenders are compared with, tuned on a fifth of the training rows and scored on the test rows.
-
-    python benchmarks/recommender_peers.py DATA
-
-DATA is as for recommenders.py. Nothing of ours is fitted here.
-"""
+"""The peers that benchmarks/recommenders.py compares with. Each is tuned on a fifth of the training rows."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import product
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import surprise
 from implicit.als import AlternatingLeastSquares
-from markdown_tables import Table, print_tables
-from recommenders import SETS, rows_of
 from scipy import sparse
 
 from engine.evaluation.metrics import list_successes
+from engine.recommenders.lists import top_columns
 
-BIAS_GRID = {"reg_u": (2, 3, 5, 10), "reg_i": (5, 10, 20, 40)}
-ALS_GRID = {"factors": (64, 128), "regularization": (60, 100, 150), "alpha": (15, 30)}
 _COLUMNS = ["user_id", "venue_id", "rating"]
 
+Lister = Callable[[pd.Index, pd.Index], np.ndarray]
+"""From the ids of guests and of venues to each guest's top ten, as positions among those venues."""
 
-def bias_rmse(train: pd.DataFrame, test: pd.DataFrame, **options: int) -> float:
+
+class Best(NamedTuple):
+    peer: str
+    score: float
+
+
+def ndcg(train: pd.DataFrame, test: pd.DataFrame, lister: Lister) -> float:
+    """nDCG@10, for guests with a training row who gave 4 stars or more in a test row."""
+    liked = test[(test["rating"] >= 4) & test["user_id"].isin(train["user_id"])]
+    guests, venues = pd.Index(liked["user_id"].unique()), pd.Index(pd.concat([train, test])["venue_id"].unique())
+    return float(list_successes(lister(guests, venues), _visits(liked, guests, venues))["ndcg@10"].mean())
+
+
+def _visits(rows: pd.DataFrame, guests: pd.Index, venues: pd.Index) -> sparse.csr_array:
+    cells = guests.get_indexer(rows["user_id"]), venues.get_indexer(rows["venue_id"])
+    return sparse.csr_array((np.ones(len(rows), np.float32), cells), (len(guests), len(venues))).sign()
+
+
+def _rmse(make: Callable[..., surprise.AlgoBase], train: pd.DataFrame, test: pd.DataFrame, **options: float) -> float:
     rows = surprise.Dataset.load_from_df(train[_COLUMNS], surprise.Reader(rating_scale=(1, 5)))
-    model = surprise.BaselineOnly(options, verbose=False).fit(rows.build_full_trainset())
+    model = make(**options).fit(rows.build_full_trainset())
     return float(surprise.accuracy.rmse(model.test(test[_COLUMNS].to_numpy().tolist()), verbose=False))
 
 
-def als_ndcg(train: pd.DataFrame, test: pd.DataFrame, **options: int) -> float:
-    guests, venues = pd.Index(train["user_id"].unique()), pd.Index(pd.concat([train, test])["venue_id"].unique())
+def _listed(score: Callable[..., np.ndarray], train: pd.DataFrame, test: pd.DataFrame, **options: float) -> float:
+    def lister(guests: pd.Index, venues: pd.Index) -> np.ndarray:
+        everyone = pd.Index(train["user_id"].unique())
+        seen, asked = _visits(train, everyone, venues), everyone.get_indexer(guests)
+        return top_columns(np.where(seen[asked].toarray(), -np.inf, score(seen, asked, **options)), 10)[0]
 
-    def visits(rows: pd.DataFrame) -> sparse.csr_matrix:
-        cells = guests.get_indexer(rows["user_id"]), venues.get_indexer(rows["venue_id"])
-        return sparse.csr_matrix((np.ones(len(rows), np.float32), cells), (len(guests), len(venues)))
-
-    seen, liked = visits(train), visits(test[(test["rating"] >= 4) & test["user_id"].isin(guests)])
-    model = AlternatingLeastSquares(**options, use_gpu=False, random_state=0)
-    model.fit(seen, show_progress=False)
-    scored = np.flatnonzero(liked.getnnz(axis=1))
-    lists = model.recommend(scored, seen[scored], N=10)[0]
-    return float(list_successes(lists, sparse.csr_array(liked[scored]))["ndcg@10"].mean())
+    return ndcg(train, test, lister)
 
 
-def peers(data: Path) -> Table:
-    """On the test rows"""
-    tried: dict[str, tuple[Callable[..., float], dict, Callable]] = {
-        "RMSE of Surprise's bias model": (bias_rmse, BIAS_GRID, min),
-        "nDCG@10 of implicit's ALS": (als_ndcg, ALS_GRID, max),
-    }
-    for name, (peer, (score, grid, best_of)) in product(SETS, tried.items()):
-        train, test = rows_of(data, name, "train"), rows_of(data, name, "test")
-        held = train.sample(frac=0.2, random_state=0)
-        settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-        scores = [score(train.drop(held.index), held, **each) for each in settings]
-        best = settings[scores.index(best_of(scores))]
-        yield {"Set": name, "Peer": peer, "Score": f"{score(train, test, **best):.4f}", "Settings": best}
+def _als(seen: sparse.csr_array, asked: np.ndarray, **options: float) -> np.ndarray:
+    model = AlternatingLeastSquares(factors=96, **options, use_gpu=False, random_state=0)
+    model.fit(sparse.csr_matrix(seen), show_progress=False)
+    return model.user_factors[asked] @ model.item_factors.T
 
 
-if __name__ == "__main__":
-    print_tables(__doc__, peers)
+def _ease(seen: sparse.csr_array, asked: np.ndarray, penalty: float) -> np.ndarray:
+    inverse = np.linalg.inv((seen.T @ seen).toarray() + penalty * np.eye(seen.shape[1], dtype=np.float32))
+    return seen[asked] @ (-inverse / inverse.diagonal())  # the diagonal counts only towards venues that were seen
+
+
+STARS = {
+    "bias": (
+        partial(_rmse, lambda **options: surprise.BaselineOnly(options, verbose=False)),
+        [{"reg_u": guest, "reg_i": venue} for guest, venue in product((1, 3, 8), (3, 10, 30))],
+    ),
+    "SVD": (
+        partial(_rmse, partial(surprise.SVD, n_epochs=30, lr_all=0.01, random_state=0)),
+        [{"n_factors": factors, "reg_all": penalty} for factors, penalty in ((100, 0.1), (20, 0.1), (20, 0.3))],
+    ),
+}
+LISTS = {
+    "ALS": (
+        partial(_listed, _als),
+        [{"alpha": alpha, "regularization": times * alpha} for alpha, times in product((2, 8, 25), (2, 5, 15))],
+    ),
+    "EASE": (partial(_listed, _ease), [{"penalty": penalty} for penalty in (30, 300, 3_000)]),
+}
+
+
+def best_peer(peers: dict, train: pd.DataFrame, test: pd.DataFrame) -> Best:
+    """Of `STARS` or `LISTS`: the one that does best on the test rows, which favours the peers."""
+    best_of, held, found = min if peers is STARS else max, train.sample(frac=0.2, random_state=0), []
+    for name, (score, grid) in peers.items():
+        scores = [score(train.drop(held.index), held, **options) for options in grid]
+        found.append(Best(name, score(train, test, **grid[scores.index(best_of(scores))])))
+    return best_of(found, key=lambda each: each.score)

@@ -89,6 +89,20 @@ class Visits:
         chosen[np.argsort(rng.permutation(self.n_users)[self.users], kind="stable")[:most]] = True
         return chosen
 
+    def times(self) -> np.ndarray:
+        """(n_visits,): the share of the dated visits that came before each, NaN without a date."""
+        dates = pd.Series(np.full(len(self), np.nan) if self.dates is None else self.dates)
+        return self.memo.get("times", None, lambda: dates.rank(pct=True).to_numpy(np.float32))
+
+    def adjacent(self, window: int) -> np.ndarray:
+        """(2, n_pairs): the venues of visits by one guest that are at most `window` apart, in both orders."""
+        order = np.argsort(self.users, kind="stable")
+        users, venues = self.users[order], self.venues[order]
+        pairs = np.hstack(
+            [np.array([venues[gap:], venues[:-gap]])[:, users[gap:] == users[:-gap]] for gap in range(1, window + 1)]
+        )
+        return np.hstack([pairs, pairs[::-1]])
+
     def among_latest(self, limit: int) -> np.ndarray:
         """A mask of each guest's last `limit` visits, which bounds work that is quadratic in a guest's history."""
         return pd.Series(self.users).groupby(self.users).cumcount(ascending=False).to_numpy() < limit

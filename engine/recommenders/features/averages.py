@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+ROWS_FOR_SPREAD = 5_000
+
 
 @dataclass(frozen=True)
 class Side:
@@ -37,6 +39,11 @@ class Side:
         everyone = sums.sum(axis=0, dtype=float) / np.maximum(counts.sum(axis=0, dtype=float), 1e-9)
         means = (sums + self.damping * everyone.astype(np.float32)) / (counts + np.float32(self.damping))
         return self.table(kind, pd.DataFrame(means, columns=frame.columns))
+
+    def leanings(self, kind: str, frame: pd.DataFrame) -> np.ndarray:
+        """(count + 1, n_columns): how far `means` are from everyone's, in standard deviations of one review."""
+        means, some = self.means(kind, frame).to_numpy(), frame[:: len(frame) // ROWS_FOR_SPREAD + 1]
+        return (means - means[-1]) / some.std().fillna(1).clip(lower=1e-2).to_numpy(np.float32)
 
     def table(self, kind: str, frame: pd.DataFrame) -> pd.DataFrame:
         return frame.astype(np.float32).add_prefix(f"{self.name}:{kind}:")

@@ -8,16 +8,21 @@ from pydantic import PositiveFloat, PositiveInt
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from engine.recommenders.models.from_history import FromHistory
+from engine.recommenders.adaptation import adapted
+from engine.recommenders.models.from_history import FromHistory, linking
+from engine.recommenders.models.list_choice import best_for_lists
 from engine.recommenders.protocol import NO_OPINION, Entry
 from engine.recommenders.settings import ModelSettings, Section
+from engine.recommenders.validation import Validation
 from engine.recommenders.visits import Visits
 
 CONFIDENCE_RANGE = (2, 40)
+TRIAL_ITERATIONS = 4
 
 
 class AlsSettings(Section, frozen=True):
     key: ClassVar[str] = "als"
+    ladders: ClassVar = {"shrinkage": (0.1, 0.2, 0.35, 0.55, 0.8, 1.2)}
 
     factors: PositiveInt = 128
     iterations: PositiveInt = 12
@@ -25,6 +30,14 @@ class AlsSettings(Section, frozen=True):
     """What a guest's visits weigh together, as a multiple of all the venues that they did not go to."""
     shrinkage: PositiveFloat = 0.55
     """The penalty on the factors, as a multiple of the noise in the visit matrix."""
+
+    def choose(self, validation: Validation, settings: ModelSettings) -> Self:
+        def fit(visited: sparse.csr_array, tried: Self) -> Als:
+            return Als.of(
+                visited, tried.with_values(iterations=min(self.iterations, TRIAL_ITERATIONS)), validation.seed
+            )
+
+        return best_for_lists(self, validation, fit, budget=4)
 
 
 @dataclass(frozen=True)
@@ -39,24 +52,23 @@ class Als(FromHistory):
 
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        return visits.memo.get(
-            "als", (settings.of(AlsSettings), seed), lambda: cls._fit(visits.visited(), settings.of(AlsSettings), seed)
-        )
+        options = adapted(visits, settings, AlsSettings, seed=seed).of(AlsSettings)
+        return visits.memo.get("als", (options, seed), lambda: cls.of(visits.visited(), options, seed))
 
     @classmethod
-    def _fit(cls, visited: sparse.csr_array, options: AlsSettings, seed: int) -> Self:
+    def of(cls, visited: sparse.csr_array, options: AlsSettings, seed: int) -> Self:
         from implicit.cpu.als import AlternatingLeastSquares
 
         factors = min(options.factors, visited.shape[1])
-        linking = visited[np.diff(visited.indptr) > 1]  # a guest of one venue links it to no other
-        if not linking.nnz:
+        linked = linking(visited)
+        if not linked.nnz:
             return cls(visited, np.zeros((visited.shape[1], factors), np.float32), 1.0)
 
         # Both follow the data's size. Where guests have seen much of the catalogue, not going says more; and the
         # penalty is set against the largest singular value of a random matrix that is as full.
-        per_guest, n_visited = linking.nnz / linking.shape[0], len(np.unique(linking.indices))
+        per_guest, n_visited = linked.nnz / linked.shape[0], len(np.unique(linked.indices))
         confidence = float(np.clip(options.visit_weight * n_visited / per_guest, *CONFIDENCE_RANGE))
-        penalty = options.shrinkage * confidence * (np.sqrt(per_guest) + np.sqrt(linking.nnz / n_visited))
+        penalty = options.shrinkage * confidence * (np.sqrt(per_guest) + np.sqrt(linked.nnz / n_visited))
         with threadpool_limits(1, "blas"):  # implicit runs threads of its own
             model = AlternatingLeastSquares(
                 factors=factors,
@@ -65,26 +77,33 @@ class Als(FromHistory):
                 iterations=options.iterations,
                 random_state=seed,
             )
-            model.fit(sparse.csr_matrix(linking), show_progress=False)
+            model.fit(sparse.csr_matrix(linked), show_progress=False)
         learned = model.item_factors.astype(float)
         root = np.linalg.cholesky(learned.T @ learned + penalty * np.eye(factors))
         return cls(visited, np.linalg.solve(root, learned.T).T.astype(np.float32), confidence)
 
     def score_histories(self, users: np.ndarray, histories: sparse.csr_array) -> np.ndarray:
         tastes = np.zeros((len(users), self.venue_factors.shape[1]), np.float32)
-        for position in range(len(users)):
-            tastes[position] = self._taste(histories.indices[slice(*histories.indptr[position : position + 2])])
+        counts = np.diff(histories.indptr)
+        for count in np.unique(counts[counts > 0]):
+            alike = np.flatnonzero(counts == count)
+            tastes[alike] = self._tastes(histories.indices[histories.indptr[alike, None] + np.arange(count)])
         scores = tastes @ self.venue_factors.T
-        return np.where(scores > 0, scores, NO_OPINION)
+        scores[scores <= 0] = NO_OPINION
+        return scores
 
-    def _taste(self, venues: np.ndarray) -> np.ndarray:
-        """The exact least-squares factors of a guest, by the smaller of two equivalent systems (Woodbury)."""
-        seen = self.venue_factors[venues]
-        if len(venues) > seen.shape[1]:
-            system = np.eye(seen.shape[1]) + (self.confidence - 1) * seen.T @ seen
-            return np.linalg.solve(system, self.confidence * seen.sum(axis=0))
-        system = np.eye(len(venues)) + (self.confidence - 1) * seen @ seen.T
-        return np.linalg.solve(system, np.full(len(venues), self.confidence)) @ seen
+    def _tastes(self, venues: np.ndarray) -> np.ndarray:
+        """The exact least-squares factors of guests with equally many `venues` (n_guests, n).
+
+        By the smaller of two equivalent systems (Woodbury).
+        """
+        seen, extra = self.venue_factors[venues], np.float32(self.confidence - 1)
+        across, (n_guests, count, factors) = seen.transpose(0, 2, 1), seen.shape
+        if count > factors:
+            tastes = np.linalg.solve(np.eye(factors) + extra * across @ seen, across.sum(axis=2, keepdims=True))
+        else:
+            tastes = across @ np.linalg.solve(np.eye(count) + extra * seen @ across, np.ones((n_guests, count, 1)))
+        return self.confidence * tastes[..., 0]
 
 
 ENTRY = Entry(

@@ -6,14 +6,23 @@ import numpy as np
 from pydantic import PositiveFloat, PositiveInt
 from scipy import linalg, sparse
 
+from engine.recommenders.adaptation import adapted
+from engine.recommenders.models.from_history import linking
 from engine.recommenders.models.item_knn import VenueWeights
+from engine.recommenders.models.list_choice import best_for_lists
 from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import ModelSettings, Section
+from engine.recommenders.validation import Validation
 from engine.recommenders.visits import Visits
+
+QUICK_VENUES = 2_000
+"""An inverse of this side takes a moment, so it can be repeated."""
+_ROWS_AT_ONCE = 500
 
 
 class EaseSettings(Section, frozen=True):
     key: ClassVar[str] = "ease"
+    ladders: ClassVar = {"penalty": (5.0, 20.0, 70.0, 200.0, 600.0, 2_000.0, 6_000.0)}
 
     penalty: PositiveFloat = 200.0
     max_venues: PositiveInt = 12_000
@@ -21,23 +30,38 @@ class EaseSettings(Section, frozen=True):
     neighbours: PositiveInt = 500
     """Weights kept for each venue."""
 
+    def choose(self, validation: Validation, settings: ModelSettings) -> Self:
+        quick = min(self.max_venues, QUICK_VENUES)
+        return best_for_lists(
+            self, validation, lambda visited, tried: Ease.of(visited, tried.with_values(max_venues=quick)), budget=5
+        )
+
 
 class Ease(VenueWeights):
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        options, visited = settings.of(EaseSettings), visits.visited()
-        linking = visited[np.diff(visited.indptr) > 1]
-        modelled = np.argsort(-linking.sum(axis=0), kind="stable")[: options.max_venues]
-        gram = (linking[:, modelled].T @ linking[:, modelled]).toarray(order="F")
-        gram[np.diag_indices_from(gram)] += options.penalty
-        weights = linalg.inv(gram, overwrite_a=True, check_finite=False)
-        weights /= -weights.diagonal().copy()
-        np.fill_diagonal(weights, 0)
+        return cls.of(visits.visited(), adapted(visits, settings, EaseSettings, seed=seed).of(EaseSettings))
 
-        strongest = np.array([np.argsort(-np.abs(row), kind="stable")[: options.neighbours] for row in weights])
-        values = np.take_along_axis(weights, strongest, axis=1).ravel()
-        places = modelled.repeat(strongest.shape[1]), modelled[strongest].ravel()
-        return cls(visited, sparse.csr_array((values, places), shape=(visits.n_venues, visits.n_venues)))
+    @classmethod
+    def of(cls, visited: sparse.csr_array, options: EaseSettings) -> Self:
+        return cls(visited, ease_weights(visited, options))
+
+
+def ease_weights(values: sparse.csr_array, options: EaseSettings) -> sparse.csr_array:
+    """(n_venues, n_venues) from `values` (n_guests, n_venues), whose entries are of about size 1."""
+    values, n_venues = linking(values), values.shape[1]
+    modelled = np.argsort(-np.bincount(values.indices, minlength=n_venues), kind="stable")[: options.max_venues]
+    gram = (values[:, modelled].T @ values[:, modelled]).toarray(order="F")
+    gram[np.diag_indices_from(gram)] += options.penalty
+    inverse = linalg.inv(gram, overwrite_a=True, check_finite=False).T  # symmetric, and rows are quicker to read
+    inverse /= -inverse.diagonal().copy()
+    np.fill_diagonal(inverse, 0)
+
+    kept = min(options.neighbours, len(modelled))
+    parts = np.split(inverse, range(_ROWS_AT_ONCE, len(inverse), _ROWS_AT_ONCE))
+    strongest = np.vstack([np.argpartition(-np.abs(part), kept - 1, axis=1)[:, :kept] for part in parts])
+    places = modelled.repeat(kept), modelled[strongest].ravel()
+    return sparse.csr_array((np.take_along_axis(inverse, strongest, axis=1).ravel(), places), shape=(n_venues,) * 2)
 
 
 ENTRY = Entry(

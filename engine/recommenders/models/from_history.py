@@ -36,3 +36,8 @@ class FromHistory(Stored, ABC):
 def pattern(histories: sparse.csr_array) -> sparse.csr_array:
     """1 for each visit, whatever its stars."""
     return sparse.csr_array((np.ones(histories.nnz, np.float32), histories.indices, histories.indptr), histories.shape)
+
+
+def linking(histories: sparse.csr_array) -> sparse.csr_array:
+    """The rows of guests with several venues: a guest of one links it to no other."""
+    return histories[np.diff(histories.indptr) > 1]

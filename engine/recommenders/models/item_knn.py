@@ -7,19 +7,26 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveInt
 from scipy import sparse
 
+from engine.recommenders.adaptation import adapted
 from engine.recommenders.models.from_history import FromHistory, pattern
+from engine.recommenders.models.list_choice import best_for_lists
 from engine.recommenders.protocol import NO_OPINION, Entry
 from engine.recommenders.settings import ModelSettings, Section
+from engine.recommenders.validation import Validation
 from engine.recommenders.visits import Visits
 
 
 class ItemKnnSettings(Section, frozen=True):
     key: ClassVar[str] = "item_knn"
+    ladders: ClassVar = {"popularity_discount": (0.0, 0.15, 0.3, 0.5, 0.7), "neighbours": (10, 25, 70, 200, 600)}
 
     neighbours: PositiveInt = 200
     damping: NonNegativeFloat = 10.0
     popularity_discount: float = Field(0.3, ge=0, le=1)
     """0.5 gives the cosine; less leans towards popular venues."""
+
+    def choose(self, validation: Validation, settings: ModelSettings) -> Self:
+        return best_for_lists(self, validation, ItemKnn.of, budget=7)
 
 
 @dataclass(frozen=True)
@@ -38,14 +45,23 @@ class ItemKnn(VenueWeights):
 
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        options, visited = settings.of(ItemKnnSettings), visits.visited()
+        options = adapted(visits, settings, ItemKnnSettings, seed=seed).of(ItemKnnSettings)
+        return visits.memo.get("item_knn", options, lambda: cls.of(visits.visited(), options))
+
+    @classmethod
+    def of(cls, visited: sparse.csr_array, options: ItemKnnSettings) -> Self:
         guests = visited.sum(axis=0)
-        shared = (visited.T @ visited).tocoo()
-        rows, columns, counts = (part[shared.row != shared.col] for part in (shared.row, shared.col, shared.data))
-        weights = counts / (np.sqrt(guests[rows]) * guests[columns] ** options.popularity_discount + options.damping)
-        order = np.lexsort((columns, -weights, rows))
-        nearest = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < options.neighbours]
-        return cls(visited, sparse.csr_array((weights[nearest], (rows[nearest], columns[nearest])), shape=shared.shape))
+        shared = sparse.csr_array(visited.T @ visited)
+        rows, columns = np.arange(shared.shape[0]).repeat(np.diff(shared.indptr)), shared.indices
+        weights = shared.data / (
+            np.sqrt(guests[rows]) * guests[columns] ** options.popularity_discount + options.damping
+        )
+        weights[rows == columns] = 0
+        for row in np.flatnonzero(np.diff(shared.indptr) > options.neighbours):
+            own = weights[shared.indptr[row] : shared.indptr[row + 1]]
+            own[np.argpartition(-own, options.neighbours)[options.neighbours :]] = 0
+        kept = weights > 0
+        return cls(visited, sparse.csr_array((weights[kept], (rows[kept], columns[kept])), shape=shared.shape))
 
 
 ENTRY = Entry(

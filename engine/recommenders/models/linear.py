@@ -54,31 +54,3 @@ class LinearStart(Stored):
     def predict(self, values: np.ndarray) -> np.ndarray:
         centred = np.nan_to_num(values - self.centres.astype(np.float32), copy=False)
         return self.mean + np.einsum("ij,j->i", centred, self.slopes)
-
-
-def fit_choices(
-    values: np.ndarray, chosen: np.ndarray, offered: np.ndarray, *, prior: np.ndarray, penalty: float
-) -> LinearStart:
-    """A conditional logit: the line whose softmax over each guest's candidates best finds the ones that they chose.
-
-    `values` is (n_guests, n_candidates, k); the masks `chosen` and `offered` are (n_guests, n_candidates).
-    """
-    from scipy import optimize, special
-
-    if not len(values):
-        return LinearStart(0.0, np.zeros(len(prior)), prior.astype(float))
-    centres = values.mean(axis=(0, 1), dtype=float)
-    within = values - values.mean(axis=1, keepdims=True)
-    spreads = np.maximum(within.std(axis=(0, 1)), 1e-3)
-    within = (within / spreads).reshape(-1, len(prior))
-    n_chosen, start = chosen.sum(axis=1, keepdims=True), prior * spreads
-
-    def loss(slopes: np.ndarray) -> tuple[float, np.ndarray]:
-        utilities = (within @ slopes.astype(np.float32)).reshape(chosen.shape).astype(float)
-        chances = special.log_softmax(np.where(offered, utilities, -1e9), axis=1)
-        errors = (np.exp(chances) * n_chosen - chosen).astype(np.float32).ravel()
-        change = slopes - start
-        return penalty / 2 * change @ change - chances[chosen].sum(), penalty * change + errors @ within
-
-    found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40})
-    return LinearStart(0.0, centres, found.x / spreads)

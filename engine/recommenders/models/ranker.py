@@ -4,29 +4,33 @@ It learns on folds. One fold of the visits is hidden, everything is fitted on th
 guest liked are the candidates to put first.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import sparse, special
 
-from engine.recommenders.features.profiles import Profiles
 from engine.recommenders.lists import blocks
+from engine.recommenders.models.als import AlsSettings
+from engine.recommenders.models.bias import BiasSettings
 from engine.recommenders.models.boosted import Boosted, TreeSettings, grow_trees
 from engine.recommenders.models.from_history import FromHistory
-from engine.recommenders.models.hybrid import Hybrid, HybridSettings
-from engine.recommenders.models.linear import fit_choices
-from engine.recommenders.models.ranking.candidates import FIRST_GUESS, CandidateGenerator, Candidates
-from engine.recommenders.pairs import latest_matrix
+from engine.recommenders.models.item_knn import ItemKnnSettings
+from engine.recommenders.models.ranking.candidates import FIRST_GUESS, CandidateGenerator, Candidates, histories_of
+from engine.recommenders.models.ranking.logit import fit_choices
+from engine.recommenders.models.ranking.regulars import has_regulars
 from engine.recommenders.protocol import NO_OPINION, Entry
 from engine.recommenders.settings import ModelSettings, Share
 from engine.recommenders.stored import FILE_NAME
-from engine.recommenders.visits import LIKED, MIN_RATINGS, Visits
+from engine.recommenders.visits import LIKED, Visits
 
+PARTS = (BiasSettings, AlsSettings, ItemKnnSettings)
+"""Their settings are not chosen again: the reranker learns what each is worth, and gains nothing more from it."""
 FOLDS = 6
-NEGATIVES = 12
+NEGATIVES = 6
 """Of the candidates that a guest did not choose, about this many go to the trees."""
 
 
@@ -38,7 +42,7 @@ class RankerSettings(TreeSettings, frozen=True):
     """How many of the six folds are hidden in turn, to learn from finding their visits again."""
     max_guests: PositiveInt = 12_000
     """Over all folds, so one is enough on a large file."""
-    linear_penalty: PositiveFloat = 30.0
+    linear_penalty: PositiveFloat = 10.0
     trees: PositiveInt = 20
     depth: PositiveInt = 3
     learning_rate: Share = 0.05
@@ -56,21 +60,15 @@ class Ranker(FromHistory):
 
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        hybrid = _hybrid(visits, settings, seed)
-        generator = CandidateGenerator.fit(
-            visits, hybrid.for_anyone if hybrid else np.zeros(visits.n_venues), settings, seed=seed
-        )
-        histories, everywhere = _histories(visits), np.ones(visits.n_venues, bool)
-        example = generator.candidates(
-            visits.users[:1], histories[visits.users[:1]], everywhere, settings.of(RankerSettings).candidates
-        )
-        examples = [(example, np.zeros_like(example.offered)), *_training_lists(visits, hybrid, settings, seed)]
-        return cls(
-            histories,
-            generator,
-            _learn(examples, settings.of(RankerSettings), seed),
-            settings.of(RankerSettings).candidates,
-        )
+        for part in PARTS:
+            settings = settings.with_changes(part.key, adapt=())
+        regulars = has_regulars(visits)
+        options, histories = settings.of(RankerSettings), histories_of(visits)
+        fit_generator = partial(CandidateGenerator.fit, settings=settings, regulars=regulars, seed=seed)
+        generator, anyone = fit_generator(visits), visits.users[:1]
+        example = generator.candidates(anyone, histories[anyone], np.ones(visits.n_venues, bool), options.candidates)
+        examples = [(example, np.zeros_like(example.offered)), *_training_lists(visits, fit_generator, options, seed)]
+        return cls(histories, generator, _learn(examples, options, seed), options.candidates)
 
     def score_among(self, users: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         return self.score_histories(users, self.visited[users], allowed)
@@ -89,39 +87,24 @@ class Ranker(FromHistory):
         return scores
 
 
-def _histories(visits: Visits) -> sparse.csr_array:
-    return latest_matrix(visits, np.nan_to_num(visits.ratings, nan=LIKED).astype(np.float32))[0]
-
-
-def _hybrid(visits: Visits, settings: ModelSettings, seed: int) -> Hybrid | None:
-    """Without embeddings, which would have seen the hidden visits."""
-    if len(visits.rated()) < MIN_RATINGS:
-        return None
-    groups = tuple(group for group in settings.of(HybridSettings).groups if group != "embeddings")
-    return Hybrid.fit(visits, settings.with_changes("hybrid", groups=groups), seed=seed)
-
-
 def _training_lists(
-    visits: Visits, hybrid: Hybrid | None, settings: ModelSettings, seed: int
+    visits: Visits, fit_generator: Callable[[Visits], CandidateGenerator], options: RankerSettings, seed: int
 ) -> Iterator[tuple[Candidates, np.ndarray]]:
     """Blocks of guests' candidates, each with a mask of those that the guest went on to like."""
-    rng, options = np.random.default_rng(seed), settings.of(RankerSettings)
+    rng = np.random.default_rng(seed)
     folds, everywhere = rng.permutation(len(visits)) % FOLDS, np.ones(visits.n_venues, bool)
     wanted = options.max_guests
     for fold in range(options.rehearsals):
         if not wanted:
             return
         rest = visits.take(folds != fold)
-        histories, liked = _histories(rest), visits.take((folds == fold) & ~(visits.ratings < LIKED)).visited()
+        histories, liked = histories_of(rest), visits.take((folds == fold) & ~(visits.ratings < LIKED)).visited()
         guests = np.flatnonzero((np.diff(histories.indptr) > 0) & (np.diff(liked.indptr) > 0))
         guests = rng.permutation(guests)[:wanted]
         wanted -= len(guests)
         if not len(guests):
             continue
-        forecasts = np.zeros(visits.n_venues)
-        if hybrid and len(rest.rated()):
-            forecasts = replace(hybrid, profiles=Profiles.fit(rest.rated(), settings)).of_venues()
-        generator = CandidateGenerator.fit(rest, forecasts, settings, seed=seed)
+        generator = fit_generator(rest)
         for block in blocks(len(guests), visits.n_venues):
             found = generator.candidates(guests[block], histories[guests[block]], everywhere, options.candidates)
             yield found, found.offered & (np.take_along_axis(liked[guests[block]].toarray(), found.venues, axis=1) > 0)

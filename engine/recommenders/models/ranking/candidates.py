@@ -8,18 +8,23 @@ from scipy import sparse
 
 from engine.recommenders.lists import top_columns
 from engine.recommenders.models.als import Als
+from engine.recommenders.models.bias import Bias
 from engine.recommenders.models.from_history import pattern
 from engine.recommenders.models.item_knn import ItemKnn
 from engine.recommenders.models.ranking.affinities import Affinities
 from engine.recommenders.models.ranking.habits import Habits
+from engine.recommenders.models.ranking.kinds import Kinds
 from engine.recommenders.models.ranking.neighbourhood import Neighbourhood
+from engine.recommenders.models.ranking.regulars import Regulars
+from engine.recommenders.pairs import latest_matrix
 from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
-from engine.recommenders.visits import Visits
+from engine.recommenders.visits import LIKED, UNKNOWN, Visits
 
-BLEND = {"als": 1.0, "item_knn": 0.4, "next_door": 0.8, "popular": 0.1}
+BLEND = {"als": 1.0, "item_knn": 0.4, "next_door": 0.8, "popular": 0.1, "by_stars": 2.0}
 """What each source's score, scaled to the guest's best, counts for in choosing the candidates."""
 FIRST_GUESS = "blend"
+FACTS = ["price_level", "branches", "popularity", "forecast"]
 TYPICAL_LOG_KM, TYPICAL_LOG_VISITS = 2.0, 2.0
 """Products of features are taken about these, so that they add to the plain features and do not repeat them."""
 
@@ -38,21 +43,30 @@ class Candidates(NamedTuple):
 
 @dataclass(frozen=True)
 class CandidateGenerator(Stored):
+    """A generator of stored format 1 or 2 has no `kinds`. Only a file with long histories has `regulars`."""
+
     als: Als
     item_knn: ItemKnn
     neighbourhood: Neighbourhood
     habits: Habits
     affinities: Affinities
+    kinds: Kinds | None
+    regulars: Regulars | None
 
     @classmethod
-    def fit(cls, visits: Visits, forecasts: np.ndarray, settings: ModelSettings, *, seed: int) -> Self:
-        """`forecasts` (n_venues,) are the stars that an unknown guest would give."""
+    def fit(cls, visits: Visits, settings: ModelSettings, *, regulars: bool, seed: int) -> Self:
+        stars, neighbourhood = np.full(visits.n_venues, LIKED), Neighbourhood.fit(visits)
+        if len(visits.rated()):
+            stars = Bias.fit(visits, settings, seed=seed).score(np.array([UNKNOWN]))[0]
+        habits = Habits.fit(visits, stars, neighbourhood.reach(visits))
         return cls(
             Als.fit(visits, settings, seed=seed),
             ItemKnn.fit(visits, settings, seed=seed),
-            Neighbourhood.fit(visits),
-            Habits.fit(visits, forecasts),
+            neighbourhood,
+            habits,
             Affinities.fit(visits),
+            Kinds.fit(visits, habits.traits[FACTS].to_numpy(), neighbourhood.next_door),
+            Regulars.fit(visits, histories_of(visits), stars) if regulars else None,
         )
 
     def candidates(self, users: np.ndarray, histories: sparse.csr_array, allowed: np.ndarray, count: int) -> Candidates:
@@ -65,6 +79,8 @@ class CandidateGenerator(Stored):
             "next_door": (visited @ self.neighbourhood.next_door).toarray(),
             "popular": self.neighbourhood.pull,
         }
+        if self.regulars:
+            sources["by_stars"] = liking = self.regulars.liking(histories)
         blend = np.zeros(histories.shape, np.float32)
         for name, scores in sources.items():
             sources[name] = scores = np.maximum(scores, 0) * open_to
@@ -88,5 +104,16 @@ class CandidateGenerator(Stored):
             "km_by_branches": km * features["branches"],
             "als_by_visits": features["als"] * known,
         }
+        if self.kinds:
+            features |= self.kinds.features(histories, venues)
+            features |= {f"km_by_{trait}": km * features[trait] for trait in ("reach", "draw")}
+        if self.regulars:
+            features |= self.regulars.features(histories, venues, self.als.venue_factors)
+            features["by_stars"] = np.take_along_axis(liking, venues, axis=1)
         values = np.stack(list(features.values()), axis=-1, dtype=np.float32)
         return Candidates(venues, np.take_along_axis(open_to, venues, axis=1), list(features), values)
+
+
+def histories_of(visits: Visits) -> sparse.csr_array:
+    """(n_users + 1, n_venues): each guest's latest stars for a venue. A visit without any counts as liked."""
+    return latest_matrix(visits, np.nan_to_num(visits.ratings, nan=LIKED).astype(np.float32))[0]

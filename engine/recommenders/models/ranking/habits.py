@@ -8,6 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from engine.columns import PRICE
+from engine.reader.points import POINTS
+from engine.recommenders.features.averages import Side
 from engine.recommenders.features.history import venue_families
 from engine.recommenders.models.from_history import pattern
 from engine.recommenders.stored import Stored
@@ -16,12 +18,13 @@ from engine.recommenders.visits import LIKED, Visits, damped_means
 FAMILIES = ("chain", "cuisine", "price")
 COMMON_LABELS = 150
 """Of each family: the most visited chains, say, between which pairings are counted."""
-PAIRING_DAMPING = 3.0
+PAIRING_DAMPING, SAID_DAMPING = 3.0, 4.0
+PRAISE = [key for key, point in POINTS.items() if point.kind == "praise"]
 
 
 @dataclass(frozen=True)
 class Habits(Stored):
-    """`traits` has a row per venue: popularity, the hybrid's forecast, share who liked it, size of chain, price.
+    """`traits` has a row per venue: popularity, stars, share who liked it, size of chain, price, and the like.
 
     `families` (n_venues, 3) numbers each venue's chain, cuisine and price from the most visited, -1 without one.
     `pairings` (3, COMMON_LABELS + 1, COMMON_LABELS + 1) is the log of how much more often than chance two of them
@@ -33,7 +36,8 @@ class Habits(Stored):
     pairings: np.ndarray
 
     @classmethod
-    def fit(cls, visits: Visits, forecasts: np.ndarray) -> Self:
+    def fit(cls, visits: Visits, stars: np.ndarray, others: dict[str, np.ndarray]) -> Self:
+        """`stars` and the `others` are further traits, each (n_venues,)."""
         guests = np.bincount(visits.venues, minlength=visits.n_venues)
         labels = venue_families(visits.venue_facts)[:-1]
         families = np.column_stack([_by_visits(labels[family].to_numpy(), guests) for family in FAMILIES])
@@ -41,10 +45,12 @@ class Habits(Stored):
         traits = pd.DataFrame(
             {
                 "popularity": np.log1p(guests),
-                "forecast": forecasts - forecasts.mean(),
+                "forecast": stars,
                 "liked": damped_means(visits.venues, liked - liked.mean(), visits.n_venues, 3)[:-1],
                 "branches": np.log(labels["chain"].map(labels["chain"].value_counts()).where(labels["chain"] >= 0, 1)),
                 "price_level": visits.venue_facts[PRICE].to_numpy(float),
+                **_said(visits),
+                **others,
             }
         )
         traits = (traits - traits.iloc[visits.venues].mean()).fillna(0).astype(np.float32)
@@ -73,6 +79,17 @@ class Habits(Stored):
             goes_with = visited @ _one_hot(common) @ pairings / damped
             features[f"paired_{family}"] = np.take_along_axis(goes_with, common[candidates], axis=1)
         return features
+
+
+def _said(visits: Visits) -> dict[str, np.ndarray]:
+    """When each venue was reviewed, and how often its reviews make a point of praise or a complaint."""
+    said = {"newness": visits.times()}
+    if (points := visits.signals.get("point")) is not None:
+        praise = points.columns.isin(PRAISE)
+        for name, chosen in (("praise", praise), ("complaints", ~praise)):
+            said[name] = np.minimum(points.loc[:, chosen].sum(axis=1, skipna=False).to_numpy(), 2)
+    leanings = Side("venue", visits.venues, visits.n_venues, SAID_DAMPING).leanings("said", pd.DataFrame(said))[:-1]
+    return dict(zip(said, leanings.T, strict=True)) | {"newness_squared": leanings[:, 0] ** 2}
 
 
 def _by_visits(labels: np.ndarray, guests: np.ndarray) -> np.ndarray:

@@ -8,10 +8,11 @@ from scipy import sparse
 
 from engine.recommenders.places import km_between, venue_points
 from engine.recommenders.stored import Stored
-from engine.recommenders.visits import Visits
+from engine.recommenders.visits import Visits, damped_means
 
 SCALES_KM = {"street": 0.3, "district": 1.5, "town": 5.0}
 NEAREST = 200
+REACH_WINDOW, REACH_DAMPING = 8, 40.0
 UNPLACED_KM = 10.0
 """The distance assumed where a venue has no position."""
 
@@ -46,6 +47,13 @@ class Neighbourhood(Stored):
             next_door = sparse.csr_array((shares, (placed.repeat(km.shape[1]), others.ravel())), next_door.shape)
         centred = places - places[placed].mean(axis=0) if len(placed) else places
         return cls(centred.astype(np.float32), pull, rivals, next_door.astype(np.float32))
+
+    def reach(self, visits: Visits) -> dict[str, np.ndarray]:
+        """(n_venues,) each: from how far a venue's guests come, and how much further than its neighbours' guests."""
+        these, those = visits.adjacent(REACH_WINDOW)
+        km = np.log1p(np.nan_to_num(km_between(self.places[these], self.places[those]), nan=UNPLACED_KM))
+        reach = damped_means(these, km - km.sum() / max(len(km), 1), visits.n_venues, REACH_DAMPING)[:-1]
+        return {"reach": reach, "draw": reach - self.next_door @ reach}
 
     def features(self, histories: sparse.csr_array, candidates: np.ndarray) -> dict[str, np.ndarray]:
         """Each is (n_guests, n_candidates). Every guest has at least one visit."""
