@@ -102,7 +102,7 @@ STAGES = {
         Stage(
             name="recommenders",
             title="Recommenders",
-            version=2,
+            version=3,
             needs=("screening",),
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders", "full_comparison"),
@@ -112,7 +112,7 @@ STAGES = {
         Stage(
             name="evaluation",
             title="Comparing the recommenders",
-            version=2,
+            version=3,
             needs=("screening", "recommenders"),
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders", "full_comparison"),

@@ -15,8 +15,9 @@ from engine.recommenders.models.als import Als
 from engine.recommenders.models.bias import Bias
 from engine.recommenders.models.ease import Ease
 from engine.recommenders.models.item_knn import ItemKnn
-from engine.recommenders.models.linear import LinearStart, fit_choices
+from engine.recommenders.models.linear import LinearStart
 from engine.recommenders.models.popular import Popular
+from engine.recommenders.models.ranking.logit import fit_choices
 from engine.recommenders.registry import MODELS, RecommenderSettings
 
 SETTINGS = RecommenderSettings()
@@ -48,14 +49,18 @@ def test_factor_models_forecast_as_surprise_does(name, peer, town, spy):
 def test_als_solves_a_guest_as_implicit_does(town, spy, factors):
     fitted = spy(AlternatingLeastSquares)
     model = Als.fit(replace(town), RecommenderSettings(als={"factors": factors}), seed=0)
-    theirs = fitted[0].item_factors @ fitted[0].recalculate_user(3, sparse.csr_matrix(town.visited()[[3]]))
+    theirs = fitted[-1].item_factors @ fitted[-1].recalculate_user(3, sparse.csr_matrix(town.visited()[[3]]))
     np.testing.assert_allclose(model.score(np.array([3]))[0].clip(0), theirs.clip(0), atol=1e-3)
 
 
 def test_ease_is_a_ridge_regression_of_each_venue_on_the_others(town):
     visited = town.visited().toarray()
-    ridge = Ridge(SETTINGS.ease.penalty, fit_intercept=False).fit(visited[:, 1:], visited[:, 0])
-    np.testing.assert_allclose(Ease.fit(town, SETTINGS, seed=0).weights.toarray()[:, 0], [0, *ridge.coef_], atol=1e-5)
+    ridge = Ridge(50, fit_intercept=False).fit(visited[:, 1:], visited[:, 0])
+    np.testing.assert_allclose(
+        Ease.fit(town, RecommenderSettings(ease={"penalty": 50}), seed=0).weights.toarray()[:, 0],
+        [0, *ridge.coef_],
+        atol=1e-5,
+    )
 
 
 def test_ease_keeps_to_its_limits(town):

@@ -15,7 +15,7 @@ from engine.recommenders.validation import Validation
 from engine.recommenders.visits import LIKED
 
 FEWEST_GUESTS, MOST_GUESTS = 100, 2_000
-DEPTH = 40
+DEPTH = 20
 """Lists this long are judged: ten places hold too few hits to tell close settings apart."""
 
 
