@@ -32,10 +32,12 @@ from engine.insights.personality import own_guests, profiles
 from engine.insights.personas import audiences, planned
 from engine.insights.personas.portraits import cards
 from engine.insights.personas.structure import guests_form_groups
+from engine.insights.problems import comparison, ranking, rivals
+from engine.insights.problems.window import lately
 from engine.insights.restaurants import changes, ratings
 from engine.insights.restaurants.venues import league, venue_choices
 from engine.insights.scope import ALL, Scope
-from engine.insights.sentiment import priorities, themes
+from engine.insights.sentiment import themes
 from engine.insights.topics import shares
 from engine.personality.congruence import congruence
 from engine.personality.other_guests import other_guest_profiles
@@ -107,14 +109,15 @@ def by_date(source: Replaced) -> Claims:
         "A dish is liked or named more or less",
         (moved := trends.movers(source, mentions.FOOD)) is not None and len(moved),
     )
+    for venue_id in venues(source):
+        found = ranking.problems(source, lately(source, Scope.of(venue_id)))
+        yield "A problem is up, down or rarer lately", any(each.trend or each.eased for each in found)
     for topic in topics(source):
         periods = shares.effects(source, topic, "time")
         yield "Talk of a topic grew, fell or varies", shares.trend(periods) or shares.differ(periods)
 
 
 def by_stars(source: Replaced) -> Claims:
-    if (gaps := priorities.recent_gaps(source)) is not None:
-        yield "A theme costs stars, or is to be fixed first", len(priorities.costs(gaps)) or priorities.priorities(gaps)
     yield "A topic goes with high or low stars", shares.prevalence(source)["side"].any()
     if source.ran("personality") and len(match := congruence(*_with_fans(source), min_words=_min_words(source)).effect):
         yield "A personality match moves the stars", profiles.match_side(match)
@@ -123,14 +126,14 @@ def by_stars(source: Replaced) -> Claims:
 def by_restaurant(source: Replaced) -> Claims:
     yield "A restaurant is rated above or below the others", league(source)["side"].any()
     some = venues(source)
-    if (gaps := priorities.recent_gaps(source)) is not None:
-        yield "A restaurant leads or trails on a theme", gaps["side"].any()
-        yield (
-            "Restaurants side by side differ on a theme",
-            priorities.widest_difference(gaps[gaps["venue_id"].isin(some)]),
-        )
-        for venue_id in some:
-            yield "Rivals beat it on a theme", priorities.beaten_on(priorities.rival_gaps(gaps, venue_id, some))
+    for venue_id in some:
+        scope = lately(source, Scope.of(venue_id))
+        found = [*ranking.problems(source, scope), *ranking.loved_for(source, scope)]
+        yield "A point is more or less common than elsewhere", any(each.side for each in found)
+        others = Scope(tuple(rivals.rivals(source, venue_id)), scope.period)
+        yield "Rivals are ahead or behind on a point", len(rivals.differences(source, scope, others))
+    cells = comparison.side_by_side(source, comparison.common_scope(source, some))
+    yield "Restaurants side by side differ on a point", cells["side"].any()
     for theme in themes.theme_summary(source)["theme"][::3][:PAGES]:
         yield "A theme is faulted more or less at a restaurant", themes.theme_by_venue(source, theme)["side"].any()
     for dish in mentions.offered(source, mentions.FOOD, limit=PAGES):

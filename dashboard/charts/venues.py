@@ -1,57 +1,53 @@
-"""Charts that set restaurants against each other."""
+"""Charts of the points that guests make about restaurants."""
+
+from html import escape
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.charts.basic import grid, intervals
-from dashboard.charts.style import BAD_TO_GOOD, CATEGORIES, MUTED, label, rows_figure, tone
+from dashboard.charts.basic import grid
+from dashboard.charts.style import BAD, FAINT, GOOD, label
+from engine.insights.problems.shares import percent
 
 
-def star_gaps(themes: pd.DataFrame, column: str, axis: str) -> go.Figure:
-    """Each theme's `column` in stars, with its range `low` to `high`; grey where chance could explain it."""
-    return intervals(
-        *(themes[name] for name in ("label", column, "low", "high")),
-        axis=axis,
-        number="+.2f",
-        colours=[tone(side) for side in themes["side"]],
-        reference=0,
-        notes=[f"{row.praised:,} reviews praise it, {row.faulted:,} fault it" for row in themes.itertuples()],
+def history_html(steps: pd.DataFrame) -> str:
+    """Small bars of a point's `history`. They are HTML, which a page draws at once where Plotly takes a while."""
+    top = steps["share"].max() or 1
+    notes = [f"{step['period']}: {step['reviews']:,} of {step['read']:,}" for step in steps.to_dict("records")]
+    colours = [BAD if share > 0 else FAINT if share == 0 else "none" for share in steps["share"]]
+    bars = "".join(
+        f'<span title="{escape(note)}" style="height: {share / top:.0%}; background: {colour}"></span>'
+        for note, share, colour in zip(notes, steps["share"].fillna(0), colours, strict=True)
+    )
+    first, last = steps["period"].iloc[0].first, steps["period"].iloc[-1].last
+    return (
+        f'<figure class="history" role="img" aria-label="Its share of reviews. {escape("; ".join(notes))}">'
+        f"<div>{bars}</div><figcaption><span>{first:%b %Y}</span><span>{last:%b %Y}</span></figcaption></figure>"
     )
 
 
-def theme_grid(cells: pd.DataFrame) -> go.Figure:
-    """`cells` holds every theme for one `venue`, then for the next."""
+def points_by_venue(cells: pd.DataFrame) -> go.Figure:
+    """`cells` holds every `venue` for one point, then for the next. Complaints and praise have a scale each."""
     notes = [
-        f"<b>{label(cell.venue)}</b><br>{label(cell.label)}: {cell.gap:+.2f} stars against the others"
-        f"<br>{cell.praised:,} of {cell.reviews:,} reviews praise it, {cell.faulted:,} fault it"
-        for cell in cells.itertuples()
+        f"<b>{label(cell['venue'])}</b><br>{cell['label']}: {cell['reviews']:,} of {cell['read']:,} reviews"
+        for cell in cells.to_dict("records")
     ]
-    return grid(
-        cells["venue"].unique().tolist(),
-        cells["label"].unique().tolist(),
-        cells["gap"],
+    points, venues = cells["label"].unique().tolist(), cells["venue"].unique().tolist()
+    strength = cells["share"] / cells.groupby("praise")["share"].transform("max")
+    shares = [
+        f"<b>{percent(share)} {'▲' if side > 0 else '▼'}</b>" if side else percent(share)
+        for share, side in zip(cells["share"], cells["side"], strict=True)
+    ]
+    figure = grid(
+        points,
+        venues,
+        strength.where(cells["praise"], -strength),
         notes,
-        reach=max(cells["gap"].abs().quantile(0.98), 0.05),
-        colorscale=BAD_TO_GOOD,
-        colorbar={"title": "Stars", "tickformat": "+.2f"},
+        reach=1.5,
+        colorscale=((0, BAD), (0.5, "rgba(154, 148, 160, 0.08)"), (1, GOOD)),
+        showscale=False,
+        text=np.reshape(shares, (len(points), len(venues))),
+        texttemplate="%{text}",
     )
-
-
-def themes_together(cells: pd.DataFrame) -> go.Figure:
-    """A row per theme and a colour per `venue`, from `cells` as for `theme_grid`."""
-    venues, themes = cells["venue"].unique(), cells["label"].unique().tolist()
-    figure = rows_figure(themes, row_height=34, showlegend=True)
-    figure.add_vline(0, line={"color": MUTED, "dash": "dot", "width": 1})
-    place = cells["venue"].map({venue: index for index, venue in enumerate(venues)})
-    symbols = ("circle", "square", "diamond", "triangle-up", "x")
-    for index, venue in enumerate(venues):
-        figure.add_scatter(  # every trace has all the cells, so that a point's index is its cell's
-            x=cells["gap"].where(place == index),
-            y=np.tile(np.arange(len(themes)), len(venues)) + 0.12 * (place - place.mean()),
-            name=label(venue, width=30),
-            mode="markers",
-            marker={"size": 11, "color": CATEGORIES[index], "symbol": symbols[index]},
-            hovertemplate=label(venue) + ": %{x:+.2f} stars<extra></extra>",
-        )
-    return figure.update_xaxes(title="Stars against all other restaurants", tickformat="+.2f", showgrid=True)
+    return figure.update_xaxes(tickangle="auto", ticktext=[label(venue, width=20) for venue in venues])

@@ -12,20 +12,21 @@ from plotly.offline import get_plotlyjs
 from dashboard import wording
 from dashboard.charts.ratings import rating_over_time
 from dashboard.charts.sentiment import praise_and_complaints
-from dashboard.charts.venues import star_gaps
-from dashboard.wording.quote_markup import STYLE, quotes_html
+from dashboard.wording import problems as words
+from dashboard.wording.quote_markup import SENTENCE, STYLE, quotes_html
 from engine.analysis.analysis import Analysis
 from engine.clock import recent
 from engine.errors import UserError
 from engine.insights.dishes import mentions
-from engine.insights.findings import describe_move, describe_priority, findings
+from engine.insights.findings import describe_move, findings
+from engine.insights.problems import quotes, ranking, rivals
+from engine.insights.problems.window import lately
 from engine.insights.restaurants import ratings
 from engine.insights.restaurants.changes import latest_changes
-from engine.insights.restaurants.competitors import competitors
 from engine.insights.restaurants.venues import league, standing
 from engine.insights.reviews.search import quoted
 from engine.insights.scope import ALL, Scope, focus
-from engine.insights.sentiment import priorities, themes
+from engine.insights.sentiment import themes
 
 MOST_VENUES = 50
 _FINDINGS, _LISTED = 5, 12
@@ -50,8 +51,7 @@ def document(analysis: Analysis, venue_ids: list[str]) -> str:
     if len(venue_ids) > MOST_VENUES:
         raise UserError(f"A report has pages for at most {MOST_VENUES} restaurants. The workbook covers them all.")
     venues = league(analysis).set_index("venue_id")
-    gaps = priorities.recent_gaps(analysis)
-    first = {} if gaps is None else priorities.priorities(gaps)
+    first = ranking.firsts(analysis)["problem_label"].dropna().to_dict()
     moves = {move["venue_id"]: describe_move(move) for move in latest_changes(analysis).moves.to_dict("records")}
     scope = focus(analysis)
     listed = venues[venues["own"] if scope != ALL else venues["active"]]
@@ -74,7 +74,7 @@ def document(analysis: Analysis, venue_ids: list[str]) -> str:
         whole=len(listed) == len(venues),
         first=first,
         pages=[
-            _page(analysis, venue_id, venues, gaps) | {"move": moves.get(venue_id)}
+            _page(analysis, venue_id, venues) | {"move": moves.get(venue_id)}
             for venue_id in venue_ids
             if venue_id in venues.index
         ],
@@ -83,7 +83,7 @@ def document(analysis: Analysis, venue_ids: list[str]) -> str:
     )
 
 
-def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame, gaps: pd.DataFrame | None) -> dict[str, Any]:
+def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame) -> dict[str, Any]:
     scope, recently = Scope.of(venue_id), Scope.of(venue_id, recent(analysis))
     page: dict[str, Any] = {
         "standing": standing(venues.loc[venue_id], venues["rank"].count()),
@@ -91,19 +91,15 @@ def _page(analysis: Analysis, venue_id: str, venues: pd.DataFrame, gaps: pd.Data
         "totals": ratings.totals(analysis, scope),
         "trend": _trend(analysis, scope),
     }
-    own = None if gaps is None else gaps[gaps["venue_id"] == venue_id]
-    if own is not None and (first := priorities.priorities(own).get(venue_id)):
-        marks = themes.theme_quotes(analysis, first.theme, recently, tone="complaint", limit=2)
-        page |= {"first": first, "why": describe_priority(first), "quotes": _quotes(analysis, marks, 150)}
-    if gaps is not None and own is not None and own["gap"].notna().any():
-        rivals = competitors(analysis, venue_id)["venue_id"].tolist()
-        page |= {
-            "themes_title": "What each theme costs or earns",
-            "themes": _figure(star_gaps(own.sort_values("gap"), "gap", "Stars against all others"), 0.5, 260),
-            "rivals": venues["label"][rivals].tolist(),
-            "beaten": priorities.beaten_on(priorities.rival_gaps(gaps, venue_id, rivals)),
-        }
-    elif analysis.ran("sentiment") and len(summary := themes.theme_summary(analysis, recently)):
+    judged = lately(analysis, scope)
+    for first in ranking.problems(analysis, judged, 1):
+        marks = quotes.quotes_for(analysis, [first])[0]
+        why = f"{words.in_full(first)} In reviews of {judged.dates}."
+        page |= {"first": first, "why": why, "quotes": _quotes(analysis, marks, SENTENCE)}
+    if others := rivals.rivals(analysis, venue_id):
+        gaps = rivals.differences(analysis, judged, Scope(tuple(others), judged.period))
+        page |= {"rivals": venues["label"][others].tolist(), "beaten": ", ".join(gaps["label"][~gaps["better"]][:2])}
+    if analysis.ran("sentiment") and len(summary := themes.theme_summary(analysis, recently)):
         page |= {"themes_title": "Praise and complaints", "themes": _figure(praise_and_complaints(summary), 0.5, 260)}
     if analysis.ran("food"):
         scored = mentions.scores(analysis, mentions.FOOD.at(venue_id))

@@ -10,10 +10,11 @@ from engine.analysis.analysis import Analysis
 from engine.clock import recent
 from engine.insights.dishes import mentions
 from engine.insights.findings import describe_move, findings
+from engine.insights.problems.ranking import every_share, firsts
 from engine.insights.restaurants.changes import latest_changes
 from engine.insights.restaurants.venues import league, venue_labels
 from engine.insights.scope import ALL, Scope, focus
-from engine.insights.sentiment import priorities, themes
+from engine.insights.sentiment import themes
 from engine.insights.topics import shares
 from engine.periods import Period
 from engine.source import Source
@@ -37,13 +38,13 @@ _RESTAURANTS = {
     "last_review": "Last review",
 }
 _THEMES = {"label": "Theme", "reviews": "Reviews", "praised": "Praise it", "faulted": "Fault it"}
-_GAPS = {
+_POINTS = {
     "venue": "Restaurant",
-    "label": "Theme",
-    "praised": "Praise it",
-    "faulted": "Fault it",
-    "gap": "Stars against the others",
-    "cost": "Stars lost to complaints",
+    "label": "Point",
+    "kind": "Kind",
+    "reviews": "Reviews",
+    "read": "Of",
+    "usual": "Share elsewhere",
     "clear": "Beyond chance",
     "dates": "Dates",
 }
@@ -60,9 +61,8 @@ _TOPICS = {"name": "Topic", "share": "Share of the talk", "stars": "Stars that g
 
 def workbook(analysis: Analysis) -> bytes:
     """With "My restaurants" saved, themes, dishes and topics are of those, and then of the market."""
-    venues, gaps, labels = league(analysis), priorities.recent_gaps(analysis), venue_labels(analysis)
-    if gaps is not None:
-        venues["fix"] = venues["venue_id"].map({key: first.label for key, first in priorities.priorities(gaps).items()})
+    venues, labels = league(analysis), venue_labels(analysis)
+    venues["fix"] = venues["venue_id"].map(firsts(analysis)["problem_label"])
     moves = latest_changes(analysis).moves.to_dict("records")
     sheets = {
         "Findings": pd.DataFrame(
@@ -86,8 +86,8 @@ def workbook(analysis: Analysis) -> bytes:
     chosen = period if analysis.only.days else None
     if analysis.ran("sentiment"):
         sheets["Themes"] = sheet(partial(themes.theme_summary, analysis), _THEMES, period)
-    if gaps is not None:
-        sheets["Themes by restaurant"] = themes_by_restaurant(analysis)
+    if analysis.has("points"):
+        sheets["Points by restaurant"] = _points_by_restaurant(analysis)
     if analysis.ran("food"):
         sheets["Dishes"] = sheet(
             lambda scope: listed_dishes(mentions.scores(analysis, mentions.Selection(scope=scope))), DISHES, chosen
@@ -97,12 +97,14 @@ def workbook(analysis: Analysis) -> bytes:
     return to_excel(sheets)
 
 
-def themes_by_restaurant(source: Source) -> pd.DataFrame:
-    """It needs the drivers model."""
-    scope = ALL.during(recent(source))
-    gaps = priorities.theme_gaps(source, scope)
-    named = gaps.assign(venue=gaps["venue_id"].map(venue_labels(source)), clear=gaps["side"] != 0, dates=scope.dates)
-    return _headed(named, _GAPS)
+def _points_by_restaurant(source: Source) -> pd.DataFrame:
+    shares = every_share(source)
+    named = shares.assign(
+        venue=shares["venue_id"].map(venue_labels(source)),
+        clear=shares["side"] != 0,
+        dates=shares["period"].map(lambda period: Scope(period=period).dates),
+    )
+    return _headed(named.sort_values(["venue", "kind", "reviews"], ascending=[True, True, False]), _POINTS)
 
 
 def listed_dishes(scores: pd.DataFrame) -> pd.DataFrame:

@@ -25,7 +25,6 @@ GROUPS = {
         View("overview", "Overview", "home", filtered=True),
         View("restaurants", "All restaurants", "leaderboard", filtered=True),
         View("venue", "One restaurant", "storefront", filtered=True),
-        View("compare", "Side by side", "compare_arrows", filtered=True),
         View("changes", "Needs attention", "notifications", filtered=True),
         View("reviews", "Reviews", "reviews", filtered=True),
     ),

@@ -10,7 +10,7 @@ from dashboard.wording import plain
 from engine.insights.findings import findings
 
 _ABOUT = {
-    "drop": "This page says what changed, what to fix first and where rivals win. Click any dot for its reviews.",
+    "drop": "This page says what to fix first, what changed and where rivals win. Every number opens its reviews.",
     "incident": "Reviews that need a person today are gathered here, whatever the average says.",
     "dish": "Every dish is found in the text, with what guests felt about it in that very clause.",
     "fakes": "Suspect reviewers are left out with the evidence shown, and one click restores them.",

@@ -49,6 +49,11 @@ def button(label: str, evidence: Evidence, *, icon: str | None = ":material/form
     )
 
 
+def chip(label: str, evidence: Evidence) -> None:
+    """A small rounded button, labelled in Markdown."""
+    st.button(label, key=f"chip {label} {evidence}", on_click=action(_ask), args=(evidence,))
+
+
 def show_asked() -> None:
     """Open the drawer, if a click asked for it. The entry script calls this after the page."""
     if asked := st.session_state.pop(_ASKED, None):

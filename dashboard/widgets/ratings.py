@@ -68,7 +68,7 @@ def _trend_title(scope: Scope) -> tuple[str, str]:
     moved = ask(shift, scope)
     if moved is None:
         return "Stars over time", ""
-    title = f"No clear change in the last year, at {moved.after:.2f} stars"
+    title = f"{moved.after:.2f} stars in the last year"
     if moved.beyond_noise:
         title = f"Stars {'rose' if moved.after > moved.before else 'fell'} from {moved.before:.2f} to {moved.after:.2f}"
-    return title, f"{moved.periods}. "
+    return title, f"{moved.periods if moved.beyond_noise else moved.periods.after}. "

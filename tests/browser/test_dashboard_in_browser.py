@@ -56,7 +56,7 @@ def test_the_tour_filters_and_marks_lead_somewhere(dashboard, demo_copy):
     page = site.page
     site.open()
     page.get_by_role("button", name="Take the tour").click()
-    expect(page.get_by_role("heading", name="Fix this first: waiting time")).to_be_visible()
+    expect(page.get_by_role("heading", name="Slow food or drinks")).to_be_visible()
     site.settle()
     expect(page.locator("h1")).to_have_text("The Salt Loft")
     one_star = page.get_by_label("The share of each number of stars").locator(".bars .point").last

@@ -65,7 +65,7 @@ def test_the_report_and_the_workbook_name_no_reviewer(demo, tmp_path):
     run("report", demo.root, "--out", tmp_path / "r.xlsx")
     report = (tmp_path / "r.html").read_text(encoding="utf-8").partition("<script>")[0]
     sheets = pd.read_excel(tmp_path / "r.xlsx", sheet_name=None, engine="calamine")
-    assert "Fix this first: waiting time" in report
+    assert "Fix first: slow food or drinks" in report
     assert len(sheets["Restaurants"]) == demo.manifest.n_venues
     written = report + "".join(sheet.to_csv() for sheet in sheets.values())
     people = demo.table("reviews")

@@ -14,11 +14,9 @@ from engine.insights.dishes.mentions import Selection
 from engine.insights.findings import findings
 from engine.insights.restaurants import ratings
 from engine.insights.restaurants.changes import changes, latest_changes
-from engine.insights.restaurants.competitors import competitors
 from engine.insights.restaurants.venues import find_venue
 from engine.insights.reviews import search as reviews
 from engine.insights.scope import ALL
-from engine.insights.sentiment import priorities
 from engine.insights.shrinkage import shrink
 from engine.periods import Period
 from sample_data import stories
@@ -58,7 +56,7 @@ def test_one_restaurant_gets_its_slow_slide_its_strength_and_quotes_that_agree(a
     assert changes(analysis, clock(analysis).compare()).moves.empty
     found = {finding.kind: finding for finding in findings(analysis)}
     assert "1 Jan 2024 to 31 Dec 2025" in found["drop"].evidence and "Rude staff" in found["drop"].evidence
-    assert found["praise"].headline == "Guests praise food quality most"
+    assert found["praise"].headline == "It is loved for: good food"
     assert unhappy[found["drop"].quotes["row"]].tolist() == [True]
     rows = [row for finding in found.values() for row in finding.quotes["row"]]
     assert len(rows) == len(set(rows))
@@ -70,22 +68,6 @@ def test_each_move_names_its_point(demo):
     around_the_fix = changes(demo, clock(demo).compare(12, stories.FIXED_ON)).moves.set_index("venue_id")
     assert around_the_fix.loc[stories.FIXED_VENUE.venue_id, ["worse", "point"]].tolist() == [False, "noisy"]
     assert len(moves) <= 4
-
-
-def test_the_slow_venue_should_fix_its_waits_and_rivals_beat_it_there(demo):
-    venue_id, gaps = stories.SLOW_VENUE.venue_id, priorities.recent_gaps(demo)
-    first = priorities.priorities(gaps)[venue_id]
-    assert (first.theme, first.against_peers) == ("wait", True)
-    rivals = competitors(demo, venue_id)
-    assert venue_id not in rivals["venue_id"].tolist()
-    assert set(rivals["cuisine"]) == {"Seafood"}
-    assert priorities.rival_gaps(gaps, venue_id, rivals["venue_id"].tolist())["theme"][0] == "wait"
-
-
-def test_a_venue_is_left_out_of_its_peers_average(demo):
-    pair = engine.open_analysis(demo.root, engine.Filter(venue_ids=("v01", "v02")))
-    first, second = priorities.recent_gaps(pair).query("theme == 'wait'").itertuples()
-    assert first.gap == pytest.approx((first.effect - second.effect) * first.rated / (first.rated + 5))
 
 
 def test_searching_by_words_theme_dish_stars_and_date(demo):

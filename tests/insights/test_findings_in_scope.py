@@ -11,10 +11,9 @@ from engine.clock import clock, inactive
 from engine.insights.chance import against_the_rest
 from engine.insights.dishes import mentions
 from engine.insights.findings import describe_move, findings
+from engine.insights.problems.rivals import rivals
 from engine.insights.restaurants.changes import latest_changes
-from engine.insights.restaurants.competitors import competitors
 from engine.insights.restaurants.venues import league, standing
-from engine.insights.sentiment import priorities
 from engine.insights.topics.shares import prevalence
 from engine.venue_groups import GROUP, OWN_GROUP
 from sample_data import stories
@@ -71,27 +70,10 @@ def test_a_filter_on_restaurants_changes_no_restaurants_move(altered):
     assert told(alone)[SLOW].endswith("1 Jan 2026 to 31 Dec 2026, against 1 Jan 2025 to 31 Dec 2025.")
 
 
-def test_a_fault_that_was_mended_before_the_last_year_is_not_to_be_fixed_first(demo, altered):
-    assert priorities.priorities(priorities.recent_gaps(demo))[SLOW].theme == "wait"
-
-    def mended(reviews):
-        """Its bad year moves back by one, and ten of its five-star reviews are of last month."""
-        here = reviews["venue_id"] == SLOW
-        reviews.loc[here & (reviews["date"] >= "2026"), "date"] -= pd.DateOffset(years=1)
-        reviews.loc[reviews[here & (reviews["rating"] == 5)].dropna(subset="text").index[:10], "date"] = pd.Timestamp(
-            "2026-12-01"
-        )
-        return reviews
-
-    gaps = priorities.recent_gaps(altered(mended))
-    assert set(gaps.query("venue_id == @SLOW")["reviews"]) == {10}
-    assert "wait" not in [first.theme for key, first in priorities.priorities(gaps).items() if key == SLOW]
-
-
 def test_an_inactive_restaurant_is_not_ranked_headlined_suggested_or_a_rival(demo, altered):
     ranked = league(demo)["venue_id"].tolist()
     guest = demo.table("guest_personas")["user_id"][0]
-    shut = {ranked[0], ranked[-1], competitors(demo, SLOW)["venue_id"][0], *demo.recommend([guest], k=2)["venue_id"]}
+    shut = {ranked[0], ranked[-1], rivals(demo, SLOW)[0], *demo.recommend([guest], k=2)["venue_id"]}
     shut |= {demo.guest().recommend()["venue_id"][0], mentions.where_to_eat(demo, mentions.FOOD)["venue_id"].iloc[-1]}
     shut -= {SLOW}
 
@@ -106,7 +88,7 @@ def test_an_inactive_restaurant_is_not_ranked_headlined_suggested_or_a_rival(dem
     assert standing(table.iloc[-1], 80).startswith("inactive: no review since")
     named = [
         *(finding.venue_id for finding in findings(analysis)),
-        *competitors(analysis, SLOW)["venue_id"],
+        *rivals(analysis, SLOW),
         *mentions.where_to_eat(analysis, mentions.FOOD)["venue_id"],
         *analysis.recommend([guest], k=80)["venue_id"],
         *analysis.recommend([guest], k=80, price=[1, 2, 3, 4])["venue_id"],
@@ -118,14 +100,14 @@ def test_an_inactive_restaurant_is_not_ranked_headlined_suggested_or_a_rival(dem
 
 def test_with_my_restaurants_every_finding_and_quote_is_mine(demo_copy):
     ranked = league(demo_copy)["venue_id"].tolist()
-    mine = [SLOW, competitors(demo_copy, SLOW)["venue_id"][0], FIXED, ranked[-2]]
+    mine = [SLOW, rivals(demo_copy, SLOW)[0], FIXED, ranked[-2]]
     mine = [venue for venue in mine if venue != ranked[-1]]
     demo_copy.edits.set(GROUP, OWN_GROUP, mine)
     found, venue_of = by_kind(demo_copy), demo_copy.table("reviews").set_index("row")["venue_id"]
     assert {venue for each in found.values() for venue in venue_of[each.quotes["row"]]} <= set(mine)
     assert "is your lowest rated" in found["laggard"].headline and "ranks 79 of 80" in found["laggard"].evidence
-    assert "at your restaurants" in found["cost"].evidence
-    assert not set(mine) & set(competitors(demo_copy, SLOW)["venue_id"])
+    assert "at your restaurants" in found["problem"].headline
+    assert not set(mine) & set(rivals(demo_copy, SLOW))
 
 
 def test_the_findings_on_fakes_and_personas_follow_the_filters(demo):
@@ -138,11 +120,10 @@ def test_the_findings_on_fakes_and_personas_follow_the_filters(demo):
     assert "fakes" not in by_kind(engine.open_analysis(demo.root, engine.Filter(venue_ids=honest)))
 
 
-def test_with_the_stars_shuffled_nothing_costs_any(demo, altered):
-    assert {"cost", "laggard", "best"} <= by_kind(demo).keys() and prevalence(demo)["side"].any()
+def test_with_the_stars_shuffled_no_restaurant_or_topic_stands_out(demo, altered):
+    assert {"laggard", "best"} <= by_kind(demo).keys() and prevalence(demo)["side"].any()
     noise = altered(shuffled("rating"))
-    assert not {"cost", "laggard", "best"} & by_kind(noise).keys()
-    assert priorities.priorities(priorities.recent_gaps(noise)) == {}
+    assert not {"laggard", "best"} & by_kind(noise).keys()
     assert not prevalence(noise)["side"].any()
 
 

@@ -64,6 +64,10 @@ def text_of(page):
     return " ".join(element.value for element in shown).replace("\\", "").replace("\u2060", "")
 
 
+def in_order(page):
+    return " ".join(element.value for element in page.main if element.type in ("markdown", "caption"))
+
+
 def opened(analysis, behind):
     return [count_found(analysis, each.search)[0] for each in behind]
 
@@ -87,42 +91,28 @@ def test_a_restaurants_figures_agree_everywhere(owned, show, charts, report, she
     page = show(owned, "venue", venue=SLOW.venue_id)
     here = reviews[reviews["venue_id"] == SLOW.venue_id]
     row = sheets["Restaurants"].set_index("Restaurant").loc[SLOW.name]
-    cards = {card.label: card.value for card in page.metric}
     assert (row["Reviews"], row["Average stars"]) == (len(here), round(here["rating"].mean(), 3))
-    assert (cards["Reviews"], cards["Average stars"]) == (f"{len(here)}", f"{here['rating'].mean():.2f}")
-    assert f"{cards['Reviews']} reviews {cards['Average stars']} stars on average {cards['Unhappy']} give" in report[1]
+    assert f"**{here['rating'].mean():.2f} stars** in {len(here)} ratings" in text_of(page)
+    assert f"{len(here)} reviews {here['rating'].mean():.2f} stars on average" in report[1]
 
     before, after = here.groupby(here["date"].dt.year)["rating"].mean()[[2025, 2026]]
     change = sheets["Changes"].set_index("Restaurant")["Change"][SLOW.name]
     assert re.match(rf"Stars went from {before:.2f} in \d+ ratings to {after:.2f} .* {YEAR}", change)
     assert f"Stars fell from {before:.2f} to {after:.2f}" in text_of(page)
 
-    themes = sheets["Themes by restaurant"].query("Restaurant == @SLOW.name").set_index("Theme")
-    n = themes["Fault it"][row["Fix first"]]
+    points = sheets["Points by restaurant"].query("Restaurant == @SLOW.name").set_index("Point")
+    n = points["Reviews"][row["Fix first"]]
     written = here[here["date"].dt.year == 2026]["text"].count()
-    first = f"{n} of {written} reviews from {YEAR} complain about {row['Fix first'].lower()}"
-    for sentence in (change, first, f"ranked {row['Rank']:.0f} of 80"):
+    for sentence in (change, f"{n} of {written} reviews", f"ranked {row['Rank']:.0f} of 80"):
         assert sentence in text_of(page) and sentence in report[1]
+    assert f"{row['Fix first']} &nbsp;:orange-badge[Fix first]" in text_of(page)
+    assert f"**{row['Fix first']}** {n} of {written} reviews" in in_order(show(owned, "overview"))
 
-    figure, behind = charts["Reviews that praise and that fault each theme"]
-    for bars, evidences, column in zip(figure.data, behind, ("Fault it", "Praise it"), strict=True):
-        expected = themes[column][[label.strip() for label in figure.layout.yaxis.ticktext]].tolist()
-        assert abs(bars.x).tolist() == opened(owned, evidences) == expected
     figure, (evidences,) = next(chart for alt, chart in charts.items() if alt.startswith("Stars and reviews"))
     assert figure.data[3].y.tolist() == opened(owned, evidences)
 
-    next(button for button in page.button if f"Read the {n} complaints" in button.label).click().run()
+    next(button for button in page.button if f"Read the {n}]" in button.label).click().run()
     assert re.search(rf"\*\*{n} reviews\*\*, averaging [\d.]+ stars, {YEAR}", text_of(page))
-
-
-def test_the_themes_sheets_cover_the_same_dates_and_add_up(sheets):
-    whole, parts = sheets["Themes"], sheets["Themes by restaurant"]
-    assert set(whole["Dates"]) == set(parts["Dates"]) == {YEAR}
-    counts = ["Praise it", "Fault it"]
-    mine = parts[parts["Restaurant"].isin([SLOW.name, FIXED.name, DISH_VENUE.name])]
-    for summed, rows in ((whole, parts), (whole.query("Restaurants == 'Mine'"), mine)):
-        totals = summed.groupby("Theme")[counts].sum()
-        assert totals.equals(rows.groupby("Theme")[counts].sum().loc[totals.index])
 
 
 @pytest.mark.parametrize("grouped", ["false", "true"])

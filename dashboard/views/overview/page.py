@@ -2,7 +2,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.shell import tour
-from dashboard.views.overview import findings, report
+from dashboard.views.overview import findings, own, report
 from dashboard.widgets import league, ratings
 from dashboard.widgets.elements import heading, panel
 from dashboard.widgets.languages import weak_language_note
@@ -16,9 +16,9 @@ SHOWN = 6
 
 analysis = session.current()
 scope, overall = session.ask(focus), session.ask(totals)
-own, market = session.ask(totals, scope), session.ask(totals, scope.rest)
-lead = f"{counted(own.reviews, 'review')} of {'your ' * (scope != ALL)}{counted(own.venues, 'restaurant')}"
-lead += f", {own.dates}" if own.dates else ""
+yours, market = session.ask(totals, scope), session.ask(totals, scope.rest)
+lead = f"{counted(yours.reviews, 'review')} of {'your ' * (scope != ALL)}{counted(yours.venues, 'restaurant')}"
+lead += f", {yours.dates}" if yours.dates else ""
 lead += f". The market is {counted(market.venues, 'other')}" if market.reviews else ""
 title, actions = st.columns([3, 2], vertical_alignment="bottom")
 with title:
@@ -30,6 +30,8 @@ with actions, st.container(horizontal=True, horizontal_alignment="right"):
 
 ratings.figures(scope, against_market=True)
 findings.render()
+if scope != ALL and yours.venues > 1:
+    own.fix_first(scope)
 weak_language_note()
 ratings.trend_and_spread(scope)
 

@@ -3,24 +3,27 @@ import streamlit as st
 from dashboard import session, state
 from dashboard.charts import maps
 from dashboard.guard import action
-from dashboard.views.restaurants import groups
+from dashboard.views.restaurants import groups, side_by_side
 from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, heading, table
 from dashboard.widgets.league import FAIR_RATING, price_signs
 from dashboard.wording import counted
-from engine.clock import recent
+from engine.insights.problems.ranking import firsts
 from engine.insights.restaurants.ratings import totals
 from engine.insights.restaurants.venues import league
-from engine.insights.scope import ALL
-from engine.insights.sentiment import priorities
 
 MAP_NOTE = "Bigger dots have more reviews. Click a dot, or draw round some, to narrow the table; double-click to undo."
+LATELY = "In the last 12 months, or more if those have too few reviews; its own page names the dates."
 STREETS_NOTE = "Your browser then asks openstreetmap.org for this area, which tells it where these restaurants are."
 
 analysis, venues = session.current(), session.ask(league)
 heading("All restaurants", f"{counted(len(venues), 'restaurant')}, the best loved first. Click a row to see why.")
 
-search, saving = st.columns([4, 1], vertical_alignment="bottom")
+search, comparing, saving = st.columns([2, 3, 1], vertical_alignment="bottom")
+with comparing:
+    chosen = side_by_side.choose() if len(venues) > 1 else []
+if together := len(chosen) > 1:
+    venues = venues.set_index("venue_id").loc[chosen].reset_index()
 with search:
     words = controls.text(
         "Search", "find", placeholder="Name, cuisine or place", type="search", label_visibility="collapsed"
@@ -33,7 +36,8 @@ if venues.empty:
     st.stop()
 
 # Large dots first, so that they hide no small one. In the league's order, the worst would lie on top.
-if len(placed := venues.dropna(subset=["latitude", "longitude"]).sort_values(["reviews", "venue_id"])[::-1]):
+placed = venues.dropna(subset=["latitude", "longitude"]).sort_values(["reviews", "venue_id"])[::-1]
+if len(placed) and not together:
     # The choice is not in the URL, or a link could make it for someone else.
     streets = st.session_state.get("streets", False)
     figure = (maps.street_map if streets else maps.plan)(placed, session.ask(totals).rating)
@@ -50,9 +54,7 @@ if session.can_edit():
     with saving:
         groups.editor(venues["venue_id"].tolist())
 
-gaps = session.ask(priorities.recent_gaps)
-dates = ALL.during(session.ask(recent)).dates
-to_fix = {} if gaps is None else {venue: first.label for venue, first in priorities.priorities(gaps).items()}
+first = session.ask(firsts)
 venues = venues.assign(
     price=venues["price"].map(price_signs),
     idle=venues["last_review"].where(~venues["active"]),
@@ -60,8 +62,8 @@ venues = venues.assign(
     unhappy=100 * venues["low_share"],
     range=venues["low"].map("{:.2f}".format, na_action="ignore").astype("str")
     + venues["high"].map("–{:.2f}".format, na_action="ignore").astype("str"),
-    fix=venues["venue_id"].map(to_fix),
-    loved=venues["venue_id"].map({} if gaps is None else priorities.strengths(gaps)),
+    fix=venues["venue_id"].map(first["problem_label"]),
+    loved=venues["venue_id"].map(first["loved_label"]),
 )
 config = st.column_config
 columns = {
@@ -73,8 +75,8 @@ columns = {
     "range": config.TextColumn("95% range"),
     "reviews": config.NumberColumn("Reviews", format="localized"),
     "unhappy": config.NumberColumn("Unhappy", help="Ratings of 2 stars or fewer", format="%.0f%%"),
-    "loved": config.TextColumn("Loved for", help=f"The theme on which it is furthest ahead of the others, {dates}"),
-    "fix": config.TextColumn("Fix first", help=f"The theme that costs it the most stars, {dates}"),
+    "loved": config.TextColumn("Loved for", help=f"What its guests praise most, against elsewhere. {LATELY}"),
+    "fix": config.TextColumn("Fix first", help=f"Its biggest problem. {LATELY}"),
     "idle": config.DateColumn("Inactive since", help="Its last review. It is not ranked", format="D MMM YYYY"),
     "cuisine": "Cuisine",
     "price": "Price",
@@ -96,3 +98,5 @@ table(
     on_select=action(open_clicked),
     selection_mode="single-cell",
 )
+if together and len(venues) > 1:
+    side_by_side.render(venues)

@@ -8,16 +8,19 @@ from dashboard.charts.style import tone
 from dashboard.widgets.elements import chart, panel
 from dashboard.wording import counted, plain
 from engine.insights.personas.audiences import audience
+from engine.insights.personas.structure import guests_form_groups
 from engine.insights.restaurants.ratings import sub_ratings
 from engine.insights.scope import Scope
 
 
 def who_comes(venue_id: str) -> None:
+    """Nothing, unless guests form groups and it draws one of them beyond chance."""
+    if not session.current().ran("personas") or not session.ask_of(session.whole(), guests_form_groups):
+        return
     groups = session.ask_of(session.whole(), audience, venue_id).head(6)
-    if len(groups):
-        drawn = groups["name"][groups["side"] > 0]
+    if len(groups) and len(drawn := groups["name"][groups["side"] > 0]):
         caption = "Its guests by persona: groups of people who eat at the same places"
-        with panel(f"It draws {plain(drawn.iloc[0])}" if len(drawn) else "Who comes", caption):
+        with panel(f"It draws {plain(drawn.iloc[0])}", caption):
             notes = [f"{usual:.0%} at all restaurants" for usual in groups["usual"]]
             chart(bars(groups["name"], groups["share"], number=".0%", notes=notes), "Its guests by persona")
 

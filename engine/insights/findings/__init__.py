@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
 from typing import get_args
 
 from engine.insights.findings.finding import Finding, Kind
 from engine.insights.findings.guests import fakes, personas
 from engine.insights.findings.incidents import gravest_incident
 from engine.insights.findings.moves import describe_move, move_quote, reviews_behind, slips_and_rises
-from engine.insights.findings.remarks import cost, notable_dishes, praise
-from engine.insights.findings.standing import average_stars, best, describe_priority, laggard
+from engine.insights.findings.remarks import biggest_problem, notable_dishes, praise
+from engine.insights.findings.standing import average_stars, best, laggard
 from engine.insights.restaurants.venues import league
 from engine.insights.scope import ALL, Scope, focus
-from engine.insights.sentiment import priorities
 from engine.source import Source
 
-__all__ = ["Finding", "describe_move", "describe_priority", "findings", "move_quote", "reviews_behind"]
+__all__ = ["Finding", "describe_move", "findings", "move_quote", "reviews_behind"]
 
 
 def findings(source: Source, limit: int | None = None) -> list[Finding]:
@@ -31,16 +29,15 @@ def findings(source: Source, limit: int | None = None) -> list[Finding]:
         scope = Scope.of(table.index[0])
     venues, n_ranked = table[scope.holds(table.index.to_series()) & table["active"]], int(table["rank"].count())
     where = " at your restaurants" if scope != ALL and len(table) > 1 else ""
-    gaps = cache(lambda: priorities.recent_gaps(source))
     searches: dict[Kind, Callable[[], Iterable[Finding]]] = {  # under the first kind that each can find
         "incident": lambda: gravest_incident(source, venues),
         "drop": lambda: slips_and_rises(source, venues),
         "dish": lambda: notable_dishes(source, scope, where),
         "fakes": lambda: fakes(source, scope, where),
-        "laggard": lambda: laggard(source, venues, n_ranked, gaps()),
-        "cost": lambda: cost(source, scope, where, gaps()),
+        "laggard": lambda: laggard(source, venues, n_ranked),
+        "problem": lambda: biggest_problem(source, scope, where),
         "personas": lambda: personas(source, scope, where),
-        "best": lambda: best(source, venues, n_ranked, gaps()),
+        "best": lambda: best(source, venues, n_ranked),
         "praise": lambda: praise(source, scope),
         "stars": lambda: average_stars(source, scope, where),
     }

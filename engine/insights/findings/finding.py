@@ -5,10 +5,23 @@ from typing import Literal
 
 import pandas as pd
 
+from engine.insights.problems.shares import PointShare, percent
+from engine.insights.reviews.search import Search
 from engine.periods import Period
 
 Kind = Literal[
-    "incident", "drop", "dish", "rise", "fakes", "laggard", "cost", "personas", "best", "praise", "favourite", "stars"
+    "incident",
+    "drop",
+    "dish",
+    "rise",
+    "fakes",
+    "laggard",
+    "problem",
+    "personas",
+    "best",
+    "praise",
+    "favourite",
+    "stars",
 ]
 
 
@@ -21,9 +34,15 @@ class Finding:
     venue_id: str | None = None
     dish: str | None = None
     own: bool = False  # its figures are of "My restaurants" together
-    period: Period | None = None  # of its figures, if a page must be narrowed to show the same
+    behind: Search | None = None  # the reviews that it counts, if the page that it leads to does not
     quotes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"row": []}))  # marks, as `find` gives
 
 
 def dated(period: Period | None) -> str:
     return f" from {period}" if period else ""
+
+
+def counts_of(found: PointShare) -> str:
+    usual = f", against {percent(found.usual)} elsewhere" if found.side else ""
+    counts = f"{found.reviews:,} of {found.read:,} reviews{dated(found.scope.period)}"
+    return f"{counts} say so ({percent(found.share)}{usual})."

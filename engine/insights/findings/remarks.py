@@ -7,44 +7,40 @@ import pandas as pd
 
 from engine.insights.dishes import mentions
 from engine.insights.dishes.mentions import Selection
-from engine.insights.findings.finding import Finding, Kind, dated
+from engine.insights.findings.finding import Finding, Kind, counts_of
+from engine.insights.problems.quotes import quotes_for
+from engine.insights.problems.ranking import loved_for, problems
+from engine.insights.problems.shares import PointShare
+from engine.insights.problems.window import lately
 from engine.insights.reviews.search import Search, clearest
 from engine.insights.scope import Scope
-from engine.insights.sentiment import priorities, themes
 from engine.source import Source
 
 
-def cost(source: Source, scope: Scope, where: str, gaps: pd.DataFrame | None) -> Iterator[Finding]:
-    if gaps is not None:
-        for theme in priorities.costs(gaps[scope.holds(gaps["venue_id"])]).head(1).to_dict("records"):
-            period = gaps["period"].iloc[0]
-            yield Finding(
-                kind="cost",
-                tone=-1,
-                headline=f"Complaints about {theme['label'].lower()} cost the most stars",
-                evidence=f"{theme['faulted']:,} of {theme['reviews']:,} reviews{where}{dated(period)} make one. "
-                f"They go with an average that is {theme['cost']:.2f} stars lower.",
-                venue_id=scope.venue_id,
-                own=bool(where),
-                period=period,
-                quotes=clearest(source, Search(scope=scope.during(period), theme=theme["theme"], tone=-1)),
-            )
+def biggest_problem(source: Source, scope: Scope, where: str) -> Iterator[Finding]:
+    for first in problems(source, lately(source, scope), 1):
+        headline = "Fix first" if scope.venue_id else f"The biggest problem{where or ' over all restaurants'}"
+        yield _of_point(source, "problem", -1, f"{headline}: {first.label.lower()}", first, where)
 
 
 def praise(source: Source, scope: Scope) -> Iterator[Finding]:
-    if source.ran("sentiment") and scope.venue_id:
-        summary = themes.theme_summary(source, scope)
-        for theme in (
-            summary[summary["praised"] >= priorities.FEWEST_COMPLAINTS].nlargest(1, "praised").to_dict("records")
-        ):
-            yield Finding(
-                kind="praise",
-                tone=1,
-                headline=f"Guests praise {theme['label'].lower()} most",
-                evidence=f"{theme['praised']:,} reviews of all dates praise it, and {theme['faulted']:,} fault it.",
-                venue_id=scope.venue_id,
-                quotes=clearest(source, Search(scope=scope, theme=theme["theme"], tone=1)),
-            )
+    for first in loved_for(source, lately(source, scope), 1) if scope.venue_id else ():
+        yield _of_point(source, "praise", 1, f"It is loved for: {first.label.lower()}", first, "")
+
+
+def _of_point(
+    source: Source, kind: Kind, tone: Literal[-1, 1], headline: str, found: PointShare, where: str
+) -> Finding:
+    return Finding(
+        kind=kind,
+        tone=tone,
+        headline=headline,
+        evidence=counts_of(found),
+        venue_id=found.scope.venue_id,
+        own=bool(where),
+        behind=found.evidence,
+        quotes=quotes_for(source, [found], 1)[0],
+    )
 
 
 def notable_dishes(source: Source, scope: Scope, where: str) -> Iterator[Finding]:

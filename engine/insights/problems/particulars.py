@@ -1,7 +1,7 @@
 """What a point is about at one restaurant: the dishes that its clauses name, and the people, places and things."""
 
 from engine.insights.problems.shares import FEWEST_REVIEWS, PointShare
-from engine.insights.problems.things import Named, singular, things_in
+from engine.insights.problems.things import Named, rows_of, singular, things_in
 from engine.insights.sentiment.points import SURE
 from engine.reader.points import POINTS, PRAISE
 from engine.source import Source
@@ -61,4 +61,5 @@ def _things(source: Source, found: PointShare) -> list[Named]:
         most=_MOST_CLAUSES,
     )
     fewest = max(FEWEST_REVIEWS, round(_SMALLEST_SHARE * clauses["row"].nunique()))
-    return things_in(clauses, fewest=fewest, without=frozenset(clauses["cue"]))  # a cue repeats the label
+    things = things_in(clauses, fewest=fewest, without=frozenset(clauses["cue"]))  # a cue repeats the label
+    return [Named(name, rows_of(clauses.loc[index])) for name, index in things.items()]

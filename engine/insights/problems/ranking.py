@@ -5,8 +5,8 @@ import pandas as pd
 from engine.insights.problems.shares import PointShare, described, point_shares
 from engine.insights.problems.tallies import VAGUE
 from engine.insights.problems.window import windows
-from engine.insights.scope import Scope
-from engine.reader.points import POINTS, PRAISE
+from engine.insights.scope import ALL, Scope
+from engine.reader.points import PRAISE
 from engine.source import Source
 
 SHOWN = 3
@@ -34,22 +34,28 @@ def loved_for(source: Source, scope: Scope, limit: int | None = SHOWN) -> list[P
     return described(source, scope, shares, best_first(shares)[:limit])
 
 
-def firsts(source: Source) -> pd.DataFrame:
+def firsts(source: Source, among: Scope = ALL) -> pd.DataFrame:
     """By `venue_id`: the `period` of `lately`, the reviews `read` in it, and the first of `problems` and `loved_for`.
 
     Those are `problem` and `loved`, each with its `_label` and `_reviews`; null where there is none.
     """
-    parts = []
-    for scope in windows(source) if source.has("points") else []:
-        shares = point_shares(source, scope, by_venue=True)
-        part = shares.groupby("venue_id")[["read"]].first().assign(period=scope.period)
-        for name, ranked in (("problem", worst_first(shares)), ("loved", best_first(shares))):
-            first = ranked.drop_duplicates("venue_id").set_index("venue_id")
-            part[name], part[f"{name}_reviews"] = first["point"], first["reviews"]
-            part[f"{name}_label"] = first["point"].map({key: point.label for key, point in POINTS.items()})
-        parts.append(part)
-    columns = [f"{name}{suffix}" for name in ("problem", "loved") for suffix in ("", "_label", "_reviews")]
-    return pd.concat(parts) if parts else pd.DataFrame(columns=["read", "period", *columns]).rename_axis("venue_id")
+    if not source.has("points"):
+        columns = [f"{name}{suffix}" for name in ("problem", "loved") for suffix in ("", "_label", "_reviews")]
+        return pd.DataFrame(columns=["read", "period", *columns]).rename_axis("venue_id")
+    shares = every_share(source, among)
+    table = shares.drop_duplicates("venue_id").set_index("venue_id")[["read", "period"]]
+    for name, ranked in (("problem", worst_first(shares)), ("loved", best_first(shares))):
+        first = ranked.drop_duplicates("venue_id").set_index("venue_id")
+        table[[name, f"{name}_label", f"{name}_reviews"]] = first[["point", "label", "reviews"]]
+    return table.sort_index()
+
+
+def every_share(source: Source, among: Scope = ALL) -> pd.DataFrame:
+    """The `point_shares` of each of these restaurants, in the `period` that `lately` gives for it."""
+    scopes = windows(source, among) or [Scope(())]
+    return pd.concat(
+        (point_shares(source, scope, by_venue=True).assign(period=scope.period) for scope in scopes), ignore_index=True
+    )
 
 
 def worst_first(shares: pd.DataFrame) -> pd.DataFrame:

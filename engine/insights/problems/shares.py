@@ -53,8 +53,8 @@ class PointShare:
 def point_shares(source: Source, scope: Scope, *, by_venue: bool = False) -> pd.DataFrame:
     """A row per `point` that enough reviews make, for the scope's restaurants together or for each `venue_id`.
 
-    Columns: those of `PointShare` but `before` and `trend`; `share`; `kind`; how many reviews the reader is `sure` of;
-    and their `weight`, which halves with every half of the period that has passed.
+    Columns: those of `PointShare` but `before` and `trend`; `label`, `kind`, `share`; how many reviews the reader
+    is `sure` of; and their `weight`, which halves with every half of the period that has passed.
     """
     now = clock(source)
     period = scope.period or (now.span if now else Period(date.max, date.max))
@@ -85,6 +85,7 @@ def point_shares(source: Source, scope: Scope, *, by_venue: bool = False) -> pd.
     early, lately = (n - late) / (read - read_late), late / read_late
     eased = _sides(cells, read_late, lately, read - read_late, early) < 0
     return cells.assign(
+        label=cells["point"].map({key: point.label for key, point in POINTS.items()}),
         kind=cells["point"].map({key: point.kind for key, point in POINTS.items()}),
         share=n / read,
         usual=usual,
@@ -109,6 +110,8 @@ def described(source: Source, scope: Scope, shares: pd.DataFrame, chosen: pd.Dat
 
 def counts(source: Source, scope: Scope) -> pd.Series:
     """By point, and for READ: the number of reviews."""
+    if not source.has("points"):
+        return pd.Series(dtype=int)
     sql = "SELECT point, sum(reviews)::INT AS reviews FROM tallies GROUP BY ALL ORDER BY point"
     return tally(source, scope, sql).set_index("point")["reviews"]
 

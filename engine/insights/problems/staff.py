@@ -10,6 +10,7 @@ from engine.text.lang import without_accents
 
 FEWEST_REVIEWS = 2
 PLAIN_OPINION = 0.3  # of 1
+_CANDIDATES = 8
 _TITLES = {"mr", "mrs", "ms", "miss", "chef", "m", "mme", "monsieur", "madame", "herr", "frau", "mas", "mbak", "kak"}
 _SAME_SOUND = {r"ph": "f", r"ch(?=[lr])|c(?=[aoulrk])": "k", r"y": "i", r"(?<=[aeiou])h$": "", r"(.)\1": r"\1"}
 
@@ -58,6 +59,25 @@ def mentions(source: Source, scope: Scope) -> pd.DataFrame:
     names = found["name"].map({name: first_name(name) for name in found["name"].unique()}).astype("str")
     found = found.assign(name=names, person=names.map({name: by_sound(name) for name in names.unique()}))
     return found[names.str.len() > 1]
+
+
+def staff_quote(source: Source, scope: Scope, name: str, tone: int) -> pd.DataFrame:
+    """A mark on the name in the sentence that most plainly praises (1) or faults (-1) that person, among the newest."""
+    named = mentions(source, scope)
+    named = named[(named["person"] == by_sound(name)) & (tone * named["sentiment"] > 0)].head(_CANDIDATES)
+    around = source.query(
+        """
+        SELECT row, field, start AS sentence_start, stop AS sentence_stop, sentiment AS verdict FROM sentences
+        WHERE row IN (SELECT unnest($rows::INT[])) AND row BETWEEN $first AND $last
+        """,
+        rows=named["row"].tolist(),
+        first=min(named["row"].tolist(), default=0),
+        last=max(named["row"].tolist(), default=0),
+    )
+    marks = named.merge(around, on=["row", "field"]).query("sentence_start <= start < sentence_stop")
+    readable = (marks["sentence_stop"] - marks["sentence_start"]).between(30, 180)
+    marks = marks.assign(readable=readable, plain=tone * marks["verdict"]).query("plain > 0")
+    return marks.sort_values(["readable", "plain"], ascending=False, kind="stable").head(1)
 
 
 def first_name(name: str) -> str:

@@ -1,8 +1,10 @@
 """The people, places and things that sentences name: "the door staff", "la terrasse"."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from statistics import mean, mode
 from typing import NamedTuple
 
 import pandas as pd
@@ -14,6 +16,7 @@ _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[^\s'’]")
 _PLURAL = re.compile(r"(?<=\w\w\w)s\b")
 _LISTS = read_toml(Path(__file__).with_name("things.toml"))
 _AFTER_AN_ARTICLE = 0.4  # of a word's uses, from which it is a thing
+_FOLLOWED = 0.6
 
 
 class Named(NamedTuple):
@@ -21,33 +24,46 @@ class Named(NamedTuple):
     rows: tuple[int, ...]  # the reviews that name it
 
 
-def things_in(sentences: pd.DataFrame, *, fewest: int, without: frozenset[str] = frozenset()) -> list[Named]:
-    """What `fewest` reviews name, the commonest first. `sentences` have `row`, `words` and `language`.
+class _Use(NamedTuple):
+    sentence: int
+    row: int
+    word: str
+    after_article: bool
+    follows: str
 
-    A thing is a word that often follows an article, so a language without articles has none. It takes the next word
-    along if that mostly follows it.
+
+def things_in(sentences: pd.DataFrame, *, fewest: int, without: frozenset[str] = frozenset()) -> dict[str, pd.Index]:
+    """What `fewest` reviews name, the commonest first, with the index of the sentences that do.
+
+    `sentences` have `row`, `words` and `language`. A thing is a word that often follows an article, so a language
+    without articles has none. It takes the next word along if that mostly follows it.
     """
-    uses = []
-    for row, words, code in sentences[["row", "words", "language"]].itertuples(index=False):
+    uses: dict[str, list[_Use]] = defaultdict(list)
+    for index, row, words, code in sentences[["row", "words", "language"]].itertuples():
         if code in _LISTS:
-            tokens, articles = _TOKEN.findall(words.lower()), _listed(code, "articles")
-            uses += [
-                (row, singular(word), word, before in articles, after if _telling(after, code) else "")
-                for before, word, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
-                if _telling(word, code) and word not in without and word not in _listed(code, "general")
-            ]
-    table = pd.DataFrame(uses, columns=["row", "key", "word", "after_article", "next"])
-    keys = table.groupby("key").agg(reviews=("row", "nunique"), thing=("after_article", "mean"))
-    keys = keys[(keys["reviews"] >= fewest) & (keys["thing"] >= _AFTER_AN_ARTICLE)]
-    found = []
-    for key in keys.sort_values("reviews", ascending=False, kind="stable").index[:10]:
-        own = table[table["key"] == key]
-        name, following = own["word"].mode().iloc[0], own["next"].mode().iloc[0]
-        pair = own[own["next"] == following]
-        if following and following not in without and pair["row"].nunique() >= max(fewest, 0.6 * own["row"].nunique()):
-            name, own = f"{name} {following}", pair
-        found.append(Named(name, tuple(sorted(set(own["row"].tolist())))))
+            tokens, articles, dull = _TOKEN.findall(words.lower()), _listed(code, "articles"), _dull(code)
+            for before, word, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+                if len(word) > 2 and word not in dull and word not in without and word not in _listed(code, "general"):
+                    follows = "" if len(after) < 3 or after in dull or after in without else after
+                    uses[singular(word)].append(_Use(index, row, word, before in articles, follows))
+    found = {}
+    for own in sorted((own for own in uses.values() if _reviews(own) >= fewest), key=_reviews, reverse=True):
+        name, follows = mode(use.word for use in own), mode(use.follows for use in own)
+        if mean(use.after_article for use in own) >= _AFTER_AN_ARTICLE:
+            pair = [use for use in own if use.follows == follows]
+            if follows and _reviews(pair) >= max(fewest, _FOLLOWED * _reviews(own)):
+                name, own = f"{name} {follows}", pair
+            found[name] = pd.Index([use.sentence for use in own]).unique()
     return found
+
+
+def rows_of(sentences: pd.DataFrame) -> tuple[int, ...]:
+    return tuple(sorted(set(sentences["row"].tolist())))
+
+
+def covered_by_points() -> frozenset[str]:
+    """The things of which a complaint says no more than "Disappointing service" or "Disappointing food" does."""
+    return frozenset(word for code in _LISTS for word in _listed(code, "covered"))
 
 
 def singular(words: str) -> str:
@@ -56,9 +72,13 @@ def singular(words: str) -> str:
 
 @cache
 def _listed(code: str, name: str) -> frozenset[str]:
-    return frozenset(_LISTS[code][name].split())
+    return frozenset(_LISTS[code].get(name, "").split())
 
 
-def _telling(word: str, code: str) -> bool:
-    known = language(code)
-    return len(word) > 2 and word not in known.stop_words and word not in known.vague
+@cache
+def _dull(code: str) -> frozenset[str]:
+    return language(code).stop_words | language(code).vague
+
+
+def _reviews(uses: list[_Use]) -> int:
+    return len({use.row for use in uses})

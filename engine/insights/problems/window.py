@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from engine.clock import RECENT_MONTHS, clock
+from engine.clock import RECENT_MONTHS, clock, recent
 from engine.insights.problems.tallies import COMPLAINING, READ, tally
-from engine.insights.scope import ALL, Scope
+from engine.insights.scope import Scope
 from engine.periods import Period
 from engine.source import Source
 
@@ -18,13 +18,16 @@ def lately(source: Source, scope: Scope) -> Scope:
 
     A period chosen by the filter is never widened.
     """
+    if not source.has("points"):
+        return scope.during(recent(source))
     found = _windows(source, scope.during(None), "''")
     return scope.during(next(iter(found)) if found else source.only.days)
 
 
-def windows(source: Source) -> list[Scope]:
-    """Every restaurant that has reviews with words, grouped by what `lately` gives for it alone."""
-    return [Scope(tuple(venue_ids), period) for period, venue_ids in _windows(source, ALL, "venue_id").items()]
+def windows(source: Source, among: Scope) -> list[Scope]:
+    """Each of these restaurants that has reviews with words, grouped by what `lately` gives for it alone."""
+    found = _windows(source, among.during(None), "venue_id")
+    return [Scope(tuple(venue_ids), period) for period, venue_ids in found.items()]
 
 
 def _windows(source: Source, scope: Scope, by: str) -> dict[Period | None, list[str]]:

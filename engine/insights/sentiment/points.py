@@ -8,7 +8,7 @@ from engine.sentiment import point_corrections
 from engine.source import Source
 
 SURE, VERY_SURE = 0.8, 0.97  # confidences
-_SHORTEST, _LONGEST = 35, 200  # characters of a sentence that reads well alone
+_SHORTEST, _LONGEST = 45, 200  # characters of a sentence that reads well alone
 
 
 def point_summary(source: Source, scope: Scope) -> pd.DataFrame:

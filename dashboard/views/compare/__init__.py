@@ -1,1 +1,0 @@
-"""The page “Side by side”."""
