@@ -21,7 +21,7 @@ from engine.insights.problems.tallies import READ
 from engine.insights.reviews.search import Search
 from engine.insights.scope import Scope
 
-MORE = 6
+MORE = 7
 _TITLES = {0: "No complaint recurs", 1: "Its biggest problem", 2: "Its two biggest problems"}
 _METHOD = (
     "Problems are ranked by how many reviews raise them. A review counts for more if it is recent, if its guest was "
@@ -44,7 +44,7 @@ def ready() -> bool:
 
 
 def render(scope: Scope) -> None:
-    found, read = session.ask(problems, scope, SHOWN + MORE), session.ask(counts, scope).get(READ, 0)
+    found, read = session.ask(problems, scope, None), session.ask(counts, scope).get(READ, 0)
     if not read:
         st.info("None of its reviews has words, so no problem can be named.", icon=":material/speaker_notes_off:")
         return
@@ -63,7 +63,7 @@ def render(scope: Scope) -> None:
                 _figures(problem, place)
             with quoted:
                 parts.sentences(marks, key=problem.point)
-    if rest := found[SHOWN:]:
+    if rest := sorted(found[SHOWN:], key=lambda each: -each.reviews)[:MORE]:
         parts.chips("Also raised", [(each.label, each.reviews, parts.behind(each)) for each in rest])
     _remarks(scope)
 

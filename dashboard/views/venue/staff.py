@@ -36,8 +36,9 @@ def render(scope: Scope) -> None:
                 seen = day(person["last_seen"], person["last_precision"])
                 spelled = f" Also spelled {plain(', '.join(person['spellings']))}." * bool(person["spellings"])
                 st.caption(f"Named in {person['reviews']:,} reviews{f', last {seen}' * bool(seen)}.{spelled}")
-                tone = 1 if person["praised"] >= person["faulted"] else -1
-                parts.sentences(session.ask(staff_quote, scope, person["name"], tone))
+                for tone, n in ((1, person["praised"]), (-1, person["faulted"])):
+                    if n >= min(FEWEST_REVIEWS, max(person["praised"], person["faulted"])):
+                        parts.sentences(session.ask(staff_quote, scope, person["name"], tone))
                 with parts.line():
                     for verb, colour in (("praised", "green"), ("faulted", "orange")):
                         if rows := person[f"{verb}_rows"]:

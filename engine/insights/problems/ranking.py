@@ -6,13 +6,13 @@ from engine.insights.problems.shares import PointShare, described, point_shares
 from engine.insights.problems.tallies import VAGUE
 from engine.insights.problems.window import windows
 from engine.insights.scope import ALL, Scope
-from engine.reader.points import PRAISE
+from engine.reader.points import POINTS, PRAISE
 from engine.source import Source
 
 SHOWN = 3
 FEWEST_SURE = 2
 SMALLEST_SHARE = 0.01
-_VAGUE_WEIGHT = 0.6
+_COMMON_PRAISE = 0.1
 
 
 def problems(source: Source, scope: Scope, limit: int | None = SHOWN) -> list[PointShare]:
@@ -59,18 +59,22 @@ def every_share(source: Source, among: Scope = ALL) -> pd.DataFrame:
 
 
 def worst_first(shares: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `point_shares` that are problems, by weight. A vague one comes first only if there is no other."""
+    """The rows of `point_shares` that are problems, by weight.
+
+    Vague ones come after the specific. One that outweighs everything else takes the last of the places that are shown.
+    """
     found = shares[(shares["kind"] != PRAISE) & _recurring(shares) & (shares["weight"] > 0)]
+    found = found.sort_values(["weight", "reviews"], ascending=False, kind="stable")
     vague = found["point"].isin(VAGUE)
-    weight = found["weight"].mask(vague, _VAGUE_WEIGHT * found["weight"])
-    leads = ~vague & (weight == weight.mask(vague).groupby(found["venue_id"]).transform("max"))
-    ranked = found.assign(leads=leads, order=weight)
-    return ranked.sort_values(["leads", "order", "reviews"], ascending=False, kind="stable")
+    place = found.groupby([found["venue_id"], vague]).cumcount() + len(POINTS) * vague
+    place = place.mask(vague & ~found["venue_id"].duplicated(), SHOWN - 1.5)
+    return found.loc[place.sort_values(kind="stable").index]
 
 
 def best_first(shares: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `point_shares` that are praise, but for any that is clearly rarer than elsewhere."""
-    found = shares[(shares["kind"] == PRAISE) & _recurring(shares) & (shares["side"] >= 0)]
+    """The rows of `point_shares` that are praise, and clearly commoner than elsewhere or else common and no rarer."""
+    notable = (shares["side"] > 0) | ((shares["side"] == 0) & (shares["share"] >= _COMMON_PRAISE))
+    found = shares[(shares["kind"] == PRAISE) & _recurring(shares) & notable]
     lead = (found["share"] - found["usual"]).where(found["side"] > 0, 0)
     return found.assign(lead=lead).sort_values(["lead", "reviews"], ascending=False, kind="stable")
 

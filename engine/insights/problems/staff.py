@@ -83,7 +83,8 @@ def staff_quote(source: Source, scope: Scope, name: str, tone: int) -> pd.DataFr
 def first_name(name: str) -> str:
     """Without a title, a surname or a possessive."""
     words = [word for word in re.sub(r"['’]s$", "", name).split() if word.strip(".").lower() not in _TITLES]
-    return words[0].title() if words else ""
+    name = words[0] if words else ""
+    return name if len(name) <= 2 and name.isupper() else name.title()  # "DJ"
 
 
 def by_sound(name: str) -> str:

@@ -18,33 +18,36 @@ VAGUE = {"food_poor": ("food", "portions"), "service_poor": ("service", "wait", 
 _FAMILY = " ".join(f"WHEN theme IN {themes} THEN '{point}'" for point, themes in VAGUE.items())
 _UPSET = "CASE WHEN rating IS NULL THEN 0.7 ELSE least(1, 1.5 - rating / 4) END"  # 1 up to two stars, 0.25 at five
 
-# `weight` is the reader's confidence squared, times how upset the guest was. A vague point weighs nothing in a review
-# that also gives a reason, and the price half, since a meal that went wrong is never worth it. Weights are whole
+_PRICE = 0.7  # what "Too expensive" weighs: a meal that went wrong for any reason is also not worth its price
+
+# A complaint's `weight` is the reader's confidence squared, times how upset the guest was, times the root of its share
+# of that review's complaints. A vague one weighs nothing in a review that also gives a reason. Weights are whole
 # thousandths, whose sums come out the same in any order.
 TALLIES = f"""
     WITH placed AS MATERIALIZED (
         SELECT row, venue_id, date::DATE AS date, date_precision, rating FROM kept
         WHERE headline IS NOT NULL OR row IN (SELECT row FROM text_lengths)
     ), made AS MATERIALIZED (
-        SELECT row, point, kind, CASE WHEN kind != 'praise' THEN CASE {_FAMILY} END END AS family, confidence
-        FROM (
-            SELECT row, point::VARCHAR AS point, max(confidence) AS confidence
+        SELECT row, point, kind != 'praise' AS faults, CASE {_FAMILY} END AS family, confidence, stress FROM (
+            SELECT row, point::VARCHAR AS point, max(confidence) AS confidence,
+                sum((1000 * confidence ** 2)::INT) AS stress
             FROM points SEMI JOIN placed USING (row) GROUP BY ALL
         ) JOIN point_catalogue USING (point) WHERE kind = 'incident' OR theme IN (SELECT theme FROM themes)
-    ), reasons AS (
-        SELECT row, unnest([family, 'overpriced']) AS point, unnest([0, 0.5]) AS discount FROM made
-        WHERE kind != 'praise' AND point NOT IN {(*VAGUE, "overpriced")} AND confidence >= {SURE}
+    ), complaining AS MATERIALIZED (
+        SELECT row, sum(stress) AS all_stress, bool_or(confidence >= {SURE}) AS surely,
+            list(family) FILTER (point != family AND confidence >= {SURE}) AS explained
+        FROM made WHERE faults GROUP BY row
     ), lines AS (
-        SELECT row, point, kind, confidence, discount FROM made
-        LEFT JOIN (SELECT DISTINCT * FROM reasons) USING (row, point)
+        SELECT row, point, confidence, CASE WHEN faults AND NOT coalesce(list_contains(explained, point), false)
+            THEN confidence ** 2 * sqrt(stress / all_stress) * if(point = 'overpriced', {_PRICE}, 1) END AS weight
+        FROM made LEFT JOIN complaining USING (row)
         UNION ALL BY NAME SELECT row, '{READ}' AS point FROM placed
-        UNION ALL BY NAME
-        SELECT DISTINCT row, '{COMPLAINING}' AS point FROM made WHERE kind != 'praise' AND confidence >= {SURE}
+        UNION ALL BY NAME SELECT row, '{COMPLAINING}' AS point FROM complaining WHERE surely
     )
     SELECT venue_id, date, date_precision, point, count(*)::INT AS reviews,
         (count(*) FILTER (confidence >= {SURE}))::INT AS sure, count(rating)::INT AS rated,
-        coalesce(sum(round(100 * rating)::INT), 0)::INT AS centistars,
-        sum(if(kind != 'praise', round(1000 * confidence ** 2 * {_UPSET} * coalesce(discount, 1)), 0))::INT AS weight
+        coalesce(sum((100 * rating)::INT), 0)::INT AS centistars,
+        coalesce(sum((1000 * weight * {_UPSET})::INT), 0)::INT AS weight
     FROM lines JOIN placed USING (row) GROUP BY ALL
 """
 

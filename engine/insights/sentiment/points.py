@@ -3,11 +3,10 @@
 import pandas as pd
 
 from engine.insights.scope import Scope
-from engine.insights.sentiment.themes import STARS_AGREE
 from engine.sentiment import point_corrections
 from engine.source import Source
 
-SURE, VERY_SURE = 0.8, 0.97  # confidences
+SURE, _SURER, _CERTAIN = 0.8, 0.95, 0.99  # confidences
 _SHORTEST, _LONGEST = 45, 200  # characters of a sentence that reads well alone
 
 
@@ -39,14 +38,15 @@ def point_quotes(source: Source, scope: Scope, point: str, *, limit: int = 5, sk
         f"""
         SELECT row, field, start, stop, point, sentiment, confidence, sentence_start, sentence_stop FROM (
             SELECT *, if(kind = 'praise', 1, -1) AS sentiment, sentence_stop - sentence_start AS length,
-                (confidence >= {SURE})::INT + (confidence >= {VERY_SURE})::INT + {STARS_AGREE}::INT AS trust,
+                (confidence >= {SURE})::INT + (confidence >= {_SURER})::INT
+                    + coalesce((kind = 'praise') = (rating > 3), true)::INT AS trust,
                 field = 'text' AND length BETWEEN {_SHORTEST} AND {_LONGEST} AS readable
             FROM points JOIN point_catalogue USING (point) JOIN (SELECT row, date, rating FROM kept) USING (row)
             WHERE point = $point
         )
         QUALIFY 1 = row_number()
             OVER (PARTITION BY row ORDER BY trust DESC, readable DESC, confidence DESC, field, start)
-        ORDER BY trust DESC, readable DESC, least(confidence, {VERY_SURE}) DESC, date DESC NULLS LAST, row
+        ORDER BY trust DESC, readable DESC, least(confidence, {_CERTAIN}) DESC, date DESC NULLS LAST, row
         LIMIT $most OFFSET $skip
         """,
         point=point,
