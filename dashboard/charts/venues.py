@@ -50,4 +50,6 @@ def points_by_venue(cells: pd.DataFrame) -> go.Figure:
         text=np.reshape(shares, (len(points), len(venues))),
         texttemplate="%{text}",
     )
-    return figure.update_xaxes(tickangle="auto", ticktext=[label(venue, width=20) for venue in venues])
+    return figure.update_xaxes(
+        tickangle=0 if len(venues) <= 5 else -30, ticktext=[label(venue, width=20) for venue in venues]
+    )

@@ -12,14 +12,14 @@ from engine.source import Source
 def quotes_for(source: Source, found: Sequence[PointShare], limit: int = 2) -> list[pd.DataFrame]:
     """For each point, up to `limit` marks as `point_quotes` gives them, of which the reader is sure.
 
-    No sentence is quoted twice, unless a point has no other.
+    A sentence that is at odds with its stars, or already quoted, is used only for a point that has no other.
     """
     chosen, taken = [], set()
     for each in found:
         marks = point_quotes(source, each.scope, each.point, limit=limit * len(found))
         marks = marks[marks["confidence"] >= SURE]
         places = pd.Series(list(zip(marks["row"], marks["field"], marks["sentence_start"], strict=True)), marks.index)
-        fresh = marks[~places.isin(taken)]
+        fresh = marks[~places.isin(taken) & marks["agrees"]]
         chosen.append(fresh[:limit] if len(fresh) else marks[:1])
         taken.update(places[chosen[-1].index])
     return chosen

@@ -1,19 +1,21 @@
 """Recurring complaints that no point covers: sentences that name the same thing, and are close in meaning."""
 
+import re
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from engine.insights.problems.shares import FEWEST_REVIEWS
 from engine.insights.problems.tallies import VAGUE
-from engine.insights.problems.things import covered_by_points, rows_of, things_in
+from engine.insights.problems.things import covered_by_points, rows_of, singular, things_in
 from engine.insights.scope import Scope
 from engine.insights.sentiment.points import SURE
 from engine.mask import WORD
 from engine.reader.vectors import SentenceVectors
 from engine.source import Source
 
-CLOSE = 0.6  # the cosine with the sentence at a group's centre
+CLOSE = 0.63  # the cosine with the sentence at a group's centre
 _NEGATIVE = -0.4  # a sentence's sentiment, of 2
 _MOST_STARS = 4
 _MOST_SENTENCES = 1500
@@ -48,7 +50,12 @@ def remarks(source: Source, scope: Scope, limit: int = 3) -> list[Remark]:
     )
     venues = source.query("SELECT venue_id, name, city FROM venues").set_index("venue_id")
     own_names = WORD.findall(" ".join(venues.loc[sentences["venue_id"].unique()].fillna("").to_numpy().flat).lower())
-    things = things_in(sentences, fewest=FEWEST_REVIEWS, without=covered_by_points().union(own_names))
+    without = covered_by_points().union(own_names)
+    things = things_in(sentences, fewest=FEWEST_REVIEWS, without=without)
+    if things and source.has("dish_mentions"):  # the points and the dishes' own figures cover those
+        sql = "SELECT DISTINCT dish FROM dish_mentions SEMI JOIN kept USING (row) WHERE role = 'dish'"
+        dishes = set(map(singular, scope.query(source, sql)["dish"]))
+        things = {name: naming for name, naming in things.items() if singular(name) not in dishes}
     if not things:
         return []
     vectors = SentenceVectors(source.batches_of("reader")).take(sentences["sentence"])
@@ -66,8 +73,10 @@ def remarks(source: Source, scope: Scope, limit: int = 3) -> list[Remark]:
 
 
 def _on_the_name(marks: pd.DataFrame, name: str) -> pd.DataFrame:
-    stem = name.removesuffix("s")
-    start = marks["start"] + marks["words"].str.lower().str.find(stem).clip(lower=0)
-    length = marks["words"].str.contains(name, case=False, regex=False).map({True: len(name), False: len(stem)})
-    columns = ["row", "field", "start", "stop", "sentence_start", "sentence_stop", "sentiment"]
-    return marks.assign(start=start, stop=start + length)[columns]
+    """The whole sentence stays marked where it spells the name otherwise."""
+    pattern = re.compile(rf"\b{re.escape(name.removesuffix('s'))}s?\b", re.IGNORECASE)
+    spans = np.array(
+        [match.span() if (match := pattern.search(words)) else (0, len(words)) for words in marks["words"]]
+    )
+    marks = marks.assign(start=marks["start"] + spans[:, 0], stop=marks["start"] + spans[:, 1])
+    return marks[["row", "field", "start", "stop", "sentence_start", "sentence_stop", "sentiment"]]

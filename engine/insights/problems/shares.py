@@ -91,7 +91,7 @@ def point_shares(source: Source, scope: Scope, *, by_venue: bool = False) -> pd.
         usual=usual,
         side=_sides(cells, read, n / read, others, usual),
         eased=eased,
-        weight=cells["weight"].mask(eased, cells["weight"] * lately / early),
+        weight=cells["weight"].mask(eased, cells["weight"] * (late + 0.5) / read_late / early),
     )
 
 

@@ -12,7 +12,7 @@ FEWEST_REVIEWS = 2
 PLAIN_OPINION = 0.3  # of 1
 _CANDIDATES = 8
 _TITLES = {"mr", "mrs", "ms", "miss", "chef", "m", "mme", "monsieur", "madame", "herr", "frau", "mas", "mbak", "kak"}
-_SAME_SOUND = {r"ph": "f", r"ch(?=[lr])|c(?=[aoulrk])": "k", r"y": "i", r"(?<=[aeiou])h$": "", r"(.)\1": r"\1"}
+_SAME_SOUND = {r"ph": "f", r"ch(?=[lr])|c(?=[aoulrkc])": "k", r"y": "i", r"(?<=[aeiou])h$": "", r"(.)\1": r"\1"}
 
 
 def staff(source: Source, scope: Scope) -> pd.DataFrame:

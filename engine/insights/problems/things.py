@@ -13,6 +13,7 @@ from engine.resources import read_toml
 from engine.text.lang import language
 
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[^\s'’]")
+_DRIVE_THRU = re.compile(r"drive[ -]?thr(?:u|ough)")
 _PLURAL = re.compile(r"(?<=\w\w\w)s\b")
 _LISTS = read_toml(Path(__file__).with_name("things.toml"))
 _AFTER_AN_ARTICLE = 0.4  # of a word's uses, from which it is a thing
@@ -41,7 +42,11 @@ def things_in(sentences: pd.DataFrame, *, fewest: int, without: frozenset[str] =
     uses: dict[str, list[_Use]] = defaultdict(list)
     for index, row, words, code in sentences[["row", "words", "language"]].itertuples():
         if code in _LISTS:
-            tokens, articles, dull = _TOKEN.findall(words.lower()), _listed(code, "articles"), _dull(code)
+            tokens, articles, dull = (
+                _TOKEN.findall(_DRIVE_THRU.sub("drive-thru", words.lower())),
+                _listed(code, "articles"),
+                _dull(code),
+            )
             for before, word, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
                 if len(word) > 2 and word not in dull and word not in without and word not in _listed(code, "general"):
                     follows = "" if len(after) < 3 or after in dull or after in without else after

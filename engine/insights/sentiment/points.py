@@ -28,7 +28,7 @@ def point_summary(source: Source, scope: Scope) -> pd.DataFrame:
 
 def point_quotes(source: Source, scope: Scope, point: str, *, limit: int = 5, skip: int = 0) -> pd.DataFrame:
     """A clause from each review that makes the point, as marks: `row`, `field`, `start`, `stop`, `point`, `sentiment`,
-    with its `confidence`, and `sentence_start` and `sentence_stop`.
+    with its `confidence`, whether it `agrees` with the stars, and `sentence_start` and `sentence_stop`.
 
     First come those that the reader is surest of and that agree with the stars, then whole sentences that can be read
     alone, and among them the newest.
@@ -36,17 +36,18 @@ def point_quotes(source: Source, scope: Scope, point: str, *, limit: int = 5, sk
     return scope.query(
         source,
         f"""
-        SELECT row, field, start, stop, point, sentiment, confidence, sentence_start, sentence_stop FROM (
+        SELECT row, field, start, stop, point, sentiment, confidence, agrees, sentence_start, sentence_stop FROM (
             SELECT *, if(kind = 'praise', 1, -1) AS sentiment, sentence_stop - sentence_start AS length,
-                (confidence >= {SURE})::INT + (confidence >= {_SURER})::INT
-                    + coalesce((kind = 'praise') = (rating > 3), true)::INT AS trust,
+                coalesce((kind = 'praise') = (rating > 3), true) AS agrees,
+                (confidence >= {SURE})::INT + (confidence >= {_SURER})::INT + agrees::INT AS trust,
                 field = 'text' AND length BETWEEN {_SHORTEST} AND {_LONGEST} AS readable
             FROM points JOIN point_catalogue USING (point) JOIN (SELECT row, date, rating FROM kept) USING (row)
             WHERE point = $point
         )
         QUALIFY 1 = row_number()
             OVER (PARTITION BY row ORDER BY trust DESC, readable DESC, confidence DESC, field, start)
-        ORDER BY trust DESC, readable DESC, least(confidence, {_CERTAIN}) DESC, date DESC NULLS LAST, row
+        ORDER BY trust DESC, readable DESC, least(confidence, {_CERTAIN}) DESC, least(length, {_SHORTEST}) DESC,
+            date DESC NULLS LAST, row
         LIMIT $most OFFSET $skip
         """,
         point=point,
