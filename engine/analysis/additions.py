@@ -9,7 +9,7 @@ from engine.analysis import datasets, locks
 from engine.analysis.edits import Edits
 from engine.analysis.manifest import Manifest, read_manifest, write_manifest
 from engine.analysis.stage_list import STAGES
-from engine.columns import ADDED, ROW, VENUE_ID
+from engine.columns import ADDED, ROW, USER_ID, VENUE_ID
 from engine.ingest.dataset import Dataset
 from engine.ingest.history import changes, doubts
 from engine.ingest.history.changes import Change
@@ -21,6 +21,7 @@ from engine.ingest.history.venue_tables import find_venue_id, read_venue_table
 from engine.ingest.read import Paths
 
 ERASED, SALT = "erased", "erased_salt"  # kinds of edit
+UNDONE = "guest_undone"  # another: the rows of a guest's undone reviews about which something was typed
 # These only say which rows count and where their words are cached, which the next run builds on.
 _NEVER_WITHDRAWN = ("screening", "tokens")
 
@@ -91,6 +92,7 @@ def undo(folder: Path, number: int | None = None) -> Addition:
         undone = changes.find_addition(ledger.additions, number)
         number = undone.number
         shorter = changes.undo(ledger, number)
+        _remember_authors(Edits(folder), ledger, shorter)
         _withdraw(manifest, since=number)
         commit(folder, manifest, shorter, current(shorter), refit=number <= manifest.fitted_through)
         return undone
@@ -129,6 +131,13 @@ def _changing(folder: Path) -> Iterator[Manifest]:
     read_manifest(folder)  # a folder that is no analysis gets no lock file
     with locks.holding(folder):
         yield read_manifest(folder)
+
+
+def _remember_authors(edits: Edits, ledger: Ledger, shorter: Ledger) -> None:
+    """What was typed about a review outlasts an undo, and an erasure of its guest must still find it."""
+    gone = ledger.versions[ledger.versions[ROW].isin(edits.reviews_written_about() - {*shorter.versions[ROW]})]
+    for user_id, rows in gone.groupby(USER_ID)[ROW]:
+        edits.set(UNDONE, str(user_id), sorted({*edits.get(UNDONE).get(str(user_id), ()), *rows.tolist()}))
 
 
 def _withdraw(manifest: Manifest, *, since: int) -> None:

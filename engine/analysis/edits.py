@@ -47,6 +47,10 @@ class Edits:
         with self.connection() as connection:
             connection.executemany("INSERT OR REPLACE INTO edits VALUES (?, ?, ?)", rows)
 
+    def reviews_written_about(self) -> frozenset[int]:
+        kinds = (edits for kind, edits in self.snapshot().by_kind.items() if kind.startswith(_OF_A_REVIEW))
+        return frozenset(int(row) for edits in kinds for key in edits if (row := key.partition(":")[0]).isdecimal())
+
     def erase(self, *, rows: Collection[int], user_ids: Collection[str]) -> None:
         """Remove all that was typed about these reviews and guests, or by them, and rewrite the file without it."""
         reviews = {str(row) for row in rows}

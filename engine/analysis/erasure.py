@@ -34,7 +34,8 @@ def erase_reviewer(folder: Path, reviewer: str) -> int:
 
         # In this order, whatever a crash leaves is gone after erasing again, or after the next run.
         additions.remember_marks(folder, erasure.marks)
-        edits.erase(rows=erasure.rows, user_ids=erasure.user_ids)
+        undone = [row for user_id in erasure.user_ids for row in edits.get(additions.UNDONE).get(user_id, ())]
+        edits.erase(rows=[*erasure.rows, *undone], user_ids=erasure.user_ids)
         # Whose the undone reviews were is not known any more, and a batch may still hold their words.
         spared = _batches_without(folder, manifest, [*erasure.rows, *ledger.retired[ROW]])
         _remove(path for path in results_in(folder) if path.parent.name == "batches" and path not in spared)

@@ -111,7 +111,7 @@ def _same_row(reviews: pd.DataFrame, parts: np.ndarray) -> np.ndarray:
     reviews = reviews.reset_index(drop=True)
     suspects = reviews[["venue_id", "user_id", "rating", "date"]].assign(part=parts).duplicated(keep=False)
     rows = reviews[suspects].set_axis(pd.Index(parts[suspects], name="part"))
-    timed = rows["date"].notna() & (rows["date"] != rows["date"].dt.normalize())
+    timed = moments(reviews)["timed"][suspects].to_numpy()
     words = rows["text"].fillna("") + rows["headline"].fillna("")
     wordy = (words.str.len() >= _FEW_CHARACTERS) | contains(words, f"(?s)(?:[ぁ-鿿가-힣].*){{{_FEW_UNSPACED}}}")
     recognisable = rows[["user_id", "review_id"]].notna().any(axis=1) | timed | wordy

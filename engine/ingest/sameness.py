@@ -8,6 +8,7 @@ from engine.ingest.values.strings import contains
 TELLING_CHARACTERS = 40  # no two guests write this much in the same words
 DAY = 86_400
 
+_FILLER_SHARE, _FILLER_DAYS = 0.2, 3  # of the reviews, and on as many days
 _DRIFT_DAYS = {"week": 14, "month": 62, "year": 731}  # how far a date moves between exports that say "a month ago"
 
 
@@ -22,10 +23,16 @@ def telling(reviews: pd.DataFrame) -> pd.Series:
 
 
 def moments(reviews: pd.DataFrame) -> pd.DataFrame:
-    """Each review's `day` and `time` in seconds since 1970, and whether it is `timed` within its day."""
+    """Each review's `day` and `time` in seconds since 1970, and whether it is `timed` within its day.
+
+    A time of day that many share, as midnight does when it is given in another time zone, times nothing.
+    """
     seconds = (reviews[DATE] - pd.Timestamp(0)).dt.total_seconds()
     time = seconds // 60 * 60  # a spreadsheet drops the seconds
-    return pd.DataFrame({"time": time, "day": seconds // DAY, "timed": seconds % DAY > 0})
+    day = seconds // DAY
+    alike = day.groupby(time % DAY)
+    filler = (alike.transform("size") >= _FILLER_SHARE * day.count()) & (alike.transform("nunique") >= _FILLER_DAYS)
+    return pd.DataFrame({"time": time, "day": day, "timed": (seconds % DAY > 0) & ~filler})
 
 
 def drift(reviews: pd.DataFrame) -> pd.Series:

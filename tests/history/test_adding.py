@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.analysis import additions, datasets
+from engine.analysis import additions, datasets, erasure
 from engine.analysis.folder import save_dataset
 from engine.ingest.history.doubts import Doubtful
 from engine.insights.additions import latest_addition
@@ -113,6 +113,32 @@ def test_next_weeks_export_adds_only_what_is_new_although_relative_dates_moved(s
 )
 def test_look_alike_reviews_that_are_new_are_added(stored, header, first, later):
     assert stored(f"{header}\n{first}\n", f"{header}\n{later}\n").manifest.n_reviews == 4
+
+
+def test_midnight_in_another_time_zone_does_not_make_two_reviews_one(stored):
+    def week(days, *more):
+        rows = [*((day, 4, f"{LONG}, on day {day}") for day in days), *more]
+        return pd.DataFrame(
+            [(f"2026-03-{day}T23:00:00Z", *rest) for day, *rest in rows], columns=["date", "rating", "text"]
+        )
+
+    first = week(range(11, 18), (17, 1, "A cockroach"), (12, 5, "Great!"), (12, 5, "Great!"))
+    texts = stored(first, week(range(17, 24), (17, 5, "A lovely evening"))).table("reviews")["text"]
+    assert sorted(texts[texts.str.len() < 20]) == ["A cockroach", "A lovely evening", "Great!", "Great!"]
+
+
+def test_an_erasure_reaches_a_note_on_an_undone_review(stored):
+    header = "reviewer,date,rating,text\n"
+    analysis = stored(
+        f"{header}Ann,2026-03-01,5,Good\nBob,2026-03-02,4,Fine\n",
+        f"{header}Ann,2026-03-08,1,Bad\nBob,2026-03-09,1,Poor\n",
+    )
+    for row, note in ((2, "Rang Ann"), (3, "Rang Bob")):
+        analysis.mark_handled(row, note)
+    additions.undo(analysis.root)
+    erasure.erase_reviewer(analysis.root, "Ann")
+    assert [mark["note"] for mark in analysis.edits.get("review_handled").values()] == ["Rang Bob"]
+    assert b"Ann" not in (analysis.root / "edits.sqlite").read_bytes()
 
 
 def test_columns_may_differ_in_case_and_kind(stored):

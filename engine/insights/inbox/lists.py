@@ -28,7 +28,7 @@ SEVERITY = (
     "theft",
 )
 # The reader leans towards finding incidents. From these confidences one is stated as what the guest reports.
-SURE, SURE_WITH_LOW_STARS = 0.9, 0.75
+SURE_WITH_LOW_STARS, SURE, SURE_WITH_FIVE_STARS = 0.75, 0.9, 0.98
 RECENT_MONTHS = 6  # for which an incident that nobody has handled leads the overview
 UNHAPPY_SCORE = -2  # of a review without stars, on the sentiment's scale from -5 to 5
 SURE_COMPLAINT = 0.8  # from which a complaint is named under an unhappy review
@@ -48,7 +48,9 @@ _MARKED_BY_WORDS = f"""(
 _NO_MARKS = """(
     SELECT 0 AS row, '' AS field, 0 AS start, 0 AS stop, '' AS point, 0.0 AS confidence, '' AS kind WHERE false
 )"""
-_IS_SURE = f"confidence >= if(coalesce(rating <= {LOW_STARS}, false), {SURE_WITH_LOW_STARS}, {SURE})"
+_IS_SURE = f"""confidence >= CASE
+    WHEN rating <= {LOW_STARS} THEN {SURE_WITH_LOW_STARS} WHEN rating > 4.5 THEN {SURE_WITH_FIVE_STARS} ELSE {SURE} END
+"""
 _SEVERITY = f"list_position({list(_LABELS)}, kind)"
 
 
