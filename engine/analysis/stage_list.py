@@ -92,6 +92,7 @@ STAGES = {
         Stage(
             name="tuning",
             title="Tuning the recommenders",
+            version=2,
             needs=("screening",),
             uses=_PROFILES,
             settings=("recommenders", "full_comparison", "tuning_trials", "tuning_search"),
@@ -102,7 +103,7 @@ STAGES = {
         Stage(
             name="recommenders",
             title="Recommenders",
-            version=3,
+            version=4,
             needs=("screening",),
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders", "full_comparison"),
@@ -112,7 +113,7 @@ STAGES = {
         Stage(
             name="evaluation",
             title="Comparing the recommenders",
-            version=3,
+            version=4,
             needs=("screening", "recommenders"),
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders", "full_comparison"),

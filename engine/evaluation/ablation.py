@@ -30,7 +30,7 @@ class Ablation:
         self._visits, counted = trial.training.rated(), trial.counted
         self._training, network = training_features(self._visits, settings, seed=trial.seed)
         pairs = trial.held_out.users[counted], trial.held_out.venues[counted]
-        self._testing = pair_features(Profiles.fit(self._visits, settings), network, *pairs)
+        self._testing = pair_features(Profiles.fit(self._visits, settings, seed=trial.seed), network, *pairs)
         self._bootstrap = Bootstrap(trial.held_out.people[counted], seed=trial.seed)
         present = {Feature.parse(key).group for key in self._training} & set(settings.hybrid.groups)
         self.groups: Groups = tuple(group for group in get_args(FeatureGroup)[1:] if group in present)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from engine.reader.points import POINTS
 from engine.recommenders.features.keys import Feature
 from engine.resources import read_toml
 
@@ -40,6 +41,8 @@ def group_name(key: str) -> str:
 def _name(feature: Feature, topic_names: Mapping[str, str]) -> str:
     if feature.kind == "topic":
         subject = _mid_sentence(topic_names.get(feature.subject, f"topic {feature.subject}"))
+    elif feature.kind == "point" and feature.subject in POINTS:
+        subject = _mid_sentence(POINTS[feature.subject].label)
     else:
         subject = _WORDS["subjects"].get(feature.subject, _mid_sentence(feature.subject.replace("_", " ")))
     pattern = _WORDS["features"].get(feature.key) or _WORDS["features"][f"{feature.side}:{feature.kind}"]

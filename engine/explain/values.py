@@ -44,4 +44,6 @@ def interactions(model: Boosted, values: np.ndarray, columns: np.ndarray, *, see
 
 def _tree_effects(model: Boosted, values: np.ndarray) -> np.ndarray:
     """(n_cases, n_features + 1); the last column is the trees' base value."""
-    return model.booster.predict(load_xgboost().DMatrix(values), pred_contribs=True)
+    found = model.booster.predict(load_xgboost().DMatrix(model.for_trees(values)), pred_contribs=True)
+    unread = np.zeros((len(values), values.shape[1] + 1 - found.shape[1]), found.dtype)
+    return np.hstack([found[:, :-1], unread, found[:, -1:]])

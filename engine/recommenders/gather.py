@@ -15,6 +15,8 @@ from engine.sentiment.review_scores import LEXICON_SCORES
 from engine.source import Source
 from engine.topics.groups import topic_groups
 
+COMMON_POINTS = 16
+
 _COLUMNS = f"row, user_id, venue_id, rating, date, ln(1 + length(text)) AS length, {', '.join(SUB_RATINGS)}"
 _KEPT = f"SELECT {_COLUMNS} FROM kept ORDER BY date NULLS FIRST, row"
 _TRAINING = f"""
@@ -81,6 +83,8 @@ def _signals(source: Source, reviews: pd.DataFrame) -> dict[str, pd.DataFrame]:
         signals["tone"] = aligned(source.query(_TONE).set_index(ROW))
     if source.has("theme_mentions"):
         signals["theme"] = aligned(source.query(_THEMES).pivot(index=ROW, columns="theme", values="sentiment"))
+    if source.has("points"):
+        signals["point"] = aligned(_common_points(source, reviews))
     if source.has("dish_mentions"):
         signals["dish_tone"] = aligned(source.query(_DISH_TONE).set_index(ROW))
     if source.has("review_topics_blind"):
@@ -89,6 +93,18 @@ def _signals(source: Source, reviews: pd.DataFrame) -> dict[str, pd.DataFrame]:
         traits = source.query("SELECT row, COLUMNS('^(mbti|big5)_') FROM review_personality")
         signals["trait"] = aligned(traits.set_index(ROW))
     return {kind: frame for kind, frame in signals.items() if frame.shape[1]}
+
+
+def _common_points(source: Source, reviews: pd.DataFrame) -> pd.DataFrame:
+    """A column for each of the points that these reviews make most: 1 or 0, and NaN without text."""
+    made = source.query("SELECT DISTINCT row, point::VARCHAR AS point FROM points")
+    made = made[made[ROW].isin(reviews.index)]
+    common = made["point"].value_counts().sort_index().nlargest(COMMON_POINTS).index
+    made = made[made["point"].isin(common)]
+    marks = np.zeros((len(reviews), len(common)), np.float32)
+    marks[~(reviews["length"] > 0)] = np.nan
+    marks[reviews.index.get_indexer(made[ROW]), common.get_indexer(made["point"])] = 1
+    return pd.DataFrame(marks, reviews.index, common)
 
 
 def _topic_shares(source: Source) -> pd.DataFrame:

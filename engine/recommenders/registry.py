@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from pydantic import create_model
 
-from engine.recommenders.adaptation import FEWEST_VISITS, adapted
+from engine.recommenders.adaptation import adapted, can_choose
 from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import MIN_RATINGS, Visits
 
 _NAMES = (
-    *("popular", "bias", "svd", "svdpp", "nmf", "als", "ease", "item_knn", "ncf", "hybrid", "two_tower", "ranker"),
-    *("cb", "user_cf", "hr", "time_hr", "nmf_p", "dl", "dl_p"),
+    *("popular", "bias", "svd", "svdpp", "nmf", "bfm", "als", "ease", "item_knn", "ncf", "hybrid", "two_tower"),
+    *("ranker", "cb", "user_cf", "hr", "time_hr", "nmf_p", "dl", "dl_p"),
 )
 FALLBACK = "popular"
 MODELS: dict[str, Entry] = {
@@ -69,9 +69,14 @@ def adapt_models(training: Visits, names: Sequence[str], given: RecommenderSetti
     """Makes every choice of these models, and of their parts, once. Fits with the result choose nothing again."""
     kinds = [kind for name in names for kind in (*MODELS[name].parts, MODELS[name].settings) if kind]
     settings = adapted(training, given, *kinds, seed=seed)
-    found = "chosen" if len(training) >= FEWEST_VISITS else "default"
+    found = {kind: "chosen" if can_choose(training, kind) else "default" for kind in kinds}
     rows = [
-        (name, setting, str(getattr(settings.of(kind), setting)), found if setting in given.of(kind).adapt else "set")
+        (
+            name,
+            setting,
+            str(getattr(settings.of(kind), setting)),
+            found[kind] if setting in given.of(kind).adapt else "set",
+        )
         for name in names
         if (kind := MODELS[name].settings)
         for setting in kind.ladders

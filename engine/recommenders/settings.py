@@ -16,7 +16,12 @@ class Section(BaseModel, frozen=True, extra="forbid"):
     key: ClassVar[str]
     """Its name among the recommenders' settings."""
     ladders: ClassVar[Mapping[str, Sequence[Any]]] = {}
-    """The few sensitive settings, each with the values to choose from, in order. Its default is where to start."""
+    """The few sensitive settings, each with the values to choose from, in order. Its default is where to start.
+
+    A setting that `choose` infers needs no values.
+    """
+    judged_by_stars: ClassVar[bool] = False
+    """Whether choosing needs ratings."""
 
     adapt: tuple[str, ...] = ()
     """The settings still to be chosen from the data: unless given, the sensitive ones that were not set."""

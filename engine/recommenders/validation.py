@@ -1,7 +1,7 @@
 """A validation split of the training visits, small enough to try settings on."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -11,34 +11,46 @@ ASKED_SHARE = 0.15
 MOST_VISITS = 60_000
 
 
+class Predicts(Protocol):
+    def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray: ...
+
+
 @dataclass(frozen=True)
 class Validation:
     """The visits of `asked` are to be foreseen from those of `known`. Both number their guests alike, but anew.
 
     `sampled` is the share of the training visits that the two hold together: below 1 on a large file, where venues
-    therefore have fewer visits than in the final fit.
+    therefore have fewer visits than in the final fit. `whole` is all of them, for a model that validates on
+    parts that its final fit needs anyway.
     """
 
     known: Visits
     asked: Visits
     sampled: float
     seed: int
+    whole: Visits
 
     @classmethod
     def of(cls, visits: Visits, *, seed: int) -> Self:
         """Every model gets the same split, and so shares what is fitted on `known`."""
-        return visits.memo.get("validation", seed, lambda: cls._draw(visits, seed))
+        known, asked = visits.memo.get("validation", seed, lambda: cls._draw(visits, seed))
+        return cls(known, asked, (len(known) + len(asked)) / len(visits), seed, visits)
 
-    @classmethod
-    def _draw(cls, visits: Visits, seed: int) -> Self:
+    @staticmethod
+    def _draw(visits: Visits, seed: int) -> tuple[Visits, Visits]:
         rng = np.random.default_rng(seed)
         sample = visits.take(visits.of_some_guests(MOST_VISITS, rng))
         guests, users = np.unique(sample.users, return_inverse=True)
         sample = replace(sample, users=users.astype(np.int32), n_users=len(guests))
         asked = rng.permutation(len(sample)) < ASKED_SHARE * len(sample)
-        return cls(sample.take(~asked), sample.take(asked), len(sample) / len(visits), seed)
+        return sample.take(~asked), sample.take(asked)
 
-    def rmse(self, forecasts: np.ndarray) -> float:
-        """Of `forecasts` (len(asked),), over the visits that have a rating."""
-        errors = (forecasts - self.asked.ratings)[np.isfinite(self.asked.ratings)]
-        return float(np.sqrt(errors @ errors / max(len(errors), 1)))
+    @property
+    def rated(self) -> Visits:
+        """What a model of stars learns from."""
+        return self.known.rated()
+
+    def errors(self, model: Predicts) -> np.ndarray:
+        """The squared error of each asked visit that has a rating."""
+        asked = self.asked.rated()
+        return (model.predict(asked.users, asked.venues) - asked.ratings) ** 2

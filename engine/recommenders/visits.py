@@ -30,8 +30,8 @@ class Visits:
     """One entry per review. Guests and venues are numbered from 0; `ratings` is NaN where there is none.
 
     `venue_facts` has a row per venue of the catalogue: name, cuisine, tags, price, latitude and longitude.
-    `signals` maps a kind (sub_rating, length, tone, theme, topic, dish_tone, trait) to a frame with a row per visit,
-    NaN where the review says nothing. Any kind may be absent. `dates` is datetime64, NaT where unknown.
+    `signals` maps a kind (sub_rating, length, tone, theme, point, topic, dish_tone, trait) to a frame with a row per
+    visit, NaN where the review says nothing. Any kind may be absent. `dates` is datetime64, NaT where unknown.
     """
 
     users: np.ndarray

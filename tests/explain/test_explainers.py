@@ -26,7 +26,8 @@ each_model = pytest.mark.parametrize("model", TABLES)
 def by_the_library(model, values):
     """SHAP values and base values of a line with trees on top."""
     line = model.start
-    trees = shap.TreeExplainer(model.booster)(values)
+    trees = shap.TreeExplainer(model.booster)(model.for_trees(values))
+    trees.values = np.pad(trees.values, [(0, 0), (0, values.shape[1] - trees.shape[1])])
     linear = shap.LinearExplainer((line.slopes, line.mean - line.centres @ line.slopes), line.centres[None])
     linear = linear(np.where(np.isnan(values), line.centres, values))
     assert np.abs(trees.values).max() > 0.005

@@ -46,6 +46,7 @@ def town():
             "tone": pd.DataFrame({"overall": liking + rng.normal(0, 1, n)}),
             "theme": pd.DataFrame({"service": np.where(rng.random(n) < 0.3, liking, np.nan)}),
             "topic": pd.DataFrame({"1": talk, "2+3": 1 - talk}),
+            "point": pd.DataFrame({"rude": liking < -1, "food_good": liking > 0.5}, dtype=float),
             "dish_tone": pd.DataFrame({"dishes": rng.normal(0, 1, n)}),
             "trait": pd.DataFrame(rng.normal(0, 1, (n, 2)), columns=["big5_openness", "mbti_judging"]),
         },
@@ -61,4 +62,4 @@ def held_out(town):
 
 @pytest.fixture(scope="session")
 def hybrid(town):
-    return Hybrid.fit(town, RecommenderSettings(), seed=0)
+    return Hybrid.fit(town, RecommenderSettings(hybrid={"trees": 30}, bfm={"adapt": ()}), seed=0)

@@ -13,14 +13,14 @@ from engine.analysis.manifest import FILE_NAME, read_manifest
 from engine.errors import UserError
 from engine.recommenders import validation
 from engine.recommenders.adaptation import climb
-from engine.recommenders.models.bias import BiasSettings
+from engine.recommenders.models.svd import SvdSettings
 from engine.recommenders.registry import MODELS, RecommenderSettings, adapt_models
 
 
 @pytest.mark.parametrize("kind", {entry.settings: None for entry in MODELS.values() if entry.settings})
 def test_ladders_rise_through_valid_values_and_hold_the_default(kind):
     for name, ladder in kind.ladders.items():
-        assert list(ladder) == sorted(ladder) and getattr(kind(), name) in ladder
+        assert list(ladder) == sorted(ladder) and (not ladder or getattr(kind(), name) in ladder)
         assert [getattr(kind(**{name: value}), name) for value in ladder] == list(ladder)
 
 
@@ -41,14 +41,35 @@ def test_climbing_finds_the_bottom_within_its_budget():
 
     def loss(options):
         tried.append(options)
-        return np.log(options.guest_damping / 16) ** 2 + np.log(options.venue_damping / 4) ** 2
+        return np.log(options.epochs / 80) ** 2 + (options.regularisation - 0.02) ** 2
 
-    assert climb(BiasSettings(), loss, budget=12) == BiasSettings(guest_damping=16, venue_damping=4)
+    assert climb(SvdSettings(), loss, budget=12) == SvdSettings(epochs=80, regularisation=0.02)
     assert len(tried) == len(set(tried))
     tried.clear()
-    climb(BiasSettings(), loss, budget=3)
+    climb(SvdSettings(), loss, budget=3)
     assert len(tried) == 3
-    assert climb(BiasSettings(), lambda options: 1.0) == BiasSettings(adapt=())
+    assert climb(SvdSettings(), lambda options: 1.0) == SvdSettings(adapt=())
+
+
+def test_a_gain_within_the_noise_moves_nothing():
+    luck = np.tile([-1.0, 0.98], 500)
+    assert climb(SvdSettings(), lambda options: 2 + luck * (options.epochs == 8)).epochs == 20
+    assert climb(SvdSettings(), lambda options: 2 + (luck - 0.1) * (options.epochs == 8)).epochs == 8
+
+
+@pytest.mark.parametrize("oddity", ["all five stars", "one visit each", "one venue", "few rated", "no levels"])
+def test_odd_data_can_be_adapted_to(oddity, town):
+    some = replace(town.take(np.arange(len(town)) < 600), n_users=600, tastes=None)
+    odd = {
+        "all five stars": replace(some, ratings=np.full(600, 5.0)),
+        "one visit each": replace(some, users=np.arange(600)),
+        "one venue": replace(some, venues=np.zeros(600, int)),
+        "few rated": replace(some, ratings=np.where(np.arange(600) < 12, some.ratings, np.nan)),
+        "no levels": replace(some, ratings=np.linspace(0.5, 5, 600), dates=np.full(600, "NaT", "datetime64[s]")),
+    }[oddity]
+    for name in ("bias", "svdpp", "nmf", "bfm", "hr"):
+        stars = MODELS[name].model.fit(odd, RecommenderSettings(), seed=0).predict(odd.users, odd.venues)
+        assert stars.mean() == pytest.approx(np.nanmean(odd.ratings), abs=0.3), name
 
 
 def test_the_choice_follows_the_data_and_is_recorded(town):

@@ -7,14 +7,14 @@ from scipy import sparse
 
 from engine.recommenders.features.history import DAMPING, History
 from engine.recommenders.features.keys import GROUP_OF_KIND, Feature
-from engine.recommenders.features.out_of_fold import out_of_fold_features
+from engine.recommenders.features.out_of_fold import draw_folds, out_of_fold_features
 from engine.recommenders.models.bias import Bias
-from engine.recommenders.models.hybrid import Hybrid, training_features
+from engine.recommenders.models.hybrid import STARTS, Hybrid, training_features
 from engine.recommenders.protocol import NO_OPINION
 from engine.recommenders.registry import RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
 
-SETTINGS = RecommenderSettings()
+SETTINGS = RecommenderSettings(hybrid={"trees": 30}, bfm={"factors": 2, "adapt": ()})
 
 
 def rmse(model, visits):
@@ -43,28 +43,51 @@ def test_random_ratings_cannot_be_read_back_from_the_features(town, held_out):
 
 def test_topics_help_where_they_hold_the_answer(town, held_out):
     train, test = town.take(~held_out), town.take(held_out)
-    without = Hybrid.fit(train, RecommenderSettings(hybrid={"groups": ("ratings", "direct")}), seed=0)
+    no_factors = SETTINGS.with_changes("bfm", factors=0)  # they would find the same tastes in the stars
+    without = Hybrid.fit(train, no_factors.with_changes("hybrid", groups=("ratings", "direct")), seed=0)
     assert {Feature.parse(key).group for key in without.columns} == {"ratings", "direct"}
     best_without = min(rmse(without, test), rmse(Bias.fit(train, SETTINGS, seed=0), test))
-    assert rmse(Hybrid.fit(train, SETTINGS, seed=0), test) < 0.9 * best_without
+    assert rmse(Hybrid.fit(train, no_factors, seed=0), test) < 0.9 * best_without
+
+
+def test_points_help_where_they_hold_the_answer(town, held_out):
+    """Guests who bring up noise mind noisy venues, and nothing else tells which are which."""
+    rng = np.random.default_rng(0)
+    minds, noisy = rng.choice([0, 1], town.n_users)[town.users], rng.choice([0, 1], town.n_venues)[town.venues]
+    made = pd.DataFrame({"noisy": rng.random(len(town)) < (minds + noisy) / 2}, dtype=float)
+    stars = 3 - (2 * minds - 1) * (2 * noisy - 1) + rng.normal(0, 0.3, len(town))
+    city, settings = replace(town, ratings=stars, tastes=None), SETTINGS.with_changes("bfm", factors=0)
+    with_points, without = (
+        rmse(Hybrid.fit(replace(city, signals=signals).take(~held_out), settings, seed=0), city.take(held_out))
+        for signals in ({"point": made}, {})
+    )
+    assert with_points < 0.8 * without
+
+
+def test_the_line_starts_at_the_bayesian_factor_models_forecast(hybrid):
+    users, venues, model = np.array([0, 5, UNKNOWN]), np.array([3, UNKNOWN, 8]), hybrid.profiles.factors
+    usual = model.predict(np.array([UNKNOWN]), np.array([UNKNOWN]))
+    starts = hybrid.profiles.features(users, venues)[list(STARTS)].sum(axis=1)
+    np.testing.assert_allclose(usual + starts, model.predict(users, venues), atol=1e-5)
 
 
 def test_every_kind_of_signal_becomes_features(hybrid):
     assert {Feature.parse(key).kind for key in hybrid.columns} == set(GROUP_OF_KIND) - {"embedding"}
 
 
-@pytest.mark.parametrize("kind", ["length", "sub_rating", "tone", "theme", "topic", "dish_tone", "trait"])
+@pytest.mark.parametrize("kind", ["length", "sub_rating", "tone", "theme", "point", "topic", "dish_tone", "trait"])
 def test_any_one_kind_of_signal_is_enough(kind, town):
     alone = replace(town, signals={kind: town.signals[kind]}, tastes=None)
     kinds = {
         Feature.parse(key).kind for key in out_of_fold_features(alone, RecommenderSettings(hybrid={"folds": 2}), seed=0)
     }
-    assert kinds == {"stars", "fact", "peers", "similar", kind}
+    assert kinds == {"stars", "factors", "fact", "peers", "similar", kind}
 
 
 def test_a_large_file_trains_on_a_sample(town):
-    features = out_of_fold_features(town, RecommenderSettings(hybrid={"max_rows": 500}), seed=0)
-    assert len(features) == features.index.nunique() == 500
+    features = out_of_fold_features(town, RecommenderSettings(hybrid={"max_rows": 900}), seed=0)
+    assert len(features) == features.index.nunique() == 900
+    assert len(draw_folds(1_000_000, SETTINGS.hybrid, seed=0)) == 1
 
 
 def test_lists_come_from_the_venues_that_suit_anyone(town):
@@ -93,7 +116,9 @@ def test_history_weighs_only_the_venues_that_are_alike(town):
 
 
 def test_embeddings_are_out_of_fold_and_survive_saving(town, tmp_path):
-    settings = RecommenderSettings(hybrid={"groups": ("ratings", "embeddings"), "folds": 2, "trees": 5})
+    settings = RecommenderSettings(
+        hybrid={"groups": ("ratings", "embeddings"), "folds": 2, "trees": 5}, bias={"adapt": ()}, ncf={"adapt": ()}
+    )
     changed = replace(town, ratings=np.append(6.5 - town.ratings[0], town.ratings[1:]))
     before, after = (training_features(visits, settings, seed=0)[0] for visits in (town, changed))
     assert before["pair:embedding:forecast"][0] == after["pair:embedding:forecast"][0]

@@ -12,7 +12,12 @@ from engine.recommenders.protocol import NO_OPINION, Adaptive
 from engine.recommenders.registry import MODELS, RecommenderSettings
 from engine.recommenders.visits import UNKNOWN
 
-SETTINGS = RecommenderSettings(hybrid={"trees": 15})
+DEFAULTS = RecommenderSettings()
+SETTINGS = RecommenderSettings(**{entry.settings.key: {"adapt": ()} for entry in MODELS.values() if entry.settings})
+# The town's stars deviate by 0.92, of which 0.49 is noise. Biases alone come to 0.73; less takes the planted tastes.
+EXPECTED_RMSE = {"hybrid": 0.53, "bfm": 0.57, "svd": 0.59, "nmf": 0.59, "svdpp": 0.61, "ncf": 0.62, "two_tower": 0.62}
+EXPECTED_RMSE |= {"dl": 0.66, "bias": 0.74, "hr": 0.84, "time_hr": 0.84, "cb": 0.88, "user_cf": 0.88}
+EXPECTED_RMSE |= {"dl_p": 0.85, "nmf_p": 0.87}  # personas follow where guests go, which says nothing of taste here
 FORECASTERS = [name for name, entry in MODELS.items() if entry.forecasts_stars]
 GUESTS = np.array([0, 7, UNKNOWN, 7, 299])  # 299 is in the id map but has no visits
 NOBODY = np.array([], int)
@@ -26,8 +31,13 @@ def fit(name, visits):
 
 
 @pytest.fixture(scope="module")
-def fitted(town, held_out):
-    return {name: fit(name, town.take(~held_out)) for name in MODELS}
+def training(town, held_out):
+    return town.take(~held_out)
+
+
+@pytest.fixture(scope="module")
+def fitted(training):
+    return {name: fit(name, training) for name in MODELS}
 
 
 @every_model
@@ -126,10 +136,9 @@ def test_a_list_is_ordered_by_the_forecast(name, fitted, town):
 
 
 @every_forecaster
-def test_forecasts_beat_the_plain_average(name, fitted, town, held_out):
-    test = town.take(held_out)
-    error = fitted[name].predict(test.users, test.venues) - test.ratings
-    assert np.sqrt(np.mean(error**2)) < (0.96 if MODELS[name].needs_text else 0.9) * test.ratings.std()
+def test_under_its_defaults_a_model_finds_what_it_can_of_the_planted_tastes(name, training, town, held_out):
+    model, test = MODELS[name].model.fit(training, DEFAULTS, seed=0), town.take(held_out)
+    assert np.sqrt(np.mean((model.predict(test.users, test.venues) - test.ratings) ** 2)) < EXPECTED_RMSE[name]
 
 
 @pytest.mark.parametrize("name", ["als", "ease", "item_knn", "ranker"])

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 import surprise
 from implicit.cpu.als import AlternatingLeastSquares
@@ -35,14 +36,34 @@ def spy(monkeypatch):
     return watch
 
 
-@pytest.mark.parametrize(("name", "peer"), [("svd", surprise.SVD), ("svdpp", surprise.SVDpp), ("nmf", surprise.NMF)])
-def test_factor_models_forecast_as_surprise_does(name, peer, town, spy):
-    fitted = spy(peer)
-    strong = {"learning_rate": 0.05, "regularisation": 0.01}  # so that the factors matter
-    model = MODELS[name].model.fit(town, RecommenderSettings(svd=strong, svdpp=strong), seed=0)
-    users, venues = np.arange(30), np.arange(30)[::-1]
-    theirs = [fitted[0].estimate(user, venue) for user, venue in zip(users, venues, strict=True)]
-    np.testing.assert_allclose(model.predict(users, venues), np.clip(theirs, 1, 5), atol=1e-5)
+@pytest.mark.parametrize(("name", "peer"), [("svd", surprise.SVD), ("svdpp", surprise.SVDpp)])
+def test_untuned_factor_models_match_surprise_tuned_on_the_answers(name, peer, town, held_out):
+    train, test = town.take(~held_out), town.take(held_out)
+    table = pd.DataFrame({"guest": train.users, "venue": train.venues, "stars": train.ratings})
+    rows = surprise.Dataset.load_from_df(table, surprise.Reader()).build_full_trainset()
+    theirs = [
+        surprise.accuracy.rmse(
+            peer(n_factors=8, n_epochs=150, reg_all=penalty, random_state=0)
+            .fit(rows)
+            .test(zip(test.users, test.venues, test.ratings, strict=True)),
+            verbose=False,
+        )
+        for penalty in (0.02, 0.1)
+    ]
+    errors = MODELS[name].model.fit(train, SETTINGS, seed=0).predict(test.users, test.venues) - test.ratings
+    assert np.sqrt(np.mean(errors**2)) < 1.03 * min(theirs)
+
+
+def test_nmf_has_no_biases_and_no_negative_factor(town):
+    model = MODELS["nmf"].model.fit(town, RecommenderSettings(nmf={"epochs": 200, "regularisation": 0}), seed=0)
+    assert not (model.mean or model.guest_bias.any() or model.venue_bias.any())
+    assert min(model.guest_factors.min(), model.venue_factors.min()) == 0
+
+
+@pytest.mark.parametrize("name", ["svd", "svdpp", "nmf"])
+def test_no_learning_rate_makes_the_descent_overflow(name, town):
+    model = MODELS[name].model.fit(town, RecommenderSettings(**{name: {"learning_rate": 5, "adapt": ()}}), seed=0)
+    assert np.isfinite(model.predict(town.users, town.venues)).all()
 
 
 @pytest.mark.parametrize("factors", [3, 30])  # fewer and more than the guest's visits

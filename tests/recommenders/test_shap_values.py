@@ -22,7 +22,8 @@ def test_effects_match_the_shap_library(hybrid):
     model = replace(hybrid, scale=np.array([-np.inf, np.inf]))
     values = model.features(USERS, VENUES)
     line = model.start
-    trees = shap.TreeExplainer(model.booster)(values)
+    trees = shap.TreeExplainer(model.booster)(model.for_trees(values))
+    trees.values = np.pad(trees.values, [(0, 0), (0, values.shape[1] - trees.shape[1])])
     linear = shap.LinearExplainer((line.slopes, line.mean - line.centres @ line.slopes), line.centres[None])
     linear = linear(np.where(np.isnan(values), line.centres, values))
     ours = shap_values(model, values)

@@ -25,6 +25,11 @@ def render() -> None:
     settings = session.current().settings
     options = settings.recommenders.sentiment_hybrid
     st.caption("CB, User-CF, HR and Time-HR read each review's sentiment, from −5 to 5, in place of its stars.")
+    if options.adapt:
+        st.caption(
+            f"Here K is {options.neighbours} and w is {options.content_weight:g}. "
+            "The leaderboard and the lists choose them from the data, unless you change them below."
+        )
     if not settings.sentiment_study:
         st.button(
             "Score them on sentiment",
@@ -92,5 +97,6 @@ def _settings(now: SentimentHybridSettings) -> None:
             "now": right.date_input("Now", now.now, date(1990, 1, 1), help="Left empty, it is the data's last date."),
         }
         if st.form_submit_button("Fit them again", disabled=not session.can_edit()):
+            changes = {name: new for name, new in changes.items() if new != getattr(now, name)}
             session.change_settings(*(f"recommenders.sentiment_hybrid.{name}={new}" for name, new in changes.items()))
             st.rerun()

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.recommenders.models.ncf import NcfSettings
-from engine.recommenders.models.neural.job import Job, Weights
-from engine.recommenders.models.neural.worker import train_apart
+from engine.recommenders.models.neural.job import Weights
 from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import Visits
 
@@ -30,7 +29,7 @@ def held_out_embeddings(
     visits: Visits, folds: Sequence[np.ndarray], serving: Weights, settings: ModelSettings, *, seed: int
 ) -> pd.DataFrame:
     """For the visits of each mask, from a network trained on all the others. The index is their position."""
-    networks = train_apart(Job.of(visits.take(~fold), settings.of(NcfSettings), seed=seed) for fold in folds)
+    networks = (NcfSettings.train(visits.take(~fold), settings, seed=seed) for fold in folds)
     return pd.concat(
         embedding_features(network, visits.users[fold], visits.venues[fold], aligned_to=serving).set_axis(
             np.flatnonzero(fold)

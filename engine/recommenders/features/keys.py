@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Self
 FeatureGroup = Literal["ratings", "embeddings", "direct", "personality", "dishes", "topics", "themes"]
 GROUP_OF_KIND: dict[str, FeatureGroup] = {
     "stars": "ratings",
+    "factors": "ratings",
     "embedding": "embeddings",
     "fact": "direct",
     "sub_rating": "direct",
@@ -14,6 +15,7 @@ GROUP_OF_KIND: dict[str, FeatureGroup] = {
     "similar": "direct",
     "tone": "themes",
     "theme": "themes",
+    "point": "themes",
     "topic": "topics",
     "dish": "dishes",
     "dish_tone": "dishes",

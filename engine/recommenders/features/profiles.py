@@ -8,14 +8,18 @@ import pandas as pd
 from scipy import sparse
 
 from engine.recommenders.features.averages import Side
+from engine.recommenders.features.factors import factor_features
 from engine.recommenders.features.history import History
 from engine.recommenders.features.stars import guest_facts, star_columns, star_products, venue_facts
+from engine.recommenders.models.bfm import Bfm, BfmSettings
 from engine.recommenders.models.bias import Bias, BiasSettings
 from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import unit_rows
 from engine.recommenders.visits import LIKED, UNKNOWN, Visits
 
+PARTS = (BiasSettings, BfmSettings)
+"""The sections of the settings that profiles depend on."""
 GUEST_DAMPING = 2.0
 VENUE_DAMPING = 15.0
 NAMED_DISHES = 10
@@ -28,6 +32,7 @@ class Profiles(Stored):
 
     `attention` (n_users + 1, n_themes) is how often each guest raises each theme.
     The tastes (n + 1, n_dishes) are TF-IDF sums of unit length: a venue's comes from the reviews that liked it.
+    `factors` is missing from analyses that are older than it.
     """
 
     guests: pd.DataFrame
@@ -36,14 +41,16 @@ class Profiles(Stored):
     attention: np.ndarray
     guest_tastes: sparse.csr_array
     venue_tastes: sparse.csr_array
+    factors: Bfm | None
 
     @classmethod
-    def fit(cls, visits: Visits, settings: ModelSettings) -> Self:
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int = 0) -> Self:
         """Every visit must have a rating."""
-        return visits.memo.get("profiles", settings.of(BiasSettings), lambda: cls._fit(visits, settings))
+        depends_on = *map(settings.of, PARTS), seed
+        return visits.memo.get("profiles", depends_on, lambda: cls._fit(visits, settings, seed))
 
     @classmethod
-    def _fit(cls, visits: Visits, settings: ModelSettings) -> Self:
+    def _fit(cls, visits: Visits, settings: ModelSettings, seed: int) -> Self:
         guests = Side("guest", visits.users, visits.n_users, GUEST_DAMPING)
         venues = Side("venue", visits.venues, visits.n_venues, VENUE_DAMPING)
         bias = Bias.of(visits, settings.of(BiasSettings))
@@ -66,6 +73,7 @@ class Profiles(Stored):
             attention=guests.means("theme", themes.notna()).to_numpy(np.float32),
             guest_tastes=guest_tastes,
             venue_tastes=venue_tastes,
+            factors=Bfm.of(visits, settings.of(BfmSettings), seed=seed),
         )
 
     def features(self, users: np.ndarray, venues: np.ndarray) -> pd.DataFrame:
@@ -73,7 +81,9 @@ class Profiles(Stored):
         guest = self.guests.take(users).reset_index(drop=True)
         venue = self.venues.take(venues).reset_index(drop=True)
         pair = self.history.features(users, venues) | star_products(guest, venue, self.guests.iloc[UNKNOWN])
-        for kind in ("topic", "trait"):
+        if self.factors:
+            pair |= factor_features(self.factors, users, venues, guest, venue)
+        for kind in ("topic", "trait", "point"):
             guest_leaning, venue_leaning = _leaning(guest, self.guests, kind), _leaning(venue, self.venues, kind)
             if guest_leaning.shape[1]:
                 pair[f"pair:{kind}:match"] = _cosines(guest_leaning, venue_leaning)
@@ -110,8 +120,8 @@ def _dish_columns(side: Side, tastes: sparse.csr_array, visits: Visits) -> pd.Da
 
 def _leaning(rows: pd.DataFrame, table: pd.DataFrame, kind: str) -> np.ndarray:
     """How the `rows` of a profile table differ from its average, in the columns of one kind."""
-    columns = [key for key in table.columns if key.split(":")[1] == kind]
-    return rows[columns].to_numpy(np.float32) - table.iloc[UNKNOWN][columns].to_numpy(np.float32)
+    columns = [at for at, key in enumerate(table.columns.tolist()) if key.split(":")[1] == kind]
+    return rows.iloc[:, columns].to_numpy(np.float32) - table.iloc[UNKNOWN:].to_numpy(np.float32)[:, columns]
 
 
 def _cosines(left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ _OPENMP = {
     "win32": "the Microsoft Visual C++ Redistributable. Install that",
 }
 BINS = 32
-ROWS_FOR_BINS = 25_000
+ROWS_FOR_BINS = 3_000
 """Finding the bins' edges on every row takes longer than growing the trees."""
 
 
@@ -56,7 +56,7 @@ def load_xgboost() -> Any:
 
 @dataclass(frozen=True)
 class Boosted(Stored):
-    """`columns` names the features, in the order that both parts expect."""
+    """`columns` names the features, in the order that both parts expect. The trees may read only the first ones."""
 
     columns: np.ndarray
     start: LinearStart
@@ -66,11 +66,14 @@ class Boosted(Stored):
     def booster(self) -> "xgboost.Booster":
         return load_xgboost().Booster(model_file=bytearray(self.trees))
 
+    def for_trees(self, values: np.ndarray) -> np.ndarray:
+        return np.ascontiguousarray(values[:, : self.booster.num_features() or None])
+
     def output(self, values: np.ndarray) -> np.ndarray:
         """(n,) from `values` (n, n_columns)."""
         if not len(values):
             return np.zeros(0)
-        return self.start.predict(values) + self.booster.inplace_predict(values, predict_type="margin")
+        return self.start.predict(values) + self.booster.inplace_predict(self.for_trees(values), predict_type="margin")
 
 
 def grow_trees(
@@ -81,11 +84,11 @@ def grow_trees(
     *,
     seed: int,
     lists: np.ndarray | None = None,
-    chances: np.ndarray | None = None,
+    width: int | None = None,
 ) -> bytes:
     """Trees that improve on `start`: by squared error, or by ranking within `lists` (n,), each row's list number.
 
-    `chances` (k,) weighs how often each column is offered to a split.
+    They read the first `width` columns, by default all.
     """
     xgboost = load_xgboost()
     parameters: dict[str, Any] = {
@@ -108,9 +111,8 @@ def grow_trees(
             "lambdarank_num_pair_per_sample": 2,
             "lambdarank_score_normalization": False,
         }
+    margins, values = start.predict(values), np.ascontiguousarray(values[:, :width])
     step = len(values) // ROWS_FOR_BINS
     bins = xgboost.QuantileDMatrix(values[::step].copy(), max_bin=BINS) if step > 1 else None
-    table = xgboost.QuantileDMatrix(
-        values, targets, base_margin=start.predict(values), qid=lists, feature_weights=chances, max_bin=BINS, ref=bins
-    )
+    table = xgboost.QuantileDMatrix(values, targets, base_margin=margins, qid=lists, max_bin=BINS, ref=bins)
     return bytes(xgboost.train(parameters, table, options.trees if len(values) else 0).save_raw("ubj"))

@@ -1,12 +1,11 @@
 """The ranking network of “Real-Time Movie Recommendation”, with an embedding for each guest. DL-P is its twin."""
 
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 
-from engine.recommenders.models.neural.forecaster import NeuralForecaster
-from engine.recommenders.models.neural.job import NetworkSettings
-from engine.recommenders.personas.fields import ProfileFields, one_hot, train_on_fields, venue_fields
+from engine.recommenders.models.neural.forecaster import Examples, NetworkSettings, NeuralForecaster
+from engine.recommenders.personas.fields import ProfileFields, one_hot, venue_fields, with_fields
 from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import Visits
@@ -16,23 +15,22 @@ class DlSettings(NetworkSettings, frozen=True):
     key: ClassVar[str] = "dl"
 
     epochs: PositiveInt = 50
-    learning_rate: PositiveFloat = 0.02
-    halve_every: PositiveInt | None = 2
+    halve_every: PositiveInt | None = 4
+
+    def examples(self, visits: Visits, settings: ModelSettings, *, seed: int) -> Examples:
+        fields = ProfileFields.of(visits.venue_facts)
+        profiles = one_hot(fields.values(visits.visited()), fields.sizes)
+        return with_fields(visits.rated(), profiles, venue_fields(visits), seed=seed)
 
 
 class Dl(NeuralForecaster):
-    @classmethod
-    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        fields, rated = ProfileFields.of(visits.venue_facts), visits.rated()
-        profiles = one_hot(fields.values(visits.visited()), fields.sizes)
-        return cls(
-            train_on_fields(rated, profiles, venue_fields(visits), settings.of(DlSettings), seed=seed), rated.scale
-        )
+    section = DlSettings
 
 
 ENTRY = Entry(
     Dl,
     settings=DlSettings,
+    parts=DlSettings.parts,
     title="DL",
     summary="A network over the guest, their usual cuisine and price, and the venue's tags and age.",
     search_space={

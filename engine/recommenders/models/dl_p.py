@@ -7,10 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from engine.recommenders.models.dl import DlSettings
+from engine.recommenders.models.neural.forecaster import Examples
 from engine.recommenders.models.neural.job import Weights
 from engine.recommenders.personas.audiences import personas_and_audiences
 from engine.recommenders.personas.documents import document_of, documents_of
-from engine.recommenders.personas.fields import ProfileFields, one_hot, train_on_fields, venue_fields
+from engine.recommenders.personas.fields import ProfileFields, one_hot, venue_fields, with_fields
 from engine.recommenders.personas.model import Personas
 from engine.recommenders.personas.settings import PersonaSettings
 from engine.recommenders.protocol import Entry
@@ -21,6 +22,19 @@ from engine.recommenders.visits import UNKNOWN, Visits
 
 class DlPSettings(DlSettings, frozen=True):
     key: ClassVar[str] = "dl_p"
+
+    def examples(self, visits: Visits, settings: ModelSettings, *, seed: int) -> Examples:
+        personas, audiences = personas_and_audiences(visits, settings.of(PersonaSettings), seed=seed)
+        fields = ProfileFields.of(visits.venue_facts)
+        sizes = (len(personas), *fields.sizes)
+        types, rated = _types(personas.of_guest, documents_of(visits), fields, sizes), visits.rated()
+        every_type = one_hot([*np.indices(sizes).reshape(len(sizes), -1)], sizes)
+        return with_fields(
+            replace(rated, users=types[rated.users], n_users=len(every_type)),
+            _with_average(every_type, every_type[np.unique(types[rated.users])]),
+            np.hstack([venue_fields(visits), _with_average(audiences.shares, audiences.shares)]),
+            seed=seed,
+        )
 
 
 @dataclass(frozen=True)
@@ -41,19 +55,11 @@ class DlP(Stored):
 
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        personas, audiences = personas_and_audiences(visits, settings.of(PersonaSettings), seed=seed)
+        weights = DlPSettings.train(visits, settings, seed=seed)
+        personas, _ = personas_and_audiences(visits, settings.of(PersonaSettings), seed=seed)
         fields = ProfileFields.of(visits.venue_facts)
-        sizes = (len(personas), *fields.sizes)
-        types, rated = _types(personas.of_guest, documents_of(visits), fields, sizes), visits.rated()
-        every_type = one_hot([*np.indices(sizes).reshape(len(sizes), -1)], sizes)
-        weights = train_on_fields(
-            replace(rated, users=types[rated.users], n_users=len(every_type)),
-            _with_average(every_type, every_type[np.unique(types[rated.users])]),
-            np.hstack([venue_fields(visits), _with_average(audiences.shares, audiences.shares)]),
-            settings.of(DlPSettings),
-            seed=seed,
-        )
-        return cls(personas, fields, types, weights, rated.scale)
+        types = _types(personas.of_guest, documents_of(visits), fields, (len(personas), *fields.sizes))
+        return cls(personas, fields, types, weights, visits.scale)
 
     def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
         return np.clip(self.weights.of_pairs(self.types[users], venues), *self.scale)
@@ -83,6 +89,7 @@ def _with_average(rows: np.ndarray, usual: np.ndarray) -> np.ndarray:
 ENTRY = Entry(
     DlP,
     settings=DlPSettings,
+    parts=DlPSettings.parts,
     title="DL-P",
     summary="DL with the guest's persona in place of the guest.",
     search_space={

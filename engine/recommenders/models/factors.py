@@ -1,26 +1,23 @@
-"""What SVD, SVD++ and NMF share: Surprise fits them, and we score from their factors, in batches."""
+"""What the factor models share: their form, and for SVD, SVD++ and NMF, their descent and its settings."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
-from engine.recommenders.settings import Section
+from engine.recommenders.adaptation import adapted, climb
+from engine.recommenders.models.bias import BiasSettings
+from engine.recommenders.settings import ModelSettings, Section
 from engine.recommenders.stored import Stored
+from engine.recommenders.validation import Validation
 from engine.recommenders.visits import Visits
 
-STARTING_SPREAD = 0.02
-"""Of the random factors. Most guests have few ratings, so whatever they start with mostly stays, as noise."""
+if TYPE_CHECKING:
+    from engine.recommenders.models.factorising.descent import Descent
 
-
-class FactorSettings(Section, frozen=True):
-    """SVD and SVD++."""
-
-    factors: PositiveInt = 20
-    epochs: PositiveInt = 20
-    learning_rate: PositiveFloat = 0.008
-    regularisation: NonNegativeFloat = 0.2
+CHEAP_STEPS = 700_000
+"""Factors take many steps to grow from nothing, so on a small file the search starts at more epochs."""
 
 
 @dataclass(frozen=True)
@@ -36,49 +33,73 @@ class Factors(Stored):
     venue_factors: np.ndarray
     scale: np.ndarray
 
-    def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
+    def of_pairs(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
+        """(n_pairs,), not cut to the scale."""
         fit = np.einsum("ij,ij->i", self.guest_factors[users], self.venue_factors[venues])
-        return np.clip(self.mean + self.guest_bias[users] + self.venue_bias[venues] + fit, *self.scale)
+        return self.mean + self.guest_bias[users] + self.venue_bias[venues] + fit
+
+    def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
+        return np.clip(self.of_pairs(users, venues), *self.scale)
 
     def score(self, users: np.ndarray) -> np.ndarray:
         fit = self.guest_factors[users] @ self.venue_factors[:-1].T
         return self.mean + self.guest_bias[users, None] + self.venue_bias[:-1] + fit
 
 
-class SurpriseData:
-    """Rated visits as a Surprise training set, which numbers only the guests and venues that have a rating."""
+class FactorSettings(Section, frozen=True):
+    judged_by_stars: ClassVar[bool] = True
+    ladders: ClassVar = {"epochs": (2, 8, 20, 40, 80, 160, 320), "regularisation": (0.0, 0.02, 0.05, 0.1, 0.2)}
+    implicit: ClassVar[bool] = False
+    non_negative: ClassVar[bool] = False
 
-    def __init__(self, visits: Visits, *, seed: int) -> None:
-        from surprise import Trainset
+    factors: PositiveInt = 32
+    epochs: PositiveInt = 20
+    learning_rate: PositiveFloat = 0.008
+    regularisation: NonNegativeFloat = 0.05
 
-        self.visits = visits
-        self.rated_users, self.users = np.unique(visits.users, return_inverse=True)
-        self.rated_venues, self.venues = np.unique(visits.venues, return_inverse=True)
-        by_user: dict[int, list] = {}
-        by_venue: dict[int, list] = {}
-        order = np.random.default_rng(seed).permutation(len(visits))  # files come sorted, which misleads the descent
-        for user, venue, rating in zip(
-            self.users[order].tolist(), self.venues[order].tolist(), visits.ratings[order].tolist(), strict=True
-        ):
-            by_user.setdefault(user, []).append((venue, rating))
-            by_venue.setdefault(venue, []).append((user, rating))
-        self.trainset = Trainset(by_user, by_venue, len(by_user), len(by_venue), len(visits), visits.scale, {}, {})
+    def choose(self, validation: Validation, settings: ModelSettings) -> Self:
+        """One descent for each penalty tried, scored as it passes each number of epochs."""
+        runs: dict[float, tuple[Descent, dict[int, np.ndarray]]] = {}
 
-    def state(self, fitted: Any, *, biased: bool = True) -> dict[str, Any]:
-        """The fields of `Factors`, from a fitted Surprise model."""
-        n_users, n_venues = self.visits.n_users, self.visits.n_venues
-        return {
-            "mean": float(self.trainset.global_mean) if biased else 0.0,
-            "guest_bias": _spread(fitted.bu, self.rated_users, n_users, 0),
-            "venue_bias": _spread(fitted.bi, self.rated_venues, n_venues, 0),
-            # Without biases, zero factors would forecast no stars at all: a stranger gets the average ones.
-            "guest_factors": _spread(fitted.pu, self.rated_users, n_users, 0 if biased else fitted.pu.mean(axis=0)),
-            "venue_factors": _spread(fitted.qi, self.rated_venues, n_venues, 0 if biased else fitted.qi.mean(axis=0)),
-            "scale": self.visits.scale,
-        }
+        def errors(tried: Self) -> np.ndarray:
+            if tried.regularisation not in runs:
+                runs[tried.regularisation] = tried.start(validation.rated, settings, seed=validation.seed), {}
+            descent, found = runs[tried.regularisation]
+            for epochs in sorted({*self.ladders["epochs"], tried.epochs}):
+                if max(found, default=0) < epochs <= tried.epochs:
+                    descent.run(
+                        epochs - max(found, default=0), rate=self.learning_rate, regularisation=tried.regularisation
+                    )
+                    found[epochs] = validation.errors(Factors(*descent.state(), validation.rated.scale))
+            return found[tried.epochs]
+
+        if "epochs" not in self.adapt:
+            return climb(self, errors)
+        affordable = [epochs for epochs in self.ladders["epochs"] if epochs * len(validation.rated) <= CHEAP_STEPS]
+        return climb(self.with_values(epochs=max([self.epochs, *affordable]), adapt=self.adapt), errors)
+
+    def start(self, visits: Visits, settings: ModelSettings, *, seed: int) -> "Descent":
+        from engine.recommenders.models.factorising.descent import Descent
+
+        return Descent(
+            visits,
+            settings.of(BiasSettings),
+            factors=self.factors,
+            implicit=self.implicit,
+            non_negative=self.non_negative,
+            seed=seed,
+        )
 
 
-def _spread(learned: np.ndarray, numbers: np.ndarray, count: int, default: float | np.ndarray) -> np.ndarray:
-    table = np.full((count + 1, *learned.shape[1:]), default, np.float32)
-    table[numbers] = learned
-    return table
+class Descended(Factors):
+    """Factors found by gradient descent. The models differ in their section of the settings."""
+
+    section: ClassVar[type[FactorSettings]]
+
+    @classmethod
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        settings = adapted(visits, settings, BiasSettings, cls.section, seed=seed)
+        options = settings.of(cls.section)
+        descent = options.start(visits.rated(), settings, seed=seed)
+        descent.run(options.epochs, rate=options.learning_rate, regularisation=options.regularisation)
+        return cls(*descent.state(), visits.scale)

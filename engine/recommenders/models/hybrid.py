@@ -1,38 +1,59 @@
 """The XGBoost hybrid: stars forecast from the guest's and the venue's other reviews."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import PositiveInt
 
-from engine.recommenders.adaptation import adapted
+from engine.recommenders.adaptation import adapted, climb
 from engine.recommenders.features.embeddings import embedding_features, held_out_embeddings
+from engine.recommenders.features.factors import GUEST_SHIFT, TASTE, VENUE_SHIFT
 from engine.recommenders.features.keys import Feature, FeatureGroup
 from engine.recommenders.features.out_of_fold import FoldSettings, draw_folds, out_of_fold_features
-from engine.recommenders.features.profiles import Profiles
+from engine.recommenders.features.profiles import PARTS, Profiles
 from engine.recommenders.features.stars import GUEST_BIAS, VENUE_BIAS
-from engine.recommenders.models.bias import BiasSettings
 from engine.recommenders.models.boosted import Boosted, TreeSettings, grow_trees
 from engine.recommenders.models.linear import LinearStart
 from engine.recommenders.models.ncf import Ncf, NcfSettings
 from engine.recommenders.models.neural.job import Weights
 from engine.recommenders.protocol import NO_OPINION, Entry
-from engine.recommenders.settings import ModelSettings
+from engine.recommenders.settings import ModelSettings, Share
+from engine.recommenders.validation import Validation
 from engine.recommenders.visits import UNKNOWN, Visits
 
 PAIRS_AT_ONCE = 50_000
-WIDE_PROFILES = [f"{side}:{kind}" for side in ("guest", "venue") for kind in ("topic", "theme", "dish", "trait")]
-WIDE_PROFILE_CHANCE = 0.25
-"""These make up most of the columns and each says little, so at full weight chance splits on them fill the trees."""
+WIDE_PROFILES = [
+    f"{side}:{kind}" for side in ("guest", "venue") for kind in ("topic", "theme", "point", "dish", "trait")
+]
+WIDE_IN_TREES = 10
+"""These make up most of the columns and each says little. The line takes all, and the trees those it leans on most."""
+STARTS = (GUEST_BIAS, VENUE_BIAS, GUEST_SHIFT, VENUE_SHIFT, TASTE)
+"""Their sum is the Bayesian factor model's forecast, which is where the line starts."""
+MOST_TO_CHOOSE_ON, ASKED_SHARE = 30_000, 0.25
 
 
 class HybridSettings(TreeSettings, FoldSettings, frozen=True):
+    ladders: ClassVar = {"trees": (15, 60, 200)}
+    judged_by_stars: ClassVar[bool] = True
+
+    trees: PositiveInt = 15
+    learning_rate: Share = 0.08
     groups: tuple[FeatureGroup, ...] = ("ratings", "direct", "personality", "dishes", "topics", "themes")
     """Adding "embeddings" gives the Personality Proxies paper's hybrid in full, but trains NCF for each fold."""
     shortlist: PositiveInt = 50
     """Venues that the hybrid orders for a list: those with the best forecast for an unknown guest."""
+
+    def choose(self, validation: Validation, settings: ModelSettings) -> Self:
+        """On the out-of-fold features that the fit needs anyway. More trees pay only where a line is not enough."""
+        visits, seed = validation.whole.rated(), validation.seed
+        features = out_of_fold_features(visits, settings, seed=seed)
+        features = features.take(np.random.default_rng(seed).permutation(len(features))[:MOST_TO_CHOOSE_ON])
+        ratings, n_asked = visits.ratings[features.index], int(ASKED_SHARE * len(features))
+        line = _Line.fit(features.iloc[n_asked:], ratings[n_asked:], self)
+        asked = features.iloc[:n_asked][line.columns].to_numpy(np.float32)
+        return climb(self, lambda tried: (line.with_trees(tried, seed).output(asked) - ratings[:n_asked]) ** 2)
 
 
 @dataclass(frozen=True)
@@ -52,8 +73,8 @@ class Hybrid(Boosted):
 
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        settings = adapted(visits, settings, BiasSettings, seed=seed)
-        depends_on = settings.of(HybridSettings), settings.of(BiasSettings), settings.of(NcfSettings), seed
+        settings = adapted(visits, settings, *PARTS, HybridSettings, seed=seed)
+        depends_on = settings.of(HybridSettings), *map(settings.of, PARTS), settings.of(NcfSettings), seed
         return visits.memo.get("hybrid", depends_on, lambda: cls._fit(visits.rated(), settings, seed))
 
     @classmethod
@@ -62,13 +83,14 @@ class Hybrid(Boosted):
         learned = regress(features, visits.ratings[features.index], settings.of(HybridSettings), seed=seed)
         model = cls(
             *(learned.columns, learned.start, learned.trees),
-            profiles=Profiles.fit(visits, settings),
+            profiles=Profiles.fit(visits, settings, seed=seed),
             network=network,
             scale=visits.scale,
             for_anyone=np.zeros(visits.n_venues),
             shortlist=settings.of(HybridSettings).shortlist,
         )
-        return replace(model, for_anyone=model.of_venues())
+        venues = np.arange(visits.n_venues)
+        return replace(model, for_anyone=model._unclipped(np.full(len(venues), UNKNOWN), venues))
 
     def features(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
         """(n_pairs, n_columns), float32."""
@@ -76,11 +98,6 @@ class Hybrid(Boosted):
 
     def predict(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
         return np.clip(self._unclipped(users, venues), *self.scale)
-
-    def of_venues(self) -> np.ndarray:
-        """(n_venues,): the forecast for an unknown guest, from the profiles that the model now holds."""
-        venues = np.arange(len(self.for_anyone))
-        return self._unclipped(np.full(len(venues), UNKNOWN), venues)
 
     def score(self, users: np.ndarray) -> np.ndarray:
         return self.score_among(users, np.ones(len(self.for_anyone), bool))
@@ -111,6 +128,7 @@ def training_features(visits: Visits, settings: ModelSettings, *, seed: int) -> 
     features, options = out_of_fold_features(visits, settings, seed=seed), settings.of(HybridSettings)
     if "embeddings" not in options.groups:
         return features, None
+    settings = adapted(visits, settings, NcfSettings, seed=seed)
     network = Ncf.fit(visits, settings, seed=seed).weights
     embeddings = visits.memo.get(
         "embeddings",
@@ -121,28 +139,51 @@ def training_features(visits: Visits, settings: ModelSettings, *, seed: int) -> 
 
 
 def regress(features: pd.DataFrame, ratings: np.ndarray, options: HybridSettings, *, seed: int) -> Boosted:
-    """Learns from the features of the chosen groups that vary. The two biases always stay: the line starts there."""
-    varies, biases = features.max() - features.min() > 1e-6, [GUEST_BIAS, VENUE_BIAS]
-    columns = [key for key in features if key in biases or (varies[key] and Feature.parse(key).group in options.groups)]
-    values = features[columns].to_numpy(np.float32)
-    kinds = np.array([":".join(Feature.parse(key)[:2]) for key in columns])
-    start = LinearStart.fit(
-        values, ratings, prior=np.isin(columns, biases), penalty=options.linear_penalty, kinds=kinds
-    )
-    chances = np.where(np.isin(kinds, WIDE_PROFILES), WIDE_PROFILE_CHANCE, 1)
-    return Boosted(np.array(columns), start, grow_trees(values, ratings, start, options, seed=seed, chances=chances))
+    """Learns from the features of the chosen groups that vary."""
+    return _Line.fit(features, ratings, options).with_trees(options, seed)
+
+
+class _Line(NamedTuple):
+    """The linear part, and what it learned from. The first `width` columns are for the trees."""
+
+    columns: np.ndarray
+    start: LinearStart
+    width: int
+    values: np.ndarray
+    ratings: np.ndarray
+
+    @classmethod
+    def fit(cls, features: pd.DataFrame, ratings: np.ndarray, options: HybridSettings) -> Self:
+        keys = [key for key in features if key in STARTS or Feature.parse(key).group in options.groups]
+        values = features[keys].to_numpy(np.float32)
+        ranges = np.nan_to_num(np.fmax.reduce(values) - np.fmin.reduce(values))
+        kept = np.flatnonzero((ranges > 1e-6) | np.isin(keys, STARTS))
+        columns, values = np.array(keys)[kept], values[:, kept]
+        kinds = np.array([":".join(Feature.parse(key)[:2]) for key in columns])
+        line = LinearStart.fit(
+            values, ratings, prior=np.isin(columns, STARTS), penalty=options.linear_penalty, kinds=kinds
+        )
+        wide = np.isin(kinds, WIDE_PROFILES)
+        weights = np.abs(line.effects(values[:: len(values) // 2000 + 1])).mean(axis=0)
+        order = np.lexsort((-weights * wide, wide))
+        start = LinearStart(line.mean, line.centres[order], line.slopes[order])
+        return cls(columns[order], start, int((~wide).sum()) + WIDE_IN_TREES, values[:, order], ratings)
+
+    def with_trees(self, options: TreeSettings, seed: int) -> Boosted:
+        trees = grow_trees(self.values, self.ratings, self.start, options, seed=seed, width=self.width)
+        return Boosted(self.columns, self.start, trees)
 
 
 ENTRY = Entry(
     Hybrid,
     settings=HybridSettings,
-    parts=(BiasSettings,),
+    parts=PARTS,
     title="Hybrid",
-    summary="XGBoost on stars, venue facts, themes, topics, dishes and personality.",
+    summary="XGBoost on the Bayesian factors, venue facts, points, topics, dishes and personality.",
     search_space={
-        "learning_rate": [0.01, 0.03, 0.1],
+        "learning_rate": [0.02, 0.08, 0.2],
         "depth": [2, 4, 6],
-        "trees": [20, 60, 200],
+        "trees": [15, 60, 200],
         "l1": [0.0, 20.0],
         "l2": [10.0, 100.0, 1000.0],
         "min_gain": [0.0, 20.0],

@@ -1,13 +1,9 @@
 """Neural collaborative filtering: a network over a guest's and a venue's embeddings."""
 
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from engine.recommenders.models.neural.forecaster import NeuralForecaster
-from engine.recommenders.models.neural.job import Job, NetworkSettings
-from engine.recommenders.models.neural.worker import train_apart
+from engine.recommenders.models.neural.forecaster import NetworkSettings, NeuralForecaster
 from engine.recommenders.protocol import Entry
-from engine.recommenders.settings import ModelSettings
-from engine.recommenders.visits import Visits
 
 
 class NcfSettings(NetworkSettings, frozen=True):
@@ -15,18 +11,13 @@ class NcfSettings(NetworkSettings, frozen=True):
 
 
 class Ncf(NeuralForecaster):
-    @classmethod
-    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        visits = visits.rated()
-        job = Job.of(visits, settings.of(NcfSettings), seed=seed)
-        return cls(
-            visits.memo.get("ncf", (settings.of(NcfSettings), seed), lambda: train_apart([job])[0]), visits.scale
-        )
+    section = NcfSettings
 
 
 ENTRY = Entry(
     Ncf,
     settings=NcfSettings,
+    parts=NcfSettings.parts,
     title="NCF",
     summary="A neural network over hidden tastes, learned from the stars.",
     search_space={

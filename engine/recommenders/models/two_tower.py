@@ -1,16 +1,16 @@
 """The two-tower network: a guest's id and topics on one side; a venue's id, dishes, price and cuisine on the other."""
 
-from typing import ClassVar, Self
+from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from engine.columns import CUISINE
 from engine.recommenders.features.out_of_fold import out_of_fold_features
-from engine.recommenders.features.profiles import Profiles
-from engine.recommenders.models.neural.forecaster import NeuralForecaster
-from engine.recommenders.models.neural.job import Facts, Job, NetworkSettings
-from engine.recommenders.models.neural.worker import train_apart
+from engine.recommenders.features.profiles import PARTS, Profiles
+from engine.recommenders.models.neural.forecaster import Examples, NetworkSettings, NeuralForecaster
+from engine.recommenders.models.neural.job import Facts
 from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import ModelSettings
 from engine.recommenders.visits import Visits
@@ -22,27 +22,24 @@ FACT_SPREAD = 0.1
 
 class TwoTowerSettings(NetworkSettings, frozen=True):
     key: ClassVar[str] = "two_tower"
+    parts: ClassVar = PARTS
 
-
-class TwoTower(NeuralForecaster):
-    @classmethod
-    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+    def examples(self, visits: Visits, settings: ModelSettings, *, seed: int) -> Examples:
         visits = visits.rated()
-        features, profiles = out_of_fold_features(visits, settings, seed=seed), Profiles.fit(visits, settings)
-        users, venues = visits.users[features.index], visits.venues[features.index]
+        features = out_of_fold_features(visits, settings, seed=seed).sort_index()
+        profiles = Profiles.fit(visits, settings, seed=seed)
+        seen = replace(visits, signals={}, tastes=None).take(np.isin(np.arange(len(visits)), features.index))
         guest_facts = _facts(features, profiles.guests.filter(regex="^guest:topic:"))
         venue_facts = _facts(features, profiles.venues.filter(regex="^venue:(dish:|fact:price)"))
         cuisines = _cuisines(visits)
-        job = Job(
-            *(users, venues, visits.ratings[features.index], visits.n_users, visits.n_venues),
-            options=settings.of(TwoTowerSettings),
-            seed=seed,
-            guest_facts=guest_facts,
-            venue_facts=Facts(
-                np.hstack([venue_facts.of_visits, cuisines[venues]]), np.hstack([venue_facts.of_all, cuisines])
-            ),
+        venue_facts = Facts(
+            np.hstack([venue_facts.of_visits, cuisines[seen.venues]]), np.hstack([venue_facts.of_all, cuisines])
         )
-        return cls(train_apart([job])[0], visits.scale)
+        return Examples(seen, guest_facts, venue_facts)
+
+
+class TwoTower(NeuralForecaster):
+    section = TwoTowerSettings
 
 
 def _facts(features: pd.DataFrame, profiles: pd.DataFrame) -> Facts:
@@ -61,6 +58,7 @@ def _cuisines(visits: Visits) -> np.ndarray:
 ENTRY = Entry(
     TwoTower,
     settings=TwoTowerSettings,
+    parts=TwoTowerSettings.parts,
     title="Two-tower",
     summary="NCF that also sees topics, dishes, price and cuisine.",
     search_space={

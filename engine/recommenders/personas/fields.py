@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from engine.columns import CUISINE, PRICE
-from engine.recommenders.models.neural.job import Facts, Job, NetworkSettings, Weights
-from engine.recommenders.models.neural.worker import train_apart
+from engine.recommenders.models.neural.forecaster import Examples
+from engine.recommenders.models.neural.job import Facts
 from engine.recommenders.models.sentiment_hybrid.scores import dates_of
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import listed_tags, tag_matrix
@@ -60,15 +60,12 @@ def venue_fields(visits: Visits) -> np.ndarray:
     return np.column_stack([marks, (ages / (ages.max() + 1)).fillna(0)]).astype(np.float32)
 
 
-def train_on_fields(
-    rated: Visits, guests: np.ndarray, venues: np.ndarray, options: NetworkSettings, *, seed: int
-) -> Weights:
-    """Train the network on ids and fields: `guests` is (n_users + 1, k) and `venues` is (n_venues + 1, m)."""
+def with_fields(rated: Visits, guests: np.ndarray, venues: np.ndarray, *, seed: int) -> Examples:
+    """For a network on ids and fields: `guests` is (n_users + 1, k) and `venues` is (n_venues + 1, m)."""
+    rated = replace(rated, signals={}, tastes=None)
     rated = rated.take(np.random.default_rng(seed).permutation(len(rated)) < MOST_ROWS)
     guests, venues = (FIELD_SCALE * fields.astype(np.float32) for fields in (guests, venues))
-    guest_facts, venue_facts = Facts(guests[rated.users], guests), Facts(venues[rated.venues], venues)
-    job = replace(Job.of(rated, options, seed=seed), guest_facts=guest_facts, venue_facts=venue_facts)
-    return train_apart([job])[0]
+    return Examples(rated, Facts(guests[rated.users], guests), Facts(venues[rated.venues], venues))
 
 
 def _marks(column: pd.Series) -> np.ndarray:

@@ -1,24 +1,23 @@
 """What goes to the worker that trains a network, and what comes back."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
+from engine.recommenders.models.bias import Bias
 from engine.recommenders.settings import Section
 from engine.recommenders.stored import Stored
-from engine.recommenders.visits import Visits
 
 
-class NetworkSettings(Section, frozen=True):
-    """NCF and the two-tower network."""
-
-    embedding: PositiveInt = 8
+class TrainingSettings(Section, frozen=True):
+    embedding: PositiveInt = 16
     hidden: PositiveInt = 16
     dropout: float = Field(0.1, ge=0, lt=1)
-    learning_rate: PositiveFloat = 0.005
-    weight_decay: NonNegativeFloat = 3e-4
+    learning_rate: PositiveFloat = 0.01
+    weight_decay: NonNegativeFloat = 4e-4
+    """Of the embeddings."""
     epochs: PositiveInt = 30
     patience: PositiveInt = 2
     halve_every: PositiveInt | None = None
@@ -34,28 +33,31 @@ class Facts(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """Rated visits. With facts about both sides the network has two towers; without, it is NCF."""
+    """Rated visits, with what the bias model leaves of their stars as `targets`.
+
+    The visits in the mask `checked` only tell when to stop. With facts about both sides the network has two towers;
+    without, it is NCF.
+    """
 
     users: np.ndarray
     venues: np.ndarray
-    ratings: np.ndarray
+    targets: np.ndarray
+    checked: np.ndarray
     n_users: int
     n_venues: int
-    options: NetworkSettings
+    options: TrainingSettings
     seed: int
     guest_facts: Facts | None = None
     venue_facts: Facts | None = None
-
-    @classmethod
-    def of(cls, visits: Visits, options: NetworkSettings, *, seed: int) -> Self:
-        return cls(visits.users, visits.venues, visits.ratings, visits.n_users, visits.n_venues, options, seed)
 
 
 @dataclass(frozen=True)
 class Weights(Stored):
     """A trained network. `guests` (n_users + 1, width) and `venues` (n_venues + 1, width) are the towers' outputs.
 
-    stars = output . [relu([guest, venue] @ hidden + hidden_bias), guest * venue] + output_bias
+    stars = output . [relu([guest, venue] @ hidden + hidden_bias), guest * venue] + output_bias + start
+
+    `start` is the bias model that the network corrects. Networks of earlier releases have none.
     """
 
     guests: np.ndarray
@@ -64,12 +66,14 @@ class Weights(Stored):
     hidden_bias: np.ndarray
     output: np.ndarray
     output_bias: float
+    start: Bias | None = None
 
     def of_pairs(self, users: np.ndarray, venues: np.ndarray) -> np.ndarray:
         """(n_pairs,) stars, not cut to the scale."""
         guest, venue = self.guests[users], self.venues[venues]
         hidden = np.maximum(np.hstack([guest, venue]) @ self.hidden + self.hidden_bias, 0)
-        return (np.hstack([hidden, guest * venue]) @ self.output).astype(float) + self.output_bias
+        stars = (np.hstack([hidden, guest * venue]) @ self.output).astype(float) + self.output_bias
+        return stars + self.start.of_pairs(users, venues) if self.start else stars
 
     def of_catalogue(self, users: np.ndarray) -> np.ndarray:
         """(len(users), n_venues): `of_pairs` for every venue, with each side's share of the hidden layer done once."""
@@ -80,4 +84,4 @@ class Weights(Stored):
         venue_share = (venues @ from_venue + self.hidden_bias).T.copy()
         for row, guest_share in zip(stars, guests @ from_guest, strict=True):
             row += from_hidden @ np.maximum(venue_share + guest_share[:, None], 0)
-        return stars
+        return stars + self.start.score(users) if self.start else stars

@@ -7,7 +7,7 @@ from torch import nn
 from engine.recommenders.models.neural.job import Facts, Job, Weights
 from engine.recommenders.models.neural.training import train
 
-STARTING_SPREAD = 0.02
+STARTING_SPREAD = 0.05
 
 
 class Tower(nn.Module):
@@ -19,7 +19,12 @@ class Tower(nn.Module):
         nn.init.normal_(self.embedding.weight, std=STARTING_SPREAD)
         self.width, self.dense = job.options.embedding, nn.Sequential()
         if facts:
-            self.dense = nn.Sequential(nn.Linear(self.width + facts.of_all.shape[1], job.options.hidden), nn.Tanh())
+            layer = nn.Linear(self.width + facts.of_all.shape[1], job.options.hidden)
+            nn.init.zeros_(layer.bias)
+            with torch.no_grad():  # it starts by passing the embedding on
+                layer.weight *= 0.3
+                layer.weight[:, : self.width] = torch.eye(job.options.hidden, self.width)
+            self.dense = nn.Sequential(layer, nn.Tanh())
             self.width = job.options.hidden
 
     def forward(self, numbers: torch.Tensor, facts: torch.Tensor) -> torch.Tensor:
@@ -36,6 +41,12 @@ class Network(nn.Module):
         self.hidden = nn.Linear(2 * self.guest.width, job.options.hidden)
         self.dropout = nn.Dropout(job.options.dropout)
         self.output = nn.Linear(job.options.hidden + self.guest.width, 1)
+        nn.init.zeros_(self.output.bias)
+        with (
+            torch.no_grad()
+        ):  # the products count in full from the start, or the embeddings would decay before they grew
+            self.output.weight[0, : job.options.hidden] *= 0.1
+            self.output.weight[0, job.options.hidden :] = 1
 
     def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
         """The guests' numbers and facts, then the venues'."""
@@ -46,11 +57,11 @@ class Network(nn.Module):
 
 def fit(job: Job) -> Weights:
     torch.manual_seed(job.seed)
-    network, mean = Network(job), float(job.ratings.mean())
+    network = Network(job)
     guest_facts = job.guest_facts or _no_facts(len(job.users), job.n_users)
     venue_facts = job.venue_facts or _no_facts(len(job.venues), job.n_venues)
     inputs = [job.users, guest_facts.of_visits, job.venues, venue_facts.of_visits]
-    best = train(network, inputs, job.ratings - mean, job.options, seed=job.seed)
+    best = train(network, inputs, job.targets, job.checked, job.options, seed=job.seed)
     network.load_state_dict({name: torch.from_numpy(values) for name, values in best.items()})
     towers = []
     with torch.no_grad():
@@ -65,7 +76,7 @@ def fit(job: Job) -> Weights:
         hidden=best["hidden.weight"].T,
         hidden_bias=best["hidden.bias"],
         output=best["output.weight"][0],
-        output_bias=mean + float(best["output.bias"][0]),
+        output_bias=float(best["output.bias"][0]),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.errors import UserError
+from engine.recommenders.adaptation import adapted
 from engine.recommenders.models.sentiment_hybrid.averages import mix
 from engine.recommenders.models.sentiment_hybrid.content import Content, unit_tags
 from engine.recommenders.models.sentiment_hybrid.holdout import Holdout, Hyperparameters
@@ -18,10 +19,6 @@ from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
 
-MOST_HELD_OUT = 2_000
-"""Training reviews set aside for a moment, to fit the half-life and the line from sentiment to stars."""
-FLATTEST_SLOPE = 1e-3
-"""In stars per point of sentiment. A flat line would lose the order of a list."""
 TIE_BREAK = 1e-7
 """Many venues get the same score, often 5. Among them, the one with more evidence comes first."""
 
@@ -48,19 +45,22 @@ class Blend(Stored):
 
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        options = settings.of(SentimentHybridSettings)
-        holdout = Holdout.within(visits, options, most=MOST_HELD_OUT, seed=seed)
-        parameters, scores = cls.parameters(options, holdout), Scores.of(visits, now=options.now)
+        options = adapted(visits, settings, SentimentHybridSettings, seed=seed).of(SentimentHybridSettings)
+        holdout = Holdout.shared(visits, options, seed=seed)
+        parameters = cls.parameters(options, holdout)
+        scores, tags = visits.memo.get(
+            "scores", options.now, lambda: (Scores.of(visits, now=options.now), unit_tags(visits))
+        )
         has_ratings = np.isfinite(visits.ratings).any()
         return cls(
             scores=scores,
-            tags=unit_tags(visits),
+            tags=tags,
             freshness=scores.freshness(parameters.half_life),
             content_weight=parameters.content_weight,
             neighbours=parameters.neighbours,
             similarity=options.similarity,
             pool=options.pool,
-            line=_line(holdout, parameters, np.nanmean(visits.ratings)) if has_ratings else np.array([0.0, 1.0]),
+            line=holdout.line(parameters, np.nanmean(visits.ratings)) if has_ratings else np.array([0.0, 1.0]),
             scale=visits.scale if has_ratings else np.full(2, np.nan),
         )
 
@@ -92,13 +92,3 @@ class Blend(Stored):
     @cached_property
     def _poll(self) -> Poll:
         return Poll(self.scores, self.similarity, self.pool)
-
-
-def _line(holdout: Holdout, parameters: Hyperparameters, mean_stars: float) -> np.ndarray:
-    """Intercept and slope, by least squares on reviews that the forecasts have not seen."""
-    rated = np.isfinite(holdout.asked.ratings)
-    sentiment, stars = holdout.forecast(parameters).means[rated], holdout.asked.ratings[rated]
-    centre = sentiment.mean() if rated.any() else 0.0
-    slope = (sentiment - centre) @ (stars - mean_stars) / (((sentiment - centre) ** 2).sum() + 1)
-    slope = max(slope, FLATTEST_SLOPE)
-    return np.array([mean_stars - slope * centre, slope])

@@ -1,0 +1,1 @@
+"""How the factor models are fitted. These files import Numba, so only a fit imports them."""
