@@ -9,9 +9,10 @@ import pandas as pd
 
 from engine.evaluation.bootstrap import Bootstrap, interval, verdict
 from engine.evaluation.trial import Trial
+from engine.recommenders.adaptation import adapted
 from engine.recommenders.features.keys import Feature, FeatureGroup
-from engine.recommenders.features.profiles import Profiles
-from engine.recommenders.models.hybrid import pair_features, regress, training_features
+from engine.recommenders.features.profiles import PARTS, Profiles
+from engine.recommenders.models.hybrid import HybridSettings, pair_features, regress, training_features
 from engine.recommenders.registry import RecommenderSettings
 
 OWN_SIGNALS = {"text": ("length", "tone", "theme", "topic", "dish_tone"), "sub_ratings": ("sub_rating",)}
@@ -26,6 +27,7 @@ class Ablation:
     """The hybrid's features are built once; each variant then only fits its regression. Past stars are always in."""
 
     def __init__(self, trial: Trial, settings: RecommenderSettings) -> None:
+        settings = adapted(trial.training, settings, *PARTS, HybridSettings, seed=trial.seed)
         self._trial, self._settings = trial, settings
         self._visits, counted = trial.training.rated(), trial.counted
         self._training, network = training_features(self._visits, settings, seed=trial.seed)

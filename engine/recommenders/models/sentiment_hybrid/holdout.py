@@ -86,10 +86,10 @@ class Holdout:
         return np.array([mean_stars - slope * centre, slope])
 
     def squared_errors(self, parameters: Hyperparameters) -> np.ndarray:
-        """Of the stars that the line gives, or without any, of the sentiment."""
+        """Of the stars that the line gives."""
         sentiment, rated = self.forecast(parameters).means, np.isfinite(self.asked.ratings)
         if not rated.any():
-            return (sentiment - self.truth) ** 2
+            return np.zeros(0)
         intercept, slope = self.line(parameters, self.asked.ratings[rated].mean())
         return (intercept + slope * sentiment - self.asked.ratings)[rated] ** 2
 

@@ -15,6 +15,7 @@ class SentimentHybridSettings(PollSettings, frozen=True):
 
     key: ClassVar[str] = "sentiment_hybrid"
     ladders: ClassVar = {"neighbours": (1, 4, 12, 40), "content_weight": (0.1, 0.3, 0.5, 0.7, 0.9)}
+    judged_by_stars: ClassVar[bool] = True
 
     neighbours: PositiveInt = 4
     """K: the nearest reviewers of a venue who vote on it."""
