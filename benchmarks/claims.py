@@ -28,6 +28,8 @@ from engine.analysis.stages import personas
 from engine.clock import clock
 from engine.columns import SUB_RATINGS
 from engine.insights.dishes import mentions, trends
+from engine.insights.explanations.cases import explain_many
+from engine.insights.explanations.effects import point_effects
 from engine.insights.personality import own_guests, profiles
 from engine.insights.personas import audiences, planned
 from engine.insights.personas.portraits import cards
@@ -60,7 +62,9 @@ class Replaced(engine.Analysis):
         frame.to_parquet(self._replaced[table], index=False)
 
     def _table_paths(self) -> dict[str, Path]:
-        return super()._table_paths() | self._replaced
+        paths = super()._table_paths() | self._replaced
+        paths.pop("point_totals", None)  # they are of the reviews as they were
+        return paths
 
 
 class NewPersonas(Replaced):
@@ -118,6 +122,11 @@ def by_date(source: Replaced) -> Claims:
 
 
 def by_stars(source: Replaced) -> Claims:
+    if source.has("driver_shap"):
+        sample = explain_many(source, "drivers")
+        stars = source.query("SELECT row, rating FROM reviews").set_index("row")["rating"]
+        sample = replace(sample, cases=sample.cases.assign(rating=sample.cases["row"].map(stars)))
+        yield "A point is worth stars", len(point_effects(sample, sample))
     yield "A topic goes with high or low stars", shares.prevalence(source)["side"].any()
     if source.ran("personality") and len(match := congruence(*_with_fans(source), min_words=_min_words(source)).effect):
         yield "A personality match moves the stars", profiles.match_side(match)

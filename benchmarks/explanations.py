@@ -28,7 +28,7 @@ def analysed(folder: Path, out: str, *settings: str) -> Analysis:
 def drivers(data: Path) -> Table:
     """The drivers model on the file's own test rows"""
     with tempfile.TemporaryDirectory() as out:
-        settings = "split_column=split", "skip=recommenders,personality,personas"
+        settings = "split_column=split", "skip=sentiment,food,topics,recommenders,personality,personas"
         quality = driver_quality(analysed(data / "reviews" / "phoenix_core", out, *settings))
     yield {
         "Set": "phoenix_core",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -59,7 +60,8 @@ VOICES: dict[ModelName, Voice] = {
         level="name",
         help=_SHAP.format("review's estimated rating")
         + "They are associations: what goes with higher or lower stars, not proof of what causes them. "
-        "General remarks are sentences that make no specific point, such as “never again”.",
+        "A verdict without a reason, such as “never again”, counts towards the review's points that lean the same way. "
+        "Without any, it is a general remark.",
     ),
     "hybrid": Voice(
         model="hybrid",
@@ -90,6 +92,17 @@ VOICES: dict[ModelName, Voice] = {
         "happy visit; minus one halves it.",
     ),
 }
+
+
+def leading_points(points: pd.DataFrame) -> list[dict[Any, Any]]:
+    """Of `worth_of_points`: the complaint that moves the average most, then the praise that does."""
+    return points.groupby(points["effect"] > 0).head(1).sort_values("effect").to_dict("records")
+
+
+def point_in_stars(point: dict[Any, Any]) -> str:
+    """As in "Rude staff: −0.6 stars"."""
+    size = abs(point["effect"])
+    return f"{plain(point['name'])}: {'+' if point['effect'] > 0 else '−'}{size:.{1 if size >= 0.1 else 2}f} stars"
 
 
 def direction(voice: Voice, name: str, correlation: float) -> str:

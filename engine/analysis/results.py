@@ -76,6 +76,10 @@ class Results(ABC):
         """Whether the stage has results to read."""
         return stage in self._outputs()
 
+    def up_to_date(self, stage: str) -> bool:
+        """Whether its results are of the reviews and the earlier stages as they are now."""
+        return self.ran(stage) and self.manifest.stages[stage].state == "done"
+
     def folder_of(self, stage: str) -> Path:
         return self.root / self._output(stage).folder
 

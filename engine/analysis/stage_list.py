@@ -46,6 +46,13 @@ STAGES = {
             seeded=False,
         ),
         Stage(
+            name="totals",
+            title="Counting the points",
+            needs=("screening", "tokens", "reader", "themes"),
+            follows=("themes",),
+            seeded=False,
+        ),
+        Stage(
             name="sentiment",
             title="Sentiment",
             version=2,
@@ -57,7 +64,7 @@ STAGES = {
         Stage(
             name="drivers",
             title="What moves the stars",
-            version=2,
+            version=3,
             needs=(*_TEXT, "reader", "themes"),
             follows=("themes",),
         ),

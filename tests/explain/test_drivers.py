@@ -13,7 +13,7 @@ from engine.explain.drivers.wording import FOLDS, WordingModel
 from engine.explain.explainer import Case
 from engine.explain.values import attribute
 from engine.insights.explanations.cases import explain_many, explain_one
-from engine.insights.explanations.effects import steps
+from engine.insights.explanations.effects import steps, worth_of_points
 from engine.sentiment.point_corrections import KIND, new_correction
 from engine.text.tokens import tokenize
 
@@ -112,7 +112,8 @@ def test_an_explanation_names_points_and_follows_a_correction_without_a_new_fit(
         return found.set_index("name").loc["Rude staff"]
 
     assert rude_staff()["effect"] < -0.1 and not rude_staff()["note"]
-    assert "Topics" not in explain_many(analysis, "drivers").summed("group")
+    assert explain_many(analysis, "drivers").summed("group").abs().mean().idxmax() in ("Food quality", "Service")
+    assert worth_of_points(analysis, "drivers").set_index("name")["effect"]["Rude staff"] == pytest.approx(-1, abs=0.35)
     trees, before = Drivers.load(analysis.folder_of("drivers") / "model").trees, analysis.table("driver_effects")
     correction = new_correction(analysis, row, "rude", None)
     analysis.edits.set(KIND, correction.key, correction._asdict())

@@ -30,6 +30,7 @@ def altered(demo, tmp_path, monkeypatch):
         change(demo.table("reviews")).to_parquet(tmp_path / "reviews.parquet")
         analysis = engine.open_analysis(demo.root)
         paths = analysis._table_paths() | {"reviews": tmp_path / "reviews.parquet"}
+        paths.pop("point_totals", None)
         monkeypatch.setattr(analysis, "_table_paths", lambda: paths)
         return analysis
 

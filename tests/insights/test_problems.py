@@ -1,5 +1,6 @@
 """A restaurant's problems, praise, staff and rivals."""
 
+import shutil
 from datetime import date
 
 import numpy as np
@@ -9,13 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import engine
+from engine.analysis.manifest import write_manifest
 from engine.insights.chance import discoveries
 from engine.insights.problems import rivals
 from engine.insights.problems.comparison import common_scope, side_by_side
 from engine.insights.problems.history import history
 from engine.insights.problems.particulars import particulars
 from engine.insights.problems.quotes import quotes_for
-from engine.insights.problems.ranking import firsts, loved_for, problems
+from engine.insights.problems.ranking import every_share, firsts, loved_for, problems
 from engine.insights.problems.remarks import remarks
 from engine.insights.problems.staff import by_sound, first_name, staff
 from engine.insights.problems.things import things_in
@@ -111,6 +113,17 @@ def test_a_restaurant_alone_has_the_same_problems_and_no_elsewhere(town):
     found, among_all = (problems(each, judged(each, "roof")) for each in (alone, town))
     assert [(each.point, each.reviews) for each in found] == [(each.point, each.reviews) for each in among_all]
     assert np.isnan(found[0].usual) and rivals.rivals(alone, "roof") == []
+
+
+def test_stored_totals_are_the_counted_ones_and_never_outlive_a_change(town, tmp_path):
+    counted = engine.open_analysis(town.root, engine.Filter(venue_ids=("roof", "mended", "quiet")))
+    pd.testing.assert_frame_equal(every_share(town), every_share(counted))
+    changed = engine.open_analysis(shutil.copytree(town.root, tmp_path / "changed"))
+    manifest = changed.manifest
+    manifest.stages["totals"].state = "waiting"
+    write_manifest(changed.root, manifest)
+    (changed.folder_of("totals") / "point_totals.parquet").write_bytes(b"")
+    assert firsts(changed).equals(firsts(town))
 
 
 def test_what_no_point_covers_is_named_in_guests_words(town):

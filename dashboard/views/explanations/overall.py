@@ -18,10 +18,11 @@ from dashboard.views.explanations.pickers import pick_any, pick_segment
 from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, download, panel
 from dashboard.wording import counted, plain
-from dashboard.wording.explanations import Voice, direction
+from dashboard.wording.explanations import Voice, direction, leading_points, point_in_stars
 from engine.explain.segments import Segment
 from engine.insights.explanations import effects
 from engine.insights.explanations.cases import Named, explain_many, strongest_partner
+from engine.insights.explanations.effects import worth_of_points
 from engine.insights.explanations.evidence import catalogue
 
 SHOWN = 12
@@ -48,6 +49,10 @@ def importance(voice: Voice) -> None:
         _departures(voice, chosen)
     caption = f"Average size in {voice.unit}, up or down, over {counted(len(chosen.sample), voice.case)}{chosen.scope}"
     for column, level in zip(st.columns([4, 5]), ("group", "name"), strict=True):
+        if level == "name" and len(points := session.ask(worth_of_points, voice.model, chosen.segment)):
+            with column:
+                _points(voice, chosen, points)
+            continue
         table = effects.importance(chosen.sample, level)
         top, kind = table.head(SHOWN + 2), voice.groups if level == "group" else "feature"
         leader = voice.named_first(table)["name"].iloc[0]
@@ -122,6 +127,19 @@ def _choose(voice: Voice, pickers: DeltaGenerator) -> Chosen | None:
     if len(sample) < FEW:
         st.warning(f"This rests on only {counted(len(sample), voice.case)}, so read little into it.")
     return Chosen(segment, sample, whole, f" ({plain(name)})" if name else "")
+
+
+def _points(voice: Voice, chosen: Chosen, points: pd.DataFrame) -> None:
+    top = points.head(SHOWN + 2).sort_values("effect")
+    caption = f"In a review that says so{chosen.scope}, against one that does not. These move the average most."
+    with panel(point_in_stars(leading_points(points)[0]), caption, help=voice.help):
+        notes = [f"In {n:,} of {counted(len(chosen.sample), voice.case)}" for n in top["reviews"]]
+        colours = [tone(effect) for effect in top["effect"]]
+        figure = bars(top["name"], top["effect"], axis="Stars", number="+.2f", colours=colours, notes=notes)
+        extremes = (chosen.sample.summed("name")[top["name"]] * top["effect"].to_numpy()).idxmax()
+        _clickable(voice, figure, "What each point is worth", chosen.sample, extremes.tolist())
+        columns = {"name": "Point", "effect": "Stars", "reviews": "Reviews in the sample"}
+        download(points[list(columns)].rename(columns=columns), "stars by point", label="Every point")
 
 
 def _departures(voice: Voice, chosen: Chosen) -> None:

@@ -5,14 +5,14 @@ import streamlit as st
 from dashboard import session
 from dashboard.widgets import controls
 from dashboard.wording import counted, plain
-from dashboard.wording.explanations import VOICES, Voice
+from dashboard.wording.explanations import VOICES, Voice, leading_points, point_in_stars
 from engine.insights.explanations.cases import explain_many, explained_models
-from engine.insights.explanations.effects import importance
+from engine.insights.explanations.effects import importance, worth_of_points
 from engine.insights.explanations.evidence import driver_quality
 from engine.insights.recommenders.comparison import standings
 
 _LEADS = {
-    "drivers": "Of the points in a review, the one most associated with its stars is",
+    "drivers": "Of all that is in a review, what is most associated with its stars is",
     "hybrid": "Before a visit, the forecast of a guest's stars rests most on",
     "ranker": "Where a restaurant comes on a guest's list depends most on",
 }
@@ -38,7 +38,10 @@ def pick_model() -> Voice | None:
 
 def answer(voice: Voice) -> None:
     sample = session.ask(explain_many, voice.model)
-    if len(sample):
+    if leading := leading_points(session.ask(worth_of_points, voice.model)):
+        said = " and ".join(f"**{point_in_stars(point)}**" for point in leading)
+        st.markdown(f"What guests say that moves the average most, and its worth in one review: {said}.")
+    elif len(sample):
         first, *others = voice.named_first(importance(sample, voice.level)).head(2).itertuples()
         then = "".join(f", then **{plain(each.name)}** ({each.importance:.2f})" for each in others)
         size = f"{voice.amount(first.importance)} up or down on average"

@@ -31,6 +31,7 @@ KINDS = {
 }
 
 _WORDING_WEIGHT = 2  # of a star's worth of wording, against a point's own weight
+_VERDICT_WEIGHT = 0.5  # of the sentiment of a sentence without a point
 _GENEROSITY_DAMPING = 3
 _FOLDS = 5
 _COLUMNS = (ROW, "user_id", "venue_id", "rating", *SUB_RATINGS)
@@ -43,18 +44,26 @@ _SENTENCES = """
         ON c.row = s.row AND s.field = 'text' AND c.start >= s.start AND c.start < s.stop
     GROUP BY s.row, s.sentence, s.sentiment
 """
-# A sentence's wording is shared among those of its points that lean the same way. Without any, it is a general remark.
+# A sentence's wording is shared among those of its points that lean the same way. A sentence without a point, such as
+# "never again", mostly repeats the stars, so the sum of those is shared among the review's points that lean its way.
+# Only where there are none is it a general remark.
 _STRENGTHS = f"""
-    WITH worded AS MATERIALIZED ({_SENTENCES}), made AS (
-        SELECT p.row, point, abs(p.sentiment) / size AS weight, abs(stars) AS worth,
-            if(p.sentiment * stars > 0, confidence, 0) AS claim, sum(claim) OVER (PARTITION BY sentence) AS claims
-        FROM {WEIGHED_POINTS} p JOIN worded USING (sentence)
+    WITH worded AS MATERIALIZED ({_SENTENCES}), verdicts AS MATERIALIZED (
+        SELECT row, sum(stars) AS wording, sum((sentiment / size)::DECIMAL(12, 5)) AS sentiment,
+            {_WORDING_WEIGHT} * wording + {_VERDICT_WEIGHT} * sum((worded.sentiment / size)::DECIMAL(12, 5)) AS verdict
+        FROM worded ANTI JOIN points USING (sentence) GROUP BY row
+    ), made AS MATERIALIZED (
+        SELECT p.row, point, abs(p.sentiment) / size AS weight, abs(stars) AS worth, abs(verdict) AS verdict_worth,
+            if(p.sentiment * stars > 0, confidence, 0) AS claim, sum(claim) OVER (PARTITION BY sentence) AS claims,
+            if(p.sentiment * verdict > 0, abs(p.sentiment), 0) AS stake, sum(stake) OVER (PARTITION BY p.row) AS stakes
+        FROM {WEIGHED_POINTS} p JOIN worded USING (sentence) LEFT JOIN verdicts v ON v.row = p.row
     ), parts AS (
-        SELECT row, point AS kind, weight + if(claim > 0, {_WORDING_WEIGHT} * worth * claim / claims, 0) AS part
+        SELECT row, point AS kind, weight + if(claim > 0, {_WORDING_WEIGHT} * worth * claim / claims, 0)
+            + if(stake > 0, verdict_worth * stake / stakes, 0) AS part
         FROM made
         UNION ALL
-        SELECT row, unnest(['wording', 'sentiment']), unnest([stars, sentiment / size])
-        FROM worded ANTI JOIN points USING (sentence)
+        SELECT row, unnest(['wording', 'sentiment']), unnest([wording, sentiment])
+        FROM verdicts ANTI JOIN (FROM made WHERE stake > 0) USING (row)
     )
     SELECT row, list_position($kinds, kind)::TINYINT - 1 AS feature, sum(part::DECIMAL(12, 5))::FLOAT AS value
     FROM parts GROUP BY ALL

@@ -4,8 +4,13 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import ROW
-from engine.insights.explanations.cases import Named
+from engine.explain.registry import ModelName
+from engine.explain.segments import EVERYONE, Segment
+from engine.insights.chance import p_of_stars, sides
+from engine.insights.explanations.cases import Named, explain_many
+from engine.source import Source
 
+FEWEST_REVIEWS = 5  # that make a point
 TYPICAL = (0.35, 0.65)  # the ranks between which a value is neither low nor high
 END_OF_SCALE = "The end of the scale"
 _ROUNDING = 1e-5
@@ -22,6 +27,33 @@ def importance(sample: Named, level: str) -> pd.DataFrame:
     table = table.join(labels[["group", "family"]].first())
     table["direction"] = _directions(sample) if level == "name" else np.nan
     return table.rename_axis("name").sort_values("importance", ascending=False, kind="stable").reset_index()
+
+
+def worth_of_points(source: Source, model: ModelName, segment: Segment = EVERYONE) -> pd.DataFrame:
+    """`point_effects` in a segment. Empty for a model without points."""
+    whole = explain_many(source, model)
+    if not whole.labels["point"].any():
+        return pd.DataFrame(columns=["name", "group", "effect", "reviews"])
+    return point_effects(explain_many(source, model, segment) if segment else whole, whole)
+
+
+def point_effects(sample: Named, whole: Named) -> pd.DataFrame:
+    """What each point is worth in a review of `sample` that makes it, against the reviews of `whole` that do not.
+
+    Columns: `name`, `group`, `effect` in stars, and `reviews`; first the points that move the average most. A model
+    shares out the stars even when they are noise, so a point counts only if its reviews' stars differ beyond chance.
+    """
+    keys = whole.keys[whole.labels["point"][whole.keys].to_numpy(bool)]
+    made, anywhere = (cases.values.reindex(columns=keys).set_axis(keys.index, axis=1) > 0 for cases in (sample, whole))
+    effect = sample.summed("name").reindex(columns=keys.index).where(made.to_numpy()).mean()
+    effect -= whole.summed("name")[keys.index].mask(anywhere.to_numpy()).mean()
+    stars = whole.cases["rating"].set_axis(anywhere.index)
+    those, others = (side.mul(stars, axis=0).where(side) for side in (anywhere, ~anywhere))
+    p = p_of_stars(those.count(), those.mean(), others.count(), others.mean(), stars.var())
+    clear = sides(those.mean() - others.mean(), p.where(those.count() >= FEWEST_REVIEWS)) == np.sign(effect)
+    table = pd.DataFrame({"group": whole.labels["group"][keys].to_numpy(), "effect": effect, "reviews": made.sum()})
+    table = table[clear & (effect != 0) & (table["reviews"] >= FEWEST_REVIEWS)].rename_axis("name").reset_index()
+    return table.iloc[(-table["effect"].abs() * table["reviews"]).argsort(kind="stable")].reset_index(drop=True)
 
 
 def departures(part: Named, whole: Named, level: str) -> pd.DataFrame:

@@ -53,8 +53,11 @@ TALLIES = f"""
 
 
 def tally(source: Source, scope: Scope, sql: str, /, **parameters: object) -> pd.DataFrame:
-    """Run SQL that reads `tallies`, the lines of TALLIES in this scope. Without a filter, those are stored."""
-    if source.has(TABLE) and not source.only:
+    """Run SQL that reads `tallies`, the lines of TALLIES in this scope.
+
+    The stored ones serve only where they are sure to equal the evidence: without a filter, and with no update pending.
+    """
+    if not source.only and source.has(TABLE) and source.up_to_date("totals"):
         condition, bound = scope.condition
         return source.query(f"WITH tallies AS (FROM {TABLE} WHERE {condition}) FROM ({sql})", **parameters, **bound)
     return scope.query(source, f"WITH tallies AS ({TALLIES}) FROM ({sql})", **parameters)
