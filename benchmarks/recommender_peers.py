@@ -43,17 +43,22 @@ def _rmse(make: Callable[..., surprise.AlgoBase], train: pd.DataFrame, test: pd.
     return float(surprise.accuracy.rmse(model.test(test[_COLUMNS].to_numpy().tolist()), verbose=False))
 
 
-def _listed(score: Callable[..., np.ndarray], train: pd.DataFrame, test: pd.DataFrame, **options: float) -> float:
+def _listed(
+    score: Callable[..., np.ndarray], train: pd.DataFrame, test: pd.DataFrame, least: int, **options: float
+) -> float:
+    """The peer learns from the visits with at `least` these stars."""
+
     def lister(guests: pd.Index, venues: pd.Index) -> np.ndarray:
         everyone = pd.Index(train["user_id"].unique())
         seen, asked = _visits(train, everyone, venues), everyone.get_indexer(guests)
-        return top_columns(np.where(seen[asked].toarray(), -np.inf, score(seen, asked, **options)), 10)[0]
+        scores = score(_visits(train[train["rating"] >= least], everyone, venues), asked, **options)
+        return top_columns(np.where(seen[asked].toarray(), -np.inf, scores), 10)[0]
 
     return ndcg(train, test, lister)
 
 
 def _als(seen: sparse.csr_array, asked: np.ndarray, **options: float) -> np.ndarray:
-    model = AlternatingLeastSquares(factors=96, **options, use_gpu=False, random_state=0)
+    model = AlternatingLeastSquares(factors=128, **options, use_gpu=False, random_state=0)
     model.fit(sparse.csr_matrix(seen), show_progress=False)
     return model.user_factors[asked] @ model.item_factors.T
 
@@ -76,9 +81,23 @@ STARS = {
 LISTS = {
     "ALS": (
         partial(_listed, _als),
-        [{"alpha": alpha, "regularization": times * alpha} for alpha, times in product((2, 8, 25), (2, 5, 15))],
+        [
+            {"least": least, "alpha": alpha, "regularization": penalty}
+            for least, alpha, penalty in (
+                (0, 15, 60),
+                (0, 15, 100),
+                (0, 30, 150),
+                (0, 30, 60),
+                (0, 3, 15),
+                (0, 3, 50),
+                (4, 3, 30),
+            )
+        ],
     ),
-    "EASE": (partial(_listed, _ease), [{"penalty": penalty} for penalty in (30, 300, 3_000)]),
+    "EASE": (
+        partial(_listed, _ease),
+        [{"least": least, "penalty": penalty} for least, penalty in product((0, 4), (50, 300, 2_000))],
+    ),
 }
 
 

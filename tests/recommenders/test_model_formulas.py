@@ -78,7 +78,7 @@ def test_ease_is_a_ridge_regression_of_each_venue_on_the_others(town):
     visited = town.visited().toarray()
     ridge = Ridge(50, fit_intercept=False).fit(visited[:, 1:], visited[:, 0])
     np.testing.assert_allclose(
-        Ease.fit(town, RecommenderSettings(ease={"penalty": 50}), seed=0).weights.toarray()[:, 0],
+        Ease.fit(town, RecommenderSettings(ease={"penalty": 50, "signal": "visits"}), seed=0).weights.toarray()[:, 0],
         [0, *ridge.coef_],
         atol=1e-5,
     )

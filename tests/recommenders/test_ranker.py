@@ -51,18 +51,21 @@ def test_the_points_tell_a_guests_kind_of_place_where_shared_guests_are_too_few(
     assert alike["alike_kind"][own_kind].mean() > alike["alike_kind"][~own_kind].mean() + alike["alike_kind"].std()
 
 
-def test_regulars_who_go_anywhere_are_offered_what_their_stars_show_that_they_like():
+@pytest.mark.parametrize(
+    ("model", "settings"), [(Ranker, SETTINGS), (Ease, RecommenderSettings(ease={"signal": "stars"}))]
+)
+def test_regulars_who_go_anywhere_are_offered_what_their_stars_show_that_they_like(model, settings):
     rng, guests = np.random.default_rng(0), np.arange(80)
     venues = rng.random((80, 70)).argsort(axis=1)[:, :25]
     visits = visits_to(venues, np.where(venues % 2 == guests[:, None] % 2, 5.0, 2.0), 70)
-    assert (top_five(Ranker.fit(visits, SETTINGS, seed=0), visits, guests) % 2 == guests[:, None] % 2).mean() > 0.95
+    assert (top_five(model.fit(visits, settings, seed=0), visits, guests) % 2 == guests[:, None] % 2).mean() > 0.95
 
 
 @pytest.mark.parametrize(("good", "chosen"), [({600.0, 2_000.0}, 600.0), ({70.0}, 70.0), (set(), 200.0)])
 def test_a_list_model_leaves_its_default_only_for_better_lists(town, good, chosen):
     def fit(visited, tried):
         weights = Ease.of(visited, EaseSettings(penalty=200)).weights
-        return Ease(visited, weights if tried.penalty in good else -weights)
+        return Ease(visited, weights if tried.penalty in good else -weights, None)
 
     assert best_for_lists(EaseSettings(), Validation.of(town, seed=0), fit, budget=5).penalty == chosen
 

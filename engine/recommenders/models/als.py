@@ -1,6 +1,7 @@
 """Alternating least squares on who went where (Hu, Koren and Volinsky's implicit feedback model)."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, Self
 
 import numpy as np
@@ -17,7 +18,6 @@ from engine.recommenders.validation import Validation
 from engine.recommenders.visits import Visits
 
 CONFIDENCE_RANGE = (2, 40)
-TRIAL_ITERATIONS = 4
 
 
 class AlsSettings(Section, frozen=True):
@@ -32,12 +32,7 @@ class AlsSettings(Section, frozen=True):
     """The penalty on the factors, as a multiple of the noise in the visit matrix."""
 
     def choose(self, validation: Validation, settings: ModelSettings) -> Self:
-        def fit(visited: sparse.csr_array, tried: Self) -> Als:
-            return Als.of(
-                visited, tried.with_values(iterations=min(self.iterations, TRIAL_ITERATIONS)), validation.seed
-            )
-
-        return best_for_lists(self, validation, fit, budget=4)
+        return best_for_lists(self, validation, partial(Als.of, seed=validation.seed), budget=3)
 
 
 @dataclass(frozen=True)

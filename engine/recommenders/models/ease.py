@@ -1,29 +1,35 @@
 """EASE (Steck's linear autoencoder): each venue's visits regressed on the visits to all the others."""
 
-from typing import ClassVar, Self
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import PositiveFloat, PositiveInt
 from scipy import linalg, sparse
 
 from engine.recommenders.adaptation import adapted
-from engine.recommenders.models.from_history import linking
+from engine.recommenders.models.from_history import histories_of, holding, linking, pattern
 from engine.recommenders.models.item_knn import VenueWeights
 from engine.recommenders.models.list_choice import best_for_lists
 from engine.recommenders.protocol import Entry
 from engine.recommenders.settings import ModelSettings, Section
+from engine.recommenders.stored import Stored
 from engine.recommenders.validation import Validation
 from engine.recommenders.visits import Visits
 
 QUICK_VENUES = 2_000
 """An inverse of this side takes a moment, so it can be repeated."""
+INDIFFERENT = 2.75
+"""A visit with these stars says nothing for or against the venues that are like it."""
 _ROWS_AT_ONCE = 500
 
 
 class EaseSettings(Section, frozen=True):
     key: ClassVar[str] = "ease"
-    ladders: ClassVar = {"penalty": (5.0, 20.0, 70.0, 200.0, 600.0, 2_000.0, 6_000.0)}
+    ladders: ClassVar = {"signal": ("visits", "stars"), "penalty": (5.0, 20.0, 70.0, 200.0, 600.0, 2_000.0, 6_000.0)}
 
+    signal: Literal["visits", "stars"] = "visits"
+    """Whether every visit counts alike, or by how well the guest liked it."""
     penalty: PositiveFloat = 200.0
     max_venues: PositiveInt = 12_000
     """Only the most visited venues are modelled: fitting takes a square matrix of this side."""
@@ -31,20 +37,43 @@ class EaseSettings(Section, frozen=True):
     """Weights kept for each venue."""
 
     def choose(self, validation: Validation, settings: ModelSettings) -> Self:
-        quick = min(self.max_venues, QUICK_VENUES)
+        histories, quick = histories_of(validation.known), min(self.max_venues, QUICK_VENUES)
         return best_for_lists(
-            self, validation, lambda visited, tried: Ease.of(visited, tried.with_values(max_venues=quick)), budget=5
+            self, validation, lambda _, tried: Ease.of(histories, tried.with_values(max_venues=quick)), budget=6
         )
 
 
-class Ease(VenueWeights):
-    @classmethod
-    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        return cls.of(visits.visited(), adapted(visits, settings, EaseSettings, seed=seed).of(EaseSettings))
+@dataclass(frozen=True)
+class Liking(Stored):
+    """How much a visit counts, from its stars. `spread` brings that to about 1."""
+
+    spread: float
 
     @classmethod
-    def of(cls, visited: sparse.csr_array, options: EaseSettings) -> Self:
-        return cls(visited, ease_weights(visited, options))
+    def fit(cls, histories: sparse.csr_array) -> Self:
+        return cls(float(np.sqrt(np.mean((histories.data - INDIFFERENT) ** 2))) + 1e-6)
+
+    def of(self, histories: sparse.csr_array) -> sparse.csr_array:
+        return holding(histories, (histories.data - INDIFFERENT) / self.spread)
+
+
+@dataclass(frozen=True)
+class Ease(VenueWeights):
+    """Without `liking`, every visit counts as 1."""
+
+    liking: Liking | None
+
+    @classmethod
+    def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
+        return cls.of(histories_of(visits), adapted(visits, settings, EaseSettings, seed=seed).of(EaseSettings))
+
+    @classmethod
+    def of(cls, histories: sparse.csr_array, options: EaseSettings) -> Self:
+        liking = Liking.fit(histories) if options.signal == "stars" else None
+        return cls(histories, ease_weights((liking.of if liking else pattern)(histories), options), liking)
+
+    def counted(self, histories: sparse.csr_array) -> sparse.csr_array:
+        return self.liking.of(histories) if self.liking else pattern(histories)
 
 
 def ease_weights(values: sparse.csr_array, options: EaseSettings) -> sparse.csr_array:

@@ -7,8 +7,9 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
+from engine.recommenders.pairs import latest_matrix
 from engine.recommenders.stored import Stored
-from engine.recommenders.visits import LIKED
+from engine.recommenders.visits import LIKED, Visits
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,19 @@ class FromHistory(Stored, ABC):
         return self.score_histories(np.array([user]), history)[0]
 
 
+def histories_of(visits: Visits) -> sparse.csr_array:
+    """(n_users + 1, n_venues): each guest's latest stars for a venue. A visit without any counts as liked."""
+    return latest_matrix(visits, np.nan_to_num(visits.ratings, nan=LIKED).astype(np.float32))[0]
+
+
+def holding(histories: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """The same visits, with `values` (histories.nnz,) in place of their stars."""
+    return sparse.csr_array((values.astype(np.float32), histories.indices, histories.indptr), histories.shape)
+
+
 def pattern(histories: sparse.csr_array) -> sparse.csr_array:
     """1 for each visit, whatever its stars."""
-    return sparse.csr_array((np.ones(histories.nnz, np.float32), histories.indices, histories.indptr), histories.shape)
+    return holding(histories, np.ones(histories.nnz))
 
 
 def linking(histories: sparse.csr_array) -> sparse.csr_array:

@@ -36,8 +36,12 @@ class VenueWeights(FromHistory):
     weights: sparse.csr_array
 
     def score_histories(self, users: np.ndarray, histories: sparse.csr_array) -> np.ndarray:
-        scores = (pattern(histories) @ self.weights).toarray()
+        scores = (self.counted(histories) @ self.weights).toarray()
         return np.where(scores > 0, scores, NO_OPINION)
+
+    def counted(self, histories: sparse.csr_array) -> sparse.csr_array:
+        """What each visit counts for."""
+        return pattern(histories)
 
 
 class ItemKnn(VenueWeights):

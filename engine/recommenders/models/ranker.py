@@ -17,9 +17,9 @@ from engine.recommenders.lists import blocks
 from engine.recommenders.models.als import AlsSettings
 from engine.recommenders.models.bias import BiasSettings
 from engine.recommenders.models.boosted import Boosted, TreeSettings, grow_trees
-from engine.recommenders.models.from_history import FromHistory
+from engine.recommenders.models.from_history import FromHistory, histories_of
 from engine.recommenders.models.item_knn import ItemKnnSettings
-from engine.recommenders.models.ranking.candidates import FIRST_GUESS, CandidateGenerator, Candidates, histories_of
+from engine.recommenders.models.ranking.candidates import FIRST_GUESS, CandidateGenerator, Candidates
 from engine.recommenders.models.ranking.logit import fit_choices
 from engine.recommenders.models.ranking.regulars import has_regulars
 from engine.recommenders.protocol import NO_OPINION, Entry

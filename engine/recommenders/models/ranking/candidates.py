@@ -16,7 +16,6 @@ from engine.recommenders.models.ranking.habits import Habits
 from engine.recommenders.models.ranking.kinds import Kinds
 from engine.recommenders.models.ranking.neighbourhood import Neighbourhood
 from engine.recommenders.models.ranking.regulars import Regulars
-from engine.recommenders.pairs import latest_matrix
 from engine.recommenders.settings import ModelSettings
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import LIKED, UNKNOWN, Visits
@@ -66,7 +65,7 @@ class CandidateGenerator(Stored):
             habits,
             Affinities.fit(visits),
             Kinds.fit(visits, habits.traits[FACTS].to_numpy(), neighbourhood.next_door),
-            Regulars.fit(visits, histories_of(visits), stars) if regulars else None,
+            Regulars.fit(visits, stars) if regulars else None,
         )
 
     def candidates(self, users: np.ndarray, histories: sparse.csr_array, allowed: np.ndarray, count: int) -> Candidates:
@@ -80,7 +79,7 @@ class CandidateGenerator(Stored):
             "popular": self.neighbourhood.pull,
         }
         if self.regulars:
-            sources["by_stars"] = liking = self.regulars.liking(histories)
+            sources["by_stars"] = liking = self.regulars.scores(histories)
         blend = np.zeros(histories.shape, np.float32)
         for name, scores in sources.items():
             sources[name] = scores = np.maximum(scores, 0) * open_to
@@ -112,8 +111,3 @@ class CandidateGenerator(Stored):
             features["by_stars"] = np.take_along_axis(liking, venues, axis=1)
         values = np.stack(list(features.values()), axis=-1, dtype=np.float32)
         return Candidates(venues, np.take_along_axis(open_to, venues, axis=1), list(features), values)
-
-
-def histories_of(visits: Visits) -> sparse.csr_array:
-    """(n_users + 1, n_venues): each guest's latest stars for a venue. A visit without any counts as liked."""
-    return latest_matrix(visits, np.nan_to_num(visits.ratings, nan=LIKED).astype(np.float32))[0]

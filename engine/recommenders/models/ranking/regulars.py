@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from engine.recommenders.models.ease import QUICK_VENUES, EaseSettings, ease_weights
-from engine.recommenders.models.from_history import pattern
+from engine.recommenders.models.ease import QUICK_VENUES, EaseSettings, Liking, ease_weights
+from engine.recommenders.models.from_history import histories_of, holding, pattern
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits
 
 LONG = 20
-"""The other reviews that a review's writer must have, on average, for these features to repay their time."""
-INDIFFERENT = 2.75
-"""A visit with these stars says nothing for or against the venues that are like it."""
-STARS = EaseSettings(penalty=450.0, max_venues=QUICK_VENUES)
-WINDOWS = {"next": 2, "soon": 8}
+"""The reviews that a typical review's writer must have, for these features to repay their time."""
+STARS, RUNS = (EaseSettings(penalty=penalty, max_venues=QUICK_VENUES) for penalty in (450.0, 300.0))
+RUN = 12
+"""A guest's reviews are cut into overlapping runs of this many."""
 GUEST_DAMPING = 4
 
 
@@ -26,26 +26,25 @@ def has_regulars(visits: Visits) -> bool:
 
 @dataclass(frozen=True)
 class Regulars(Stored):
-    """The matrices are (n_venues, n_venues). `by_stars` is EASE on stars in place of visits. In `next` and `soon`, a
-    venue's row has the others' shares of the reviews written just before or after one of it.
-
-    `stars` (n_venues,) is what an average guest gives.
+    """The matrices (n_venues, n_venues) are EASE's: `by_stars` on stars in place of visits, and `by_runs` on runs of
+    reviews in place of guests. `stars` (n_venues,) is what an average guest gives.
     """
 
     stars: np.ndarray
+    liking: Liking
     by_stars: sparse.csr_array
-    next: sparse.csr_array
-    soon: sparse.csr_array
+    by_runs: sparse.csr_array
 
     @classmethod
-    def fit(cls, visits: Visits, histories: sparse.csr_array, stars: np.ndarray) -> Self:
-        liking = _with(histories, histories.data - INDIFFERENT)
-        by_stars = ease_weights(liking / np.float32(np.sqrt(np.mean(liking.data**2)) + 1e-6), STARS)
-        return cls(stars.astype(np.float32), by_stars, *(_adjacent(visits, window) for window in WINDOWS.values()))
+    def fit(cls, visits: Visits, stars: np.ndarray) -> Self:
+        histories = histories_of(visits)
+        liking = Liking.fit(histories)
+        by_stars, by_runs = ease_weights(liking.of(histories), STARS), ease_weights(_runs(visits), RUNS)
+        return cls(stars.astype(np.float32), liking, by_stars, by_runs)
 
-    def liking(self, histories: sparse.csr_array) -> np.ndarray:
-        """(n_guests, n_venues)"""
-        return (_with(histories, histories.data - INDIFFERENT) @ self.by_stars).toarray()
+    def scores(self, histories: sparse.csr_array) -> np.ndarray:
+        """(n_guests, n_venues), by the stars."""
+        return (self.liking.of(histories) @ self.by_stars).toarray()
 
     def features(
         self, histories: sparse.csr_array, candidates: np.ndarray, factors: np.ndarray
@@ -54,26 +53,26 @@ class Regulars(Stored):
         visited, counts = pattern(histories), np.diff(histories.indptr)
         excess = histories.data - self.stars[histories.indices]
         generosity = np.add.reduceat(excess, histories.indptr[:-1]) / (counts + GUEST_DAMPING)
-        surprises = _with(histories, excess - generosity.repeat(counts))
+        surprises = holding(histories, excess - generosity.repeat(counts))
 
         def picked(scores: np.ndarray) -> np.ndarray:
             return np.take_along_axis(scores, candidates, axis=1)
 
-        features = {
+        runs = picked((visited @ self.by_runs).toarray())
+        strong = picked((visited @ self.by_runs.maximum(0).power(2)).toarray())
+        return {
             "delight": picked(surprises @ factors @ factors.T),
             "stars_by_generosity": (self.stars - self.stars.mean())[candidates] * generosity[:, None],
+            "runs": runs,
+            "runs_share": np.log(np.maximum(runs, 0) / counts[:, None] + 1e-3),
+            "runs_strong": np.log(strong / counts[:, None] + 1e-6),
         }
-        for name in WINDOWS:  # squared, so that one strong link counts for more than many weak ones
-            links = (visited @ getattr(self, name).power(2)).toarray()
-            features[f"reviewed_{name}"] = np.log(picked(links) / counts[:, None] + 1e-6)
-        return features
 
 
-def _with(histories: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((values.astype(np.float32), histories.indices, histories.indptr), histories.shape)
-
-
-def _adjacent(visits: Visits, window: int) -> sparse.csr_array:
-    pairs = visits.adjacent(window)
-    shared = sparse.csr_array((np.ones(pairs.shape[1], np.float32), tuple(pairs)), shape=(visits.n_venues,) * 2)
-    return sparse.diags_array(1 / (shared.sum(axis=1) + 10 * window)).tocsr() @ shared
+def _runs(visits: Visits) -> sparse.csr_array:
+    """(n_runs, n_venues). Each visit is in two runs."""
+    places = pd.Series(visits.users).groupby(visits.users).cumcount().to_numpy()
+    halves = np.concatenate([places // (RUN // 2), places // (RUN // 2) + 1])
+    runs = pd.factorize(halves * visits.n_users + np.tile(visits.users, 2))[0]
+    ones = np.ones(len(runs), np.float32)
+    return sparse.csr_array((ones, (runs, np.tile(visits.venues, 2))), shape=(runs.max() + 1, visits.n_venues)).sign()
