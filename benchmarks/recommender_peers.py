@@ -15,6 +15,8 @@ from engine.evaluation.metrics import list_successes
 from engine.recommenders.lists import top_columns
 
 _COLUMNS = ["user_id", "venue_id", "rating"]
+COUNTS = {"visits": np.ones_like, "likes": lambda stars: 1.0 * (stars >= 4), "stars": lambda stars: (stars - 2) / 2}
+"""What a review may count for in a peer that makes lists."""
 
 Lister = Callable[[pd.Index, pd.Index], np.ndarray]
 """From the ids of guests and of venues to each guest's top ten, as positions among those venues."""
@@ -32,9 +34,10 @@ def ndcg(train: pd.DataFrame, test: pd.DataFrame, lister: Lister) -> float:
     return float(list_successes(lister(guests, venues), _visits(liked, guests, venues))["ndcg@10"].mean())
 
 
-def _visits(rows: pd.DataFrame, guests: pd.Index, venues: pd.Index) -> sparse.csr_array:
-    cells = guests.get_indexer(rows["user_id"]), venues.get_indexer(rows["venue_id"])
-    return sparse.csr_array((np.ones(len(rows), np.float32), cells), (len(guests), len(venues))).sign()
+def _visits(rows: pd.DataFrame, guests: pd.Index, venues: pd.Index, worth: np.ndarray | float = 1) -> sparse.csr_array:
+    latest = rows.assign(worth=worth).drop_duplicates(["user_id", "venue_id"], keep="last").query("worth != 0")
+    cells = guests.get_indexer(latest["user_id"]), venues.get_indexer(latest["venue_id"])
+    return sparse.csr_array((latest["worth"].to_numpy(np.float32), cells), (len(guests), len(venues)))
 
 
 def _rmse(make: Callable[..., surprise.AlgoBase], train: pd.DataFrame, test: pd.DataFrame, **options: float) -> float:
@@ -44,15 +47,13 @@ def _rmse(make: Callable[..., surprise.AlgoBase], train: pd.DataFrame, test: pd.
 
 
 def _listed(
-    score: Callable[..., np.ndarray], train: pd.DataFrame, test: pd.DataFrame, least: int, **options: float
+    score: Callable[..., np.ndarray], train: pd.DataFrame, test: pd.DataFrame, counts: str, **options: float
 ) -> float:
-    """The peer learns from the visits with at `least` these stars."""
-
     def lister(guests: pd.Index, venues: pd.Index) -> np.ndarray:
         everyone = pd.Index(train["user_id"].unique())
-        seen, asked = _visits(train, everyone, venues), everyone.get_indexer(guests)
-        scores = score(_visits(train[train["rating"] >= least], everyone, venues), asked, **options)
-        return top_columns(np.where(seen[asked].toarray(), -np.inf, scores), 10)[0]
+        asked, worth = everyone.get_indexer(guests), COUNTS[counts](train["rating"].to_numpy(float))
+        scores = score(_visits(train, everyone, venues, worth), asked, **options)
+        return top_columns(np.where(_visits(train, everyone, venues)[asked].toarray(), -np.inf, scores), 10)[0]
 
     return ndcg(train, test, lister)
 
@@ -82,21 +83,13 @@ LISTS = {
     "ALS": (
         partial(_listed, _als),
         [
-            {"least": least, "alpha": alpha, "regularization": penalty}
-            for least, alpha, penalty in (
-                (0, 15, 60),
-                (0, 15, 100),
-                (0, 30, 150),
-                (0, 30, 60),
-                (0, 3, 15),
-                (0, 3, 50),
-                (4, 3, 30),
-            )
+            {"counts": "visits", "alpha": alpha, "regularization": penalty}
+            for alpha, penalty in ((15, 60), (15, 100), (30, 100), (30, 150), (3, 15), (3, 50))
         ],
     ),
     "EASE": (
         partial(_listed, _ease),
-        [{"least": least, "penalty": penalty} for least, penalty in product((0, 4), (50, 300, 2_000))],
+        [{"counts": counts, "penalty": penalty} for counts, penalty in product(COUNTS, (100, 400, 2_000))],
     ),
 }
 

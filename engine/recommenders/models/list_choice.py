@@ -1,7 +1,6 @@
 """Choosing a list model's settings by the lists that it makes for a validation part."""
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 from scipy import sparse
@@ -22,10 +21,7 @@ DEPTH = 20
 def best_for_lists(
     options: Kind, validation: Validation, fit: Callable[[sparse.csr_array, Kind], FromHistory], *, budget: int
 ) -> Kind:
-    """The settings with the highest nDCG, of at most `budget` calls of `fit` on the known visits.
-
-    A gain over the defaults counts only as far as it exceeds its standard error.
-    """
+    """The settings with the highest nDCG, of at most `budget` calls of `fit` on the known visits."""
     known, asked = validation.known.visited(), validation.asked
     liked = asked.take(~(asked.ratings < LIKED)).visited() > known
     guests = np.flatnonzero((np.diff(known.indptr) > 0) & (liked.sum(axis=1) > 0))
@@ -41,13 +37,8 @@ def best_for_lists(
         hits = np.take_along_axis(wanted, venues, axis=1) & (best != NO_OPINION)
         return hits @ discounts / discounts.cumsum()[np.minimum(wanted.sum(axis=1), len(discounts)) - 1]
 
-    @cache
-    def by_guest(tried: Kind) -> np.ndarray:
+    def loss(tried: Kind) -> np.ndarray:
         model = fit(known, tried)
-        return np.concatenate([ndcg(model, guests[block]) for block in blocks(len(guests), known.shape[1])])
-
-    def loss(tried: Kind) -> float:
-        gains = by_guest(tried) - by_guest(options.with_values(adapt=()))
-        return float(gains.std() / np.sqrt(len(gains)) - gains.mean())
+        return -np.concatenate([ndcg(model, guests[block]) for block in blocks(len(guests), known.shape[1])])
 
     return climb(options, loss, budget=budget)
