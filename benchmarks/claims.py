@@ -37,6 +37,7 @@ from engine.insights.personas.structure import guests_form_groups
 from engine.insights.problems import comparison, ranking, rivals
 from engine.insights.problems.window import lately
 from engine.insights.restaurants import changes, ratings
+from engine.insights.restaurants.earlier import earlier
 from engine.insights.restaurants.venues import league, venue_choices
 from engine.insights.scope import ALL, Scope
 from engine.insights.sentiment import themes
@@ -109,6 +110,9 @@ def by_date(source: Replaced) -> Claims:
         if now and (periods := now.compare(days=days)):
             yield f"The same, over {days} days", len(changes.changes(source, periods).moves)
     yield "Stars rose or fell", (shift := changes.shift(source, ALL)) and shift.beyond_noise
+    for scope in (ALL, Scope.of(venues(source)[0])) if now else ():
+        found_earlier = earlier(source, scope.during(now.last(months=3)))
+        yield "The same, against the quarter before or a year earlier", any(each.side for each in found_earlier)
     yield (
         "A dish is liked or named more or less",
         (moved := trends.movers(source, mentions.FOOD)) is not None and len(moved),

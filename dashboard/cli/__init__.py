@@ -8,6 +8,7 @@ from dashboard.cli.additions import add_venues, erase, list_additions, merge, un
 from dashboard.cli.analyze import analyze, update
 from dashboard.cli.check import check
 from dashboard.cli.compare import compare
+from dashboard.cli.digest import digest
 from dashboard.cli.explain import explain
 from dashboard.cli.export import export
 from dashboard.cli.library import delete, list_analyses
@@ -47,6 +48,7 @@ app.command()(recommend)
 app.command()(explain)
 app.command()(compare)
 app.command()(report)
+app.command()(digest)
 app.command()(export)
 app.command()(share)
 app.command()(pack)

@@ -84,7 +84,8 @@ class Reading:
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the fields of Reading as its arguments. It receives them as one Reading, its first parameter."""
     shared = inspect.signature(Reading).parameters
-    parameters = [*shared.values(), *list(inspect.signature(command).parameters.values())[1:]]
+    _, *own = inspect.signature(command).parameters.values()
+    parameters = [*shared.values(), *(each.replace(kind=each.KEYWORD_ONLY) for each in own)]
 
     @wraps(command)
     def run(**given: Any) -> None:

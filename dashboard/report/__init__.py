@@ -1,1 +1,4 @@
-"""What a manager takes away: one HTML file, and a workbook. Neither holds a reviewer's name or id."""
+"""What is sent to managers: a page per restaurant, a report, a deck, a digest and a workbook.
+
+Each is made from an `Edition`, and so holds only what viewers may see.
+"""

@@ -5,13 +5,16 @@ from functools import partial
 
 import pandas as pd
 
+from dashboard.report.edition import Edition
+from dashboard.report.quotes import quotes
 from dashboard.report.spreadsheets import to_excel
-from engine.analysis.analysis import Analysis
+from dashboard.wording import actions
 from engine.clock import recent
 from engine.insights.dishes import mentions
 from engine.insights.findings import describe_move, findings
+from engine.insights.inbox import lists
 from engine.insights.problems.ranking import every_share, firsts
-from engine.insights.restaurants.changes import latest_changes
+from engine.insights.restaurants.earlier import earlier_periods
 from engine.insights.restaurants.venues import league, venue_labels
 from engine.insights.scope import ALL, Scope, focus
 from engine.insights.sentiment import themes
@@ -37,6 +40,18 @@ _RESTAURANTS = {
     "active": "Active",
     "last_review": "Last review",
 }
+_IN_A_PERIOD = {name: _RESTAURANTS[name] for name in ("label", "reviews", "rating", "low_share", "own")}
+_INCIDENTS = {
+    "venue": "Restaurant",
+    "day": "Date",
+    "rating": "Stars",
+    "label": "Incident",
+    "sure": "Clearly reported",
+    "words": "The guest's words",
+    "handled": "Handled",
+    "note": "Note",
+}
+_QUOTE_WIDTH = 400
 _THEMES = {"label": "Theme", "reviews": "Reviews", "praised": "Praise it", "faulted": "Fault it"}
 _POINTS = {
     "venue": "Restaurant",
@@ -59,11 +74,12 @@ DISHES = {
 _TOPICS = {"name": "Topic", "share": "Share of the talk", "stars": "Stars that go with it"}
 
 
-def workbook(analysis: Analysis) -> bytes:
+def workbook(edition: Edition) -> bytes:
     """With "My restaurants" saved, themes, dishes and topics are of those, and then of the market."""
+    analysis = edition.filtered
     venues, labels = league(analysis), venue_labels(analysis)
     venues["fix"] = venues["venue_id"].map(firsts(analysis)["problem_label"])
-    moves = latest_changes(analysis).moves.to_dict("records")
+    moves = edition.changes.moves.to_dict("records") if edition.changes else []
     sheets = {
         "Findings": pd.DataFrame(
             [(each.headline, each.evidence) for each in findings(analysis)], columns=["Finding", "Evidence"]
@@ -73,6 +89,12 @@ def workbook(analysis: Analysis) -> bytes:
         ),
         "Restaurants": _headed(venues.assign(last_review=venues["last_review"].dt.date), _RESTAURANTS),
     }
+    if edition.period:
+        sheets["Periods"] = _periods(edition)
+    if len(incidents := _incidents(analysis)):
+        sheets["Incidents"] = incidents
+    if edition.verdicts:
+        sheets["Actions"] = _actions(edition)
     own, period = focus(analysis), recent(analysis)
     whose = {"All": own} if own == ALL else {"Mine": own, "Market": own.rest}
 
@@ -95,6 +117,40 @@ def workbook(analysis: Analysis) -> bytes:
     if analysis.ran("topics"):
         sheets["Topics"] = sheet(partial(shares.prevalence, analysis), _TOPICS, chosen)
     return to_excel(sheets)
+
+
+def _periods(edition: Edition) -> pd.DataFrame:
+    periods = {"this period": edition.period} | earlier_periods(edition.period)
+    return pd.concat(
+        _headed(league(edition.source, ALL.during(period)), _IN_A_PERIOD).assign(Period=name, Dates=str(period))
+        for name, period in periods.items()
+    ).sort_values("Restaurant", kind="stable")
+
+
+def _incidents(source: Source) -> pd.DataFrame:
+    found = lists.incidents(source)
+    said = quotes(source, lists.incident_quotes(source, found), _QUOTE_WIDTH)
+    named = found.assign(
+        venue=found["venue_id"].map(venue_labels(source)),
+        day=[quote.day for quote in said],
+        words=[str(quote) for quote in said],
+    )
+    return _headed(named, _INCIDENTS)
+
+
+def _actions(edition: Edition) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Restaurant": edition.label(each.action.venue_id),
+            "Complaint": each.action.label,
+            "From": each.action.day,
+            "Note": each.action.note,
+            "Verdict": actions.headline(each),
+            "Evidence": f"{actions.before_and_after(each)} {actions.reasoning(each)}".strip(),
+            "Dates": actions.dates(each),
+        }
+        for each in edition.verdicts
+    )
 
 
 def _points_by_restaurant(source: Source) -> pd.DataFrame:

@@ -11,6 +11,10 @@ from engine.errors import UserError
 FILE_NAME = "run.lock"
 
 
+class Busy(UserError):
+    """Another run holds the lock."""
+
+
 @contextmanager
 def holding(folder: Path, *, wait: bool = False) -> Iterator[None]:
     """Hold the folder's lock. The system frees it if the process dies."""
@@ -18,7 +22,7 @@ def holding(folder: Path, *, wait: bool = False) -> Iterator[None]:
     try:
         lock.acquire(timeout=-1 if wait else 1)
     except filelock.Timeout:
-        raise UserError("This analysis is being worked on. Wait for that run to finish, or cancel it.") from None
+        raise Busy("This analysis is being worked on. Wait for that run to finish, or cancel it.") from None
     try:
         yield
     finally:

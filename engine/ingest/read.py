@@ -38,6 +38,10 @@ class NoReviewColumns(UserError):
         )
 
 
+class OnlyVenues(UserError):
+    """What was given lists restaurants, and holds no reviews."""
+
+
 def read_reviews(files: Paths, *, venues: Paths | None = None, **options: Any) -> Dataset:
     """Read review exports: files, folders or archives, in any of the usual layouts.
 
@@ -159,7 +163,7 @@ def _why_no_reviews(upload: Upload, plans: list[Plan]) -> UserError:
         given = _listed(upload.passed_over) or "what was given"
         return UserError(f"There are no rows in {given}. Aftertaste reads {FORMATS}.")
     if all(plan.kind == "venues" for plan in plans):
-        return UserError(f"{plans[0].layout.title} is a list of restaurants. Add the file that holds their reviews.")
+        return OnlyVenues(f"{plans[0].layout.title} is a list of restaurants. Add the file that holds their reviews.")
     if all(plan.kind != "reviews" for plan in plans) and (
         named := next((p for p in plans if p.beside_the_point), None)
     ):

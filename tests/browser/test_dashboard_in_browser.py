@@ -1,5 +1,6 @@
 """The dashboard as people use it."""
 
+import re
 from pathlib import Path
 
 import psutil
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 
 import engine
 from dashboard.report.document import document
+from dashboard.report.edition import Edition
 from dashboard.shell.navigation import VIEWS
 from engine.analysis import job, library
 from sample_data import city, stories
@@ -116,7 +118,7 @@ def test_markup_in_reviews_and_names_stays_text(dashboard, tmp_path):
     for tab in ("How it was read", "All analyses"):
         site.open(f"data?tab={tab}")
         check()
-    page.set_content(document(analysis, ["v01"]))
-    expect(page.locator(".js-plotly-plot")).to_have_count(page.locator("[data-figure]").count())
+    page.set_content(document(Edition.of(analysis), ["v01"], summary=False))
+    assert [len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")] == [1, 1]
     expect(page.locator("h1").last).to_have_text(MARKUP + "v01")
     check()

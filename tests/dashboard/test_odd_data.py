@@ -1,9 +1,14 @@
 """Every page, and every tab of it, on valid data of an unusual shape."""
 
+import re
+
 import pandas as pd
 import pytest
 
+from dashboard.report.deck.slides import deck
+from dashboard.report.digest import digest
 from dashboard.report.document import default_venues, document
+from dashboard.report.edition import Edition
 from dashboard.report.workbook import workbook
 from dashboard.shell.navigation import VIEWS
 from sample_data import city
@@ -54,8 +59,10 @@ def test_no_stage_fails_and_no_page_breaks(shape, analyse, show):
     analysis = analyse(reviews, venues, recommenders=BRIEFLY)
     assert not {stage: record.reason for stage, record in analysis.records.items() if record.state == "failed"}
     visit_everything(analysis, show)
-    assert "</html>" in document(analysis, default_venues(analysis))
-    assert workbook(analysis).startswith(b"PK")
+    edition = Edition.of(analysis)
+    sent = document(edition, default_venues(analysis)) + digest(edition)
+    assert "</html>" in sent and not re.search(r"\b(nan|None|NaT)\b", sent)
+    assert workbook(edition).startswith(b"PK") and deck(edition).startswith(b"PK")
 
 
 def test_every_page_of_the_demo(demo, show):

@@ -50,7 +50,7 @@ def _what(folder: Path) -> None:
     shown, columns = read_sharing(folder), session.ask(own_columns)
     with panel(
         "Viewers see figures and quotes, and no guest's name",
-        "The same holds in read-only mode, and in all that they download. Show them more:",
+        "The same holds in read-only mode, in all that they download, and in what you send. Show them more:",
     ):
         st.multiselect(
             "Other columns of your files",

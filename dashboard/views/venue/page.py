@@ -3,6 +3,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.views.changes import on_venue
+from dashboard.views.overview import report
 from dashboard.views.personality import venue as personality_venue
 from dashboard.views.recommenders import elsewhere
 from dashboard.views.venue import guests, parts, praise, problems, rivals, staff
@@ -19,9 +20,10 @@ from engine.insights.reviews import search
 from engine.insights.scope import Scope
 
 analysis = session.current()
-title, picker = st.columns([2, 1], vertical_alignment="bottom")
-with picker:
+title, picker = st.columns([3, 2], vertical_alignment="bottom")
+with picker, st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
     venue_id = pick_venue()
+    report.button(venue_id)
 venues = session.ask(league).set_index("venue_id")
 venue, always = venues.loc[venue_id], Scope.of(venue_id)
 stars = f"**{venue['rating']:.2f} stars** in " if venue["rated"] else ""

@@ -43,13 +43,9 @@ class Unpacker:
                 yield from self._open(_load(path / inside, f"{name}/{inside}" if len(paths) > 1 else inside), depth=0)
 
     def _wanted(self, name: str) -> bool:
-        path = PurePosixPath(name)
-        if any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in path.parts):
-            return False
-        if path.suffix.lower() in DATA_SUFFIXES and not path.stem.lower().startswith(("readme", "licen")):
-            return True
-        self.passed_over.append(name)
-        return False
+        if not (wanted := is_data_file(name)) and not _is_hidden(name):
+            self.passed_over.append(name)
+        return wanted
 
     def _open(self, file: File, *, depth: int) -> Iterator[File]:
         self._files += 1
@@ -102,6 +98,17 @@ class Unpacker:
                 f"{limits.PACKING_RATIO} times an archive's own size, and {limits.UNPACKED_BYTES / 1e9:g} GB in all."
             )
         self._unpacked_bytes += size
+
+
+def is_data_file(name: str) -> bool:
+    """Whether a file of this name, inside a folder or an archive, is read."""
+    path = PurePosixPath(name)
+    about = path.stem.lower().startswith(("readme", "licen"))
+    return path.suffix.lower() in DATA_SUFFIXES and not about and not _is_hidden(name)
+
+
+def _is_hidden(name: str) -> bool:
+    return any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in PurePosixPath(name).parts)
 
 
 def _display_names(paths: Sequence[Path]) -> list[str]:

@@ -55,7 +55,7 @@ def arrivals(source: Source) -> Arrivals:
     """Nothing is new in a first import."""
     if not (latest := latest_addition(source)):
         return Arrivals([], [])
-    edited = _last_edits(source, since=latest.number)
+    edited = _last_edits(source, since=latest.first)
     return Arrivals(latest.new, [row for row in latest.updated if row in edited])
 
 

@@ -142,17 +142,18 @@ class Shift:
     beyond_noise: bool
 
 
-def shift(source: Source, scope: Scope) -> Shift | None:
-    """The mean stars in the last 12 months and in the 12 before; None without enough ratings in both.
+def shift(source: Source, scope: Scope, periods: Comparison | None = None) -> Shift | None:
+    """The mean stars in two periods, by default the last 12 months and the 12 before; None without enough ratings.
 
-    For one restaurant, it is beyond noise exactly when `latest_changes` says that its stars moved.
+    For one restaurant, it is beyond noise exactly when `latest_changes`, or `changes`, says that its stars moved.
     """
+    latest = now.compare() if (now := clock(source)) else None
+    if not (periods := periods or latest):
+        return None
     if scope.venue_id:
-        moves = latest_changes(source).moves
+        moves = (latest_changes(source) if periods == latest else changes(source, periods)).moves
         for move in moves[scope.holds(moves["venue_id"]) & moves["stars_moved"]].itertuples():
             return Shift(move.periods, move.before, move.after, True)
-    if not (now := clock(source)) or not (periods := now.compare()):
-        return None
     both = scope.query(
         source,
         f"""
