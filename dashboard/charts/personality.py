@@ -76,7 +76,8 @@ def _between_poles(figure: go.Figure, traits: Sequence[str], *, tall: bool = Fal
     figure.update_yaxes(ticktext=[f"{POLES[trait].low} " for trait in traits])
     joint = "<br> " if tall else " · "
     right = [f" {POLES[trait].high}{joint}<b>{POLES[trait].name}</b>" for trait in traits]
-    figure.add_scatter(x=[50], y=[0], yaxis="y2", opacity=0, hoverinfo="skip")  # an axis needs a trace to be drawn
+    # An axis needs a trace to be drawn.
+    figure.add_scatter(x=[50], y=[0], yaxis="y2", opacity=0, hoverinfo="skip", showlegend=False)
     mirrored = figure.layout.yaxis.to_plotly_json() | {"ticktext": right, "overlaying": "y", "side": "right"}
     return figure.update_layout(yaxis2=mirrored | {"tickmode": "array"})
 

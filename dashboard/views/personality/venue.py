@@ -82,7 +82,7 @@ def _own_guests(venue_id: str, shown: list[str]) -> None:
         return
     reliable = session.ask(profiles.reliable_traits, "venue")
     read = "as they write of other restaurants" if found.elsewhere else "as they write of it"
-    caption = f"Its {counted(found.n_fans, 'fan')} against {counted(found.n_guests, 'other guest')}, {read}"
+    caption = f"Its {counted(found.n_fans, 'fan')}, against {counted(found.n_guests, 'other guest')} {read}"
     with panel(wording.congruence_title(found, reliable), caption, help=_GUESTS):
         figure = charts.two_profiles(found.venue.loc[shown], found.guests.loc[shown], ("The restaurant", "Its guests"))
         chart(figure, "The restaurant's traits against those of its own guests, with 95% ranges")
