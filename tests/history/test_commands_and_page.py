@@ -113,10 +113,14 @@ def test_the_page_asks_about_a_foreign_file(stored):
 def test_merging_a_venue_table_and_erasing_on_the_page(stored):
     analysis = stored("week1")
     page = opened(analysis, "restaurants")
-    page = checked(page.file_uploader[0].set_value(("places.csv", b"name,cuisine\nRed Fort,Indian\n", "text/csv")))
+    table = "name,city\nRed Fort,Łódź\n".encode("cp1250")
+    page = checked(page.file_uploader[0].set_value(("places.csv", table, "text/csv")))
+    assert "cannot be told" in page.warning[0].value
+    page = checked(page.selectbox[2].set_value("cp1250"))
+    assert not page.warning
     page.selectbox[0].set_value("Olive Tree")
     checked(button(checked(page.selectbox[1].set_value("Red Fort")), "Merge these").click())
-    assert analysis.table("venues")[["name", "cuisine"]].to_numpy().tolist() == [["Red Fort", "Indian"]]
+    assert analysis.table("venues")[["name", "city"]].to_numpy().tolist() == [["Red Fort", "Łódź"]]
 
     page = checked(opened(analysis, "erasure").text_input[0].set_value("guest 7"))
     assert analysis.manifest.n_reviews == 12

@@ -7,13 +7,11 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.widgets import evidence
-from dashboard.widgets.elements import panel
 from dashboard.widgets.pickers import label_of
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.recommenders.elsewhere import FEWEST_GUESTS, FEWEST_MOVERS, Elsewhere, elsewhere
 from engine.insights.restaurants.ratings import LOW_STARS
-from engine.insights.restaurants.venues import venue_labels
 from engine.insights.reviews.search import Search
 from engine.recommenders.visits import LIKED
 
@@ -27,25 +25,21 @@ _METHOD = (
 
 
 def render(venue_id: str) -> None:
-    """Draws nothing without other restaurants, reviewer ids or an unhappy guest."""
+    """What goes under `TITLE`, in a file with reviewer ids and other restaurants."""
     found = session.ask(elsewhere, venue_id)
-    if not found.unhappy or len(session.ask(venue_labels)) < 2:
-        return
-    if found.venues is None or found.cuisines is None:
-        with panel(TITLE, help=_METHOD):
-            st.caption(
-                f"Too few to tell: fewer than {FEWEST_MOVERS} of its {counted(found.unhappy, 'unhappy guest')} liked "
-                "another restaurant in these reviews."
-                if found.unhappy >= FEWEST_MOVERS
-                else f"Too few to tell: it has {counted(found.unhappy, 'unhappy guest')}."
-            )
-        return
-    caption = f"Of its {counted(found.unhappy, 'unhappy guest')}, {found.movers:,} liked another restaurant"
-    with panel(TITLE, caption, help=_METHOD), st.grid(2, min_column_width=320):
-        with st.container():
-            _places(found.venues, found.cuisines)
-        with st.container():
-            _praise(found)
+    unhappy = counted(found.unhappy, "unhappy guest")
+    if found.unhappy < FEWEST_MOVERS:
+        st.caption(f"Too few to tell: it has {unhappy}.", help=_METHOD)
+    elif found.venues is None or found.cuisines is None:
+        few = f"Too few to tell: fewer than {FEWEST_MOVERS} of its {unhappy} liked another restaurant in these reviews."
+        st.caption(few, help=_METHOD)
+    else:
+        st.caption(f"Of its {unhappy}, {found.movers:,} liked another restaurant", help=_METHOD)
+        with st.grid(2, min_column_width=320):
+            with st.container():
+                _places(found.venues, found.cuisines)
+            with st.container():
+                _praise(found)
 
 
 def _places(venues: pd.DataFrame, cuisines: pd.DataFrame) -> None:
