@@ -2,7 +2,6 @@
 
 from html import escape
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -44,12 +43,11 @@ def points_by_venue(cells: pd.DataFrame) -> go.Figure:
         venues,
         strength.where(cells["praise"], -strength),
         notes,
-        reach=1.5,
+        reach=1.3,
         colorscale=((0, BAD), (0.5, "rgba(154, 148, 160, 0.08)"), (1, GOOD)),
         showscale=False,
-        text=np.reshape(shares, (len(points), len(venues))),
-        texttemplate="%{text}",
     )
+    figure.update_traces(mode="markers+text", text=shares, selector={"type": "scatter"})  # in the theme's own colour
     return figure.update_xaxes(
         tickangle=0 if len(venues) <= 5 else -30, ticktext=[label(venue, width=20) for venue in venues]
     )

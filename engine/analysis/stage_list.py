@@ -48,6 +48,7 @@ STAGES = {
         Stage(
             name="totals",
             title="Counting the points",
+            version=2,
             needs=("screening", "tokens", "reader", "themes"),
             follows=("themes",),
             seeded=False,

@@ -10,7 +10,8 @@ def test_no_button_in_read_only_mode_changes_anything(demo_copy, show, monkeypat
     for view in (view for view in VIEWS if not view.analysts_only):
         for label in [tab.label for tab in show(demo_copy, view.name).tabs] or [""]:
             page = show(demo_copy, view.name, tab=label)
-            names = {button.label: index for index, button in enumerate(page.button) if not button.disabled}
+            live = [(index, button) for index, button in enumerate(page.button) if not button.disabled]
+            names = {button.label: index for index, button in live if not str(button.key).startswith("chip ")}
             for index in (index for name, index in names.items() if "Read" not in name):
                 clicked = show(demo_copy, view.name, tab=label).button[index].click().run()
                 assert not clicked.exception, (view.name, label)

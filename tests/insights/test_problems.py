@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import engine
+from dashboard.shell.access import READ_ONLY
 from engine.analysis.manifest import write_manifest
 from engine.insights.chance import discoveries
 from engine.insights.problems import rivals
@@ -17,7 +18,7 @@ from engine.insights.problems.comparison import common_scope, side_by_side
 from engine.insights.problems.history import history
 from engine.insights.problems.particulars import particulars
 from engine.insights.problems.quotes import quotes_for
-from engine.insights.problems.ranking import every_share, firsts, loved_for, problems
+from engine.insights.problems.ranking import every_share, firsts, fix_first, loved_for, problems
 from engine.insights.problems.remarks import remarks
 from engine.insights.problems.staff import by_sound, first_name, staff
 from engine.insights.problems.things import things_in
@@ -59,7 +60,7 @@ def town(tmp_path_factory):
             ),
             written("mended", "2026-01-01", "2026-08-01", (30, 5, HAPPY), (22, 1, "The waiter was horribly rude.")),
             written("mended", "2026-09-15", "2026-12-30", (36, 5, HAPPY), (4, 2, "The music was far too loud.")),
-            written("quiet", "2026-01-01", "2026-12-01", (10, 5, HAPPY)),
+            written("quiet", "2026-01-01", "2026-12-01", (8, 5, HAPPY), (2, 2, "The toilets were filthy.")),
             written("quiet", "2024-02-01", "2025-12-01", (30, 5, HAPPY), (16, 2, "The toilets were filthy.")),
         ],
         ignore_index=True,
@@ -91,6 +92,15 @@ def test_the_specific_and_upsetting_come_first_and_praise_cancels_nothing(town):
     ]
     assert (found[0].usual, found[0].rating) == (pytest.approx(22 / 102), 2)
     assert [(each.name, len(each.rows)) for each in particulars(town, found[0])] == [("bouncer", 8)]
+
+
+def test_a_rare_complaint_is_not_to_be_fixed_first_and_praise_does_not_deny_the_one_that_is(demo):
+    scope = judged(demo, stories.WAITERS_VENUE.venue_id)
+    assert problems(demo, scope) and fix_first(demo, scope) is None
+    assert pd.isna(firsts(demo)["problem"][scope.venue_id])
+    assert "Alder" not in staff(demo, scope)["name"].tolist()  # of "Port Alder"
+    neglecting = judged(demo, stories.NEGLECTING_VENUE.venue_id)
+    assert "staff_good" not in [each.point for each in loved_for(demo, neglecting, None)]
 
 
 def test_a_problem_that_has_stopped_gives_way(town):
@@ -185,6 +195,13 @@ def test_the_page_opens_on_the_problems_and_the_analyst_chooses_rivals(town, sho
     page.session_state["rivals"] = True
     next(button for button in page.run().button if button.label == "Save").click().run()
     assert rivals.rivals(town, "roof") == ["quiet"]
+
+
+def test_a_viewer_is_told_that_names_are_not_shared(town, show, monkeypatch):
+    monkeypatch.setenv(READ_ONLY, "1")
+    page = show(town, "venue", venue="roof")
+    assert "not shared" in text_of(page) and "Rude staff" in text_of(page)
+    assert "Sophia" not in str([element.proto for element in page.main if hasattr(element, "proto")])
 
 
 def test_restaurants_stand_side_by_side_in_the_league(town, show):

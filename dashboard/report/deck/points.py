@@ -29,7 +29,8 @@ _PALE, _SLATE = "#DDD8E3", "#5B6B7A"
 def biggest_problems(slides: Deck, edition: Edition) -> str | None:
     if not (found := ranking.problems(edition.source, edition.judged, _POINTS)):
         return "No complaint recurs in enough reviews to name." if edition.source.has("points") else None
-    title = f"{'Fix first' if edition.scope.venue_id else 'The biggest problem'}: {found[0].label.lower()}"
+    lead = "Fix first" if edition.scope.venue_id and found[0].pressing else "The biggest problem"
+    title = f"{lead}: {found[0].label.lower()}"
     _points(slides, edition, found, title, BAD, "Recent and unhappy reviews weigh most in the order.")
     return None
 

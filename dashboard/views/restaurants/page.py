@@ -76,7 +76,7 @@ columns = {
     "reviews": config.NumberColumn("Reviews", format="localized"),
     "unhappy": config.NumberColumn("Unhappy", help="Ratings of 2 stars or fewer", format="%.0f%%"),
     "loved": config.TextColumn("Loved for", help=f"What its guests praise most, against elsewhere. {LATELY}"),
-    "fix": config.TextColumn("Fix first", help=f"Its biggest problem. {LATELY}"),
+    "fix": config.TextColumn("Fix first", help=f"Its biggest problem, if one is pressing. {LATELY}"),
     "idle": config.DateColumn("Inactive since", help="Its last review. It is not ranked", format="D MMM YYYY"),
     "cuisine": "Cuisine",
     "price": "Price",

@@ -23,6 +23,7 @@ from engine.insights.scope import Scope
 
 MORE = 7
 _TITLES = {0: "No complaint recurs", 1: "Its biggest problem", 2: "Its two biggest problems"}
+_NOT_PRESSING = "No one problem is pressing. These come up most"
 _METHOD = (
     "Problems are ranked by how many reviews raise them. A review counts for more if it is recent, if its guest was "
     "unhappy, and if its words leave no doubt. Praise in the same review cancels nothing. “More than”, “less than”, "
@@ -55,10 +56,11 @@ def render(scope: Scope) -> None:
         caption += " Recent and unhappy reviews weigh most."
     if not found:
         caption += f" It takes {FEWEST_REVIEWS} that make the same complaint, and one in a hundred."
-    parts.section(_TITLES.get(len(first), "Its three biggest problems"), caption, help=_METHOD)
+    title = _TITLES.get(len(first), "Its three biggest problems")
+    parts.section(title if not first or first[0].pressing else _NOT_PRESSING, caption, help=_METHOD)
     for place, (problem, marks) in enumerate(zip(first, session.ask(quotes_for, first), strict=True)):
         with st.container(border=True):
-            said, quoted = st.columns(2, gap="large")
+            said, quoted = st.columns(2, gap="medium")
             with said:
                 _figures(problem, place)
             with quoted:
@@ -71,7 +73,7 @@ def render(scope: Scope) -> None:
 def _figures(problem: PointShare, place: int) -> None:
     with st.container(horizontal=True, wrap=False, gap="small"):
         with st.container(gap="xxsmall"):
-            first = " &nbsp;:orange-badge[Fix first]" if place == 0 else ""
+            first = " &nbsp;:orange-badge[Fix first]" if place == 0 and problem.pressing else ""
             st.subheader(f":gray[{place + 1}]&ensp;{problem.label}{first}", anchor=False)
             lines = [
                 f"**{words.how_many(problem)}**",

@@ -47,8 +47,10 @@ def findings(source: Source, limit: int | None = None) -> list[Finding]:
         if limit is None or sum(rank(finding.kind) < rank(kind) for finding in found) < limit:
             found += search()
     found = sorted(found, key=lambda finding: rank(finding.kind))[:limit]
-    quoted = [set(finding.quotes["row"]) for finding in found]
-    return [
-        replace(finding, quotes=finding.quotes[:0]) if quoted[place] in quoted[:place] else finding
-        for place, finding in enumerate(found)
-    ]
+    quoted: list[int] = []
+    for place, finding in enumerate(found):
+        rows = finding.quotes["row"]
+        fresh = rows[~rows.isin(quoted)][:1].tolist()
+        found[place] = replace(finding, quotes=finding.quotes[rows.isin(fresh)])
+        quoted += fresh
+    return found

@@ -8,6 +8,9 @@ import pandas as pd
 from engine.insights.problems.shares import PointShare, percent
 from engine.insights.reviews.search import Search
 from engine.periods import Period
+from engine.reader.points import POINTS, PRAISE
+
+CANDIDATES = 3  # reviews that a finding may offer to quote; `findings` keeps the first that no other quotes
 
 Kind = Literal[
     "incident",
@@ -44,5 +47,6 @@ def dated(period: Period | None) -> str:
 
 def counts_of(found: PointShare) -> str:
     usual = f", against {percent(found.usual)} elsewhere" if found.side else ""
+    verb = "praise" if POINTS[found.point].kind == PRAISE else "complain of"
     counts = f"{found.reviews:,} of {found.read:,} reviews{dated(found.scope.period)}"
-    return f"{counts} say so ({percent(found.share)}{usual})."
+    return f"{counts} {verb} it ({percent(found.share)}{usual})."

@@ -7,9 +7,9 @@ import pandas as pd
 
 from engine.insights.dishes import mentions
 from engine.insights.dishes.mentions import Selection
-from engine.insights.findings.finding import Finding, Kind, counts_of
+from engine.insights.findings.finding import CANDIDATES, Finding, Kind, counts_of
 from engine.insights.problems.quotes import quotes_for
-from engine.insights.problems.ranking import loved_for, problems
+from engine.insights.problems.ranking import fix_first, loved_for
 from engine.insights.problems.shares import PointShare
 from engine.insights.problems.window import lately
 from engine.insights.reviews.search import Search, clearest
@@ -18,7 +18,7 @@ from engine.source import Source
 
 
 def biggest_problem(source: Source, scope: Scope, where: str) -> Iterator[Finding]:
-    for first in problems(source, lately(source, scope), 1):
+    if first := fix_first(source, lately(source, scope)):
         headline = "Fix first" if scope.venue_id else f"The biggest problem{where or ' over all restaurants'}"
         yield _of_point(source, "problem", -1, f"{headline}: {first.label.lower()}", first, where)
 
@@ -39,7 +39,7 @@ def _of_point(
         venue_id=found.scope.venue_id,
         own=bool(where),
         behind=found.evidence,
-        quotes=quotes_for(source, [found], 1)[0],
+        quotes=quotes_for(source, [found], CANDIDATES)[0],
     )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from engine.insights.findings.finding import Finding, counts_of
+from engine.insights.findings.finding import CANDIDATES, Finding, counts_of
 from engine.insights.problems.quotes import quotes_for
-from engine.insights.problems.ranking import loved_for, problems
+from engine.insights.problems.ranking import fix_first, loved_for
 from engine.insights.problems.window import lately
 from engine.insights.restaurants import ratings
 from engine.insights.reviews.search import Search, clearest
@@ -17,7 +17,7 @@ from engine.source import Source
 def laggard(source: Source, venues: pd.DataFrame, n_ranked: int) -> Iterator[Finding]:
     ranked = venues.dropna(subset="rank")
     for venue_id, venue in ranked[ranked["side"] < 0].tail(1).iterrows():
-        first = problems(source, lately(source, Scope.of(str(venue_id))), 1)
+        first = fix_first(source, lately(source, Scope.of(str(venue_id))))
         verdict = "is rated below the others"
         if venue["rank"] == n_ranked > 1:
             verdict = "is rated lowest"
@@ -27,10 +27,10 @@ def laggard(source: Source, venues: pd.DataFrame, n_ranked: int) -> Iterator[Fin
         yield Finding(
             kind="laggard",
             tone=-1,
-            headline=f"{venue['label']} {verdict}" + "".join(f". Fix first: {each.label.lower()}" for each in first),
-            evidence=_against_the_others(source, venue, n_ranked) + "".join(f" {counts_of(each)}" for each in first),
+            headline=f"{venue['label']} {verdict}" + (f". Fix first: {first.label.lower()}" if first else ""),
+            evidence=_against_the_others(source, venue, n_ranked) + (f" {counts_of(first)}" if first else ""),
             venue_id=str(venue_id),
-            quotes=quotes_for(source, first, 1)[0] if first else clearest(source, unhappy),
+            quotes=quotes_for(source, [first], CANDIDATES)[0] if first else clearest(source, unhappy),
         )
 
 
@@ -50,7 +50,7 @@ def best(source: Source, venues: pd.DataFrame, n_ranked: int) -> Iterator[Findin
             evidence=_against_the_others(source, venue, n_ranked)
             + "".join(f" It is loved for: {each.label.lower()}." for each in loved),
             venue_id=str(venue_id),
-            quotes=quotes_for(source, loved, 1)[0] if loved else clearest(source, happy),
+            quotes=quotes_for(source, loved, CANDIDATES)[0] if loved else clearest(source, happy),
         )
 
 

@@ -29,7 +29,8 @@ def side_by_side(source: Source, scope: Scope) -> pd.DataFrame:
     less common beyond chance than at the others of them, whose share is `theirs`.
     """
     shares = point_shares(source, scope, by_venue=True)
-    points = [*_in_turn(worst_first(shares))[:_PROBLEMS], *_in_turn(best_first(shares))[:_PRAISES]]
+    worst = worst_first(shares)
+    points = [*_in_turn(worst)[:_PROBLEMS], *_in_turn(best_first(shares, worst))[:_PRAISES]]
     sql = "SELECT point, venue_id, sum(reviews)::INT AS reviews FROM tallies GROUP BY ALL"
     counts = tally(source, scope, sql).set_index(["point", "venue_id"])["reviews"]
     venue_ids = [venue_id for venue_id in scope.venue_ids or () if (READ, venue_id) in counts.index]

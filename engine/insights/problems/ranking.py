@@ -31,23 +31,31 @@ def loved_for(source: Source, scope: Scope, limit: int | None = SHOWN) -> list[P
     if not source.has("points"):
         return []
     shares = point_shares(source, scope)
-    return described(source, scope, shares, best_first(shares)[:limit])
+    return described(source, scope, shares, best_first(shares, worst_first(shares))[:limit])
+
+
+def fix_first(source: Source, scope: Scope) -> PointShare | None:
+    """The first of `problems`, if it is pressing."""
+    return next((first for first in problems(source, scope, 1) if first.pressing), None)
 
 
 def firsts(source: Source, among: Scope = ALL) -> pd.DataFrame:
-    """By `venue_id`: the `period` of `lately`, the reviews `read` in it, and the first of `problems` and `loved_for`.
+    """By `venue_id`: the `period` of `lately`, the reviews `read` in it, its `fix_first` and the first of `loved_for`.
 
-    Those are `problem` and `loved`, each with its `_label` and `_reviews`; null where there is none.
+    Those are `problem` and `loved`, each with its `_label` and `_reviews`; null where there is none. `second` and
+    `third` are the labels of its next `problems`.
     """
     if not source.has("points"):
         columns = [f"{name}{suffix}" for name in ("problem", "loved") for suffix in ("", "_label", "_reviews")]
-        return pd.DataFrame(columns=["read", "period", *columns]).rename_axis("venue_id")
+        return pd.DataFrame(columns=["read", "period", *columns, "second", "third"]).rename_axis("venue_id")
     shares = every_share(source, among)
     table = shares.drop_duplicates("venue_id").set_index("venue_id")[["read", "period"]]
-    for name, ranked in (("problem", worst_first(shares)), ("loved", best_first(shares))):
+    worst = worst_first(shares)
+    for name, ranked in (("problem", worst[worst["pressing"]]), ("loved", best_first(shares, worst))):
         first = ranked.drop_duplicates("venue_id").set_index("venue_id")
         table[[name, f"{name}_label", f"{name}_reviews"]] = first[["point", "label", "reviews"]]
-    return table.sort_index()
+    labels = worst.set_index("venue_id")["label"].groupby("venue_id")
+    return table.assign(second=labels.nth(1), third=labels.nth(2)).sort_index()
 
 
 def every_share(source: Source, among: Scope = ALL) -> pd.DataFrame:
@@ -59,22 +67,32 @@ def every_share(source: Source, among: Scope = ALL) -> pd.DataFrame:
 
 
 def worst_first(shares: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `point_shares` that are problems, by weight.
+    """The rows of `point_shares` that are problems, by weight. The weightiest that is pressing comes first.
 
-    Vague ones come after the specific. One that outweighs everything else takes the last of the places that are shown.
+    Vague ones come after the specific, and not at all if clearly rarer than elsewhere. One that outweighs everything
+    else takes the last of the places that are shown.
     """
-    found = shares[(shares["kind"] != PRAISE) & _recurring(shares) & (shares["weight"] > 0)]
+    worthless = (shares["weight"] == 0) | (shares["point"].isin(VAGUE) & (shares["side"] < 0))
+    found = shares[(shares["kind"] != PRAISE) & _recurring(shares) & ~worthless]
     found = found.sort_values(["weight", "reviews"], ascending=False, kind="stable")
-    vague = found["point"].isin(VAGUE)
-    place = found.groupby([found["venue_id"], vague]).cumcount() + len(POINTS) * vague
-    place = place.mask(vague & ~found["venue_id"].duplicated(), SHOWN - 1.5)
+    venue, vague = found["venue_id"], found["point"].isin(VAGUE)
+    leads = found["pressing"] & ~found.duplicated(["venue_id", "pressing"])
+    found = found.loc[(~leads).sort_values(kind="stable").index].assign(vague=vague)
+    place = found.groupby(["venue_id", "vague"]).cumcount() + len(POINTS) * found["vague"]
+    place = place.mask(vague & ~venue.duplicated(), SHOWN - 1.5).mask(leads, -1)
     return found.loc[place.sort_values(kind="stable").index]
 
 
-def best_first(shares: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `point_shares` that are praise, and clearly commoner than elsewhere or else common and no rarer."""
-    notable = (shares["side"] > 0) | ((shares["side"] == 0) & (shares["share"] >= _COMMON_PRAISE))
-    found = shares[(shares["kind"] == PRAISE) & _recurring(shares) & notable]
+def best_first(shares: pd.DataFrame, worst: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `point_shares` that are praise: those clearly commoner than elsewhere, then other common ones.
+
+    The latter leave out the theme of what is to be fixed first, by `worst_first`: "good service" beside "rude staff".
+    """
+    found = shares[(shares["kind"] == PRAISE) & _recurring(shares)]
+    themes = {key: point.theme for key, point in POINTS.items()}
+    faulted = worst[worst["pressing"]].drop_duplicates("venue_id").set_index("venue_id")["point"].map(themes)
+    undisputed = found["point"].map(themes).to_numpy(object) != found["venue_id"].map(faulted).to_numpy(object)
+    found = found[(found["side"] > 0) | ((found["side"] == 0) & (found["share"] >= _COMMON_PRAISE) & undisputed)]
     lead = (found["share"] - found["usual"]).where(found["side"] > 0, 0)
     return found.assign(lead=lead).sort_values(["lead", "reviews"], ascending=False, kind="stable")
 

@@ -7,15 +7,17 @@ import pandas as pd
 
 from engine.clock import clock
 from engine.insights.chance import p_values, sides
-from engine.insights.problems.tallies import READ, tally
+from engine.insights.problems.tallies import READ, VAGUE, tally
 from engine.insights.reviews.search import Search
 from engine.insights.scope import Scope
 from engine.periods import Period
-from engine.reader.points import POINTS
+from engine.reader.points import POINTS, PRAISE
 from engine.source import Source
 
 FEWEST_REVIEWS = 3  # behind anything that is named
 FEWEST_TO_COMPARE = 20  # reviews with words, on the other side of a comparison
+_PRESSING_REVIEWS, _PRESSING_SHARE, _CONTENT = 4, 0.03, 4  # the last is in stars
+_PRESSING_VAGUE = 0.1  # a share, which counts only where no specific complaint is pressing
 _LONGEST_HALF_LIFE = 900  # days
 
 
@@ -32,6 +34,7 @@ class PointShare:
     side: int
     before: float  # its share here in `scope.period.previous`
     trend: int
+    pressing: bool  # a complaint that is common enough to be called the first to fix
     eased: bool  # it is clearly rarer in the last third of the period
     last_seen: pd.Timestamp
     last_precision: str | None
@@ -84,12 +87,18 @@ def point_shares(source: Source, scope: Scope, *, by_venue: bool = False) -> pd.
     usual = (cells["point"].map(everywhere) - n) / others
     early, lately = (n - late) / (read - read_late), late / read_late
     eased = _sides(cells, read_late, lately, read - read_late, early) < 0
+    kind = cells["point"].map({key: point.kind for key, point in POINTS.items()})
+    side = _sides(cells, read, n / read, others, usual)
+    hurts = (n >= _PRESSING_REVIEWS) & (n >= _PRESSING_SHARE * read) & ~(cells["rating"] >= _CONTENT)
+    pressing, vague = (kind != PRAISE) & ~eased & (hurts | (side > 0)), cells["point"].isin(VAGUE)
+    nothing_specific = ~(pressing & ~vague).groupby(cells["venue_id"]).transform("any")
     return cells.assign(
         label=cells["point"].map({key: point.label for key, point in POINTS.items()}),
-        kind=cells["point"].map({key: point.kind for key, point in POINTS.items()}),
+        kind=kind,
         share=n / read,
         usual=usual,
-        side=_sides(cells, read, n / read, others, usual),
+        side=side,
+        pressing=pressing & (~vague | nothing_specific & (side >= 0) & (n >= _PRESSING_VAGUE * read)),
         eased=eased,
         weight=cells["weight"].mask(eased, cells["weight"] * (late + 0.5) / read_late / early),
     )

@@ -12,6 +12,7 @@ FEWEST_REVIEWS = 2
 PLAIN_OPINION = 0.3  # of 1
 _CANDIDATES = 8
 _TITLES = {"mr", "mrs", "ms", "miss", "chef", "m", "mme", "monsieur", "madame", "herr", "frau", "mas", "mbak", "kak"}
+_BEFORE_A_PLACE = r"\b(Port|Fort|Lake|Mount|Sainte?|St\.?|San|Santa|[Rr]ue)[ -]$"
 _SAME_SOUND = {r"ph": "f", r"ch(?=[lr])|c(?=[aoulrkc])": "k", r"y": "i", r"(?<=[aeiou])h$": "", r"(.)\1": r"\1"}
 
 
@@ -51,10 +52,12 @@ def mentions(source: Source, scope: Scope) -> pd.DataFrame:
         """
         SELECT row, field, start, stop, name, if(abs(sentiment) >= $plain, sentiment, 0) AS sentiment, venue_id, date,
             date_precision
-        FROM staff_mentions JOIN (SELECT row, venue_id, date, date_precision FROM kept) USING (row)
+        FROM staff_mentions JOIN (SELECT row, venue_id, date, date_precision, text FROM kept) USING (row)
+        WHERE field != 'text' OR NOT regexp_matches(right(left(text, start), 12), $place)
         ORDER BY date DESC NULLS LAST, row, field, start
         """,
         plain=PLAIN_OPINION,
+        place=_BEFORE_A_PLACE,
     )
     names = found["name"].map({name: first_name(name) for name in found["name"].unique()}).astype("str")
     found = found.assign(name=names, person=names.map({name: by_sound(name) for name in names.unique()}))

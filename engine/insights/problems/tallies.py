@@ -6,7 +6,7 @@ A review counts once for each point that it makes, whatever else it says: praise
 import pandas as pd
 
 from engine.insights.scope import Scope
-from engine.insights.sentiment.points import SURE
+from engine.insights.sentiment.points import CERTAIN, SURE
 from engine.source import Source
 
 TABLE = "point_totals"
@@ -22,7 +22,7 @@ _PRICE = 0.7  # what "Too expensive" weighs: a meal that went wrong for any reas
 
 # A complaint's `weight` is the reader's confidence squared, times how upset the guest was, times the root of its share
 # of that review's complaints. A vague one weighs nothing in a review that also gives a reason. Weights are whole
-# thousandths, whose sums come out the same in any order.
+# thousandths, whose sums come out the same in any order. It takes more to be `sure` of a happy guest's complaint.
 TALLIES = f"""
     WITH placed AS MATERIALIZED (
         SELECT row, venue_id, date::DATE AS date, date_precision, rating FROM kept
@@ -38,14 +38,15 @@ TALLIES = f"""
             list(family) FILTER (point != family AND confidence >= {SURE}) AS explained
         FROM made WHERE faults GROUP BY row
     ), lines AS (
-        SELECT row, point, confidence, CASE WHEN faults AND NOT coalesce(list_contains(explained, point), false)
+        SELECT row, point, confidence, faults, CASE WHEN faults AND NOT coalesce(list_contains(explained, point), false)
             THEN confidence ** 2 * sqrt(stress / all_stress) * if(point = 'overpriced', {_PRICE}, 1) END AS weight
         FROM made LEFT JOIN complaining USING (row)
         UNION ALL BY NAME SELECT row, '{READ}' AS point FROM placed
         UNION ALL BY NAME SELECT row, '{COMPLAINING}' AS point FROM complaining WHERE surely
     )
     SELECT venue_id, date, date_precision, point, count(*)::INT AS reviews,
-        (count(*) FILTER (confidence >= {SURE}))::INT AS sure, count(rating)::INT AS rated,
+        (count(*) FILTER (confidence >= if(faults AND rating > 3, {CERTAIN}, {SURE})))::INT AS sure,
+        count(rating)::INT AS rated,
         coalesce(sum((100 * rating)::INT), 0)::INT AS centistars,
         coalesce(sum((1000 * weight * {_UPSET})::INT), 0)::INT AS weight
     FROM lines JOIN placed USING (row) GROUP BY ALL

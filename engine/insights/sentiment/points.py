@@ -6,7 +6,7 @@ from engine.insights.scope import Scope
 from engine.sentiment import point_corrections
 from engine.source import Source
 
-SURE, _SURER, _CERTAIN = 0.8, 0.95, 0.99  # confidences
+SURE, _SURER, CERTAIN = 0.8, 0.95, 0.99  # confidences
 _SHORTEST, _LONGEST = 45, 200  # characters of a sentence that reads well alone
 
 
@@ -46,7 +46,7 @@ def point_quotes(source: Source, scope: Scope, point: str, *, limit: int = 5, sk
         )
         QUALIFY 1 = row_number()
             OVER (PARTITION BY row ORDER BY trust DESC, readable DESC, confidence DESC, field, start)
-        ORDER BY trust DESC, readable DESC, least(confidence, {_CERTAIN}) DESC, least(length, {_SHORTEST}) DESC,
+        ORDER BY trust DESC, readable DESC, least(confidence, {CERTAIN}) DESC, least(length, {_SHORTEST}) DESC,
             date DESC NULLS LAST, row
         LIMIT $most OFFSET $skip
         """,
