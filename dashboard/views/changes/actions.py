@@ -16,6 +16,7 @@ from dashboard.wording import actions as said
 from dashboard.wording import counted, plain
 from engine.clock import clock
 from engine.errors import UserError
+from engine.ingest.venue_keys import UNNAMED
 from engine.insights.actions import records, verdicts
 from engine.insights.actions.records import FAULTS, Action
 from engine.insights.inbox.marks import MOST_NOTE_CHARACTERS
@@ -43,7 +44,7 @@ _METHOD = (
 def render() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         first = st.container(width="content")
-        scope = choices.restaurants()
+        scope = choices.restaurants(only_own=False)
     with first:
         record_button(scope.venue_id, type="primary")
     recorded = session.ask(verdicts.shown, scope)
@@ -65,7 +66,7 @@ def render() -> None:
 
 def card(recorded: Action, *, link: bool = True) -> None:
     name = label_of(recorded.venue_id)
-    subject = recorded.label.lower() + (f" at {plain(name)}" if link else "")
+    subject = recorded.label.lower() + (f" at {plain(name)}" if link and recorded.venue_id != UNNAMED else "")
     verdict = None if session.ask(verdicts.why_no_verdict) else session.ask(verdicts.verdict, recorded)
     with st.container(border=True):
         told, drawn = st.columns([3, 2], gap="medium", vertical_alignment="center")

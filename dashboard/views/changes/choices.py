@@ -16,12 +16,12 @@ LENGTHS = {
 LENGTH_LABELS = {key: f"{n} {unit}" for key, length in LENGTHS.items() for unit, n in length.items()}
 
 
-def restaurants() -> Scope:
-    """One restaurant or else the analyst's own, unless the market is asked for too."""
+def restaurants(*, only_own: bool = True) -> Scope:
+    """One restaurant or else all. With `only_own`, all are the analyst's own, unless the market is asked for too."""
     choices, own = session.ask(venue_choices), session.ask(focus)
     if len(choices) < 2 and not controls.asked("venue"):
         return ALL
-    narrowed = own != ALL and len(own.venue_ids or ()) < len(choices)
+    narrowed = only_own and own != ALL and len(own.venue_ids or ()) < len(choices)
     all_of = "Your restaurants" if narrowed and controls.asked("market") != ["true"] else "All restaurants"
     if venue_id := pick_any_venue(label_visibility="collapsed", placeholder=all_of, width=240):
         return Scope.of(venue_id)

@@ -80,12 +80,14 @@ def _incidents(tray: Tray, dates: str) -> None:
         return
     found = session.ask(lists.incidents, tray)
     sure = int(found["sure"].sum())
-    title = counted(sure, "incident") if sure else "No clear incident" if len(found) else "No incident"
-    title += f", and {len(found) - sure:,} possible" if 0 < sure < len(found) else ""
-    title += f", {len(found):,} possible" if len(found) and not sure else ""
+    possible = len(found) - sure
+    title = counted(sure, "incident") if sure else "No clear incident" if possible else "No incident"
+    title += f", {'and' if sure else 'but'} {possible:,} possible" if possible else ""
     with panel(title, _caption(tray, dates, found[found["sure"]]), help=_INCIDENTS):
         if not analysis.has("points"):
             st.caption("These were found by their words. Updating the analysis has every sentence read for incidents.")
+        elif (read := analysis.records["reader"]).state != "done" and read.output and analysis.unseen_by(read.output):
+            st.warning("The latest reviews have not been read yet, so their incidents are not listed.")
         _pages(found, "incidents", lists.incident_quotes)
         if tray.status == "open" and (tray.new or tray.scope.period):
             _offer_earlier(found, tray.scope)

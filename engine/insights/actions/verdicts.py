@@ -41,6 +41,8 @@ class Verdict:
 
 
 def why_no_verdict(source: Source) -> str | None:
+    if not source.has("text_lengths"):
+        return "Actions are judged on what guests write, and these reviews have no words, or have not been read yet."
     if not source.has("points"):
         return "Actions are judged on the points that guests make, which this analysis gains when it is next updated."
     return None if clock(source) else "The reviews have no dates, so none can be placed before or after an action."

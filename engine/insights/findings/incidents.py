@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from engine.ingest.venue_keys import UNNAMED
 from engine.insights.findings.finding import Finding, dated
 from engine.insights.inbox.lists import incident_quotes, recent_incidents
 from engine.source import Source
@@ -32,10 +33,11 @@ def gravest_incident(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
     reports = gravest[gravest["venue_id"] == venue_id]
     n, others = len(reports), len(found) - len(reports)
     who = f"{n:,} reviews report" if n > 1 else "A guest reports"
+    where = "" if venue_id == UNNAMED else f" at {venues.at[venue_id, 'label']}"
     yield Finding(
         kind="incident",
         tone=-1,
-        headline=f"{who} {_REPORTED[reports['point'].iloc[0]]} at {venues.at[venue_id, 'label']}",
+        headline=f"{who} {_REPORTED[reports['point'].iloc[0]]}{where}",
         evidence=f"Of {len(found):,} incidents{dated(period)} that are not yet handled, none is graver."
         if others
         else f"No other incident{dated(period)} is both clearly reported and not yet handled.",
