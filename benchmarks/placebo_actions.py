@@ -56,7 +56,7 @@ def placebo_rates(folder: Path) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for months in (3, 12) if source.has("points") else ():
         found = spikes(source, months).sample(frac=1, random_state=random).head(MOST)
-        judged = [verdict(source, Action(*each[:2], each.day.date())) for each in found.itertuples(index=False)]
+        judged = [verdict(source, Action(venue_id, point, day.date())) for venue_id, point, day in found.to_numpy()]
         if not (judged := [each for each in judged if each.own.after.reviews]):
             continue
         plain, halved = [], []

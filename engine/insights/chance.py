@@ -73,8 +73,12 @@ def p_values(
 
 
 def rate_ratio_range(count: float, n: float, count_before: float, n_before: float) -> tuple[float, float]:
-    """The 95% range of one rate over another, by Jeffreys' interval for the first count's share of the two."""
-    share = betaincinv(count + 0.5, count_before + 0.5, [LEVEL, 1 - LEVEL])
+    """The 95% range of one share of reviews over another, by Jeffreys' interval for the first count among the two.
+
+    That takes counts as Poisson. A common remark varies less than that, so its counts weigh more.
+    """
+    weight = 1 / max(1 - count * count_before * (1 / n + 1 / n_before) / max(count + count_before, 1), 0.25)
+    share = betaincinv(weight * count + 0.5, weight * count_before + 0.5, [LEVEL, 1 - LEVEL])
     low, high = share / (1 - share) * n_before / n
     return float(low) if count else 0.0, float(high) if count_before else np.inf
 

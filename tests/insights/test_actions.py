@@ -63,6 +63,14 @@ def test_what_happens_everywhere_or_only_elsewhere_is_not_the_actions_doing():
     assert share_of("worse", simulated(0.2, 40, after=2)) >= 0.8
 
 
+@pytest.mark.parametrize("rate", [0.05, 0.5])
+def test_the_range_of_a_ratio_holds_it_19_times_in_20(rate):
+    random = np.random.default_rng(0)
+    counts = zip(random.binomial(200, rate / 2, 2000), random.binomial(300, rate, 2000), strict=True)
+    low, high = np.transpose([rate_ratio_range(after, 200, before, 300) for after, before in counts])
+    assert np.mean((low < 0.5) & (high > 0.5)) == pytest.approx(0.95, abs=0.02)
+
+
 def test_the_reviews_that_are_said_to_be_needed_do_settle_it():
     before = (Count(120, 600), Count(45, 225), Count(15, 75))
     needed = effect(Counts(*before), Counts()).needed

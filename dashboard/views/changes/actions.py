@@ -1,7 +1,6 @@
 """Recording what was done about a complaint, and whether it worked."""
 
 from datetime import date, timedelta
-from typing import Any
 
 import streamlit as st
 
@@ -46,7 +45,7 @@ def render() -> None:
         first = st.container(width="content")
         scope = choices.restaurants(only_own=False)
     with first:
-        record_button(scope.venue_id, type="primary")
+        record_button(scope.venue_id, prominent=True)
     recorded = session.ask(verdicts.shown, scope)
     if reason := session.ask(verdicts.why_no_verdict):
         st.info(reason, icon=":material/info:")
@@ -110,13 +109,17 @@ def _evidence(verdict: verdicts.Verdict, name: str) -> None:
             )
 
 
-def record_button(venue_id: str | None = None, point: str | None = None, **look: Any) -> None:
+def record_button(venue_id: str | None = None, point: str | None = None, *, prominent: bool = False) -> None:
     """Opens the form for an action, which asks for whichever of the restaurant and the point is not given."""
     if not session.can_edit():
         return
     key = f"record {venue_id} {point}"
     box = st.popover(
-        "Record an action", icon=":material/add_task:", key=key, on_change="rerun", **{"type": "tertiary"} | look
+        "Record an action",
+        icon=":material/add_task:",
+        key=key,
+        on_change="rerun",
+        type="primary" if prominent else "tertiary",
     )
     if not box.open:
         return
@@ -124,15 +127,13 @@ def record_button(venue_id: str | None = None, point: str | None = None, **look:
     venue_id = venue_id or (venues.index[0] if len(venues) == 1 else None)
 
     def save() -> None:
-        typed = {name: st.session_state.get(f"{key} {name}") for name in ("venue", "point", "day", "note")}
-        given = {
-            "a restaurant": venue_id or typed["venue"],
-            "a complaint": point or typed["point"],
-            "a day": typed["day"],
-        }
-        if lacking := [name for name, value in given.items() if not value]:
+        typed = st.session_state
+        venue, fault, day = venue_id or typed[f"{key} venue"], point or typed[f"{key} point"], typed[f"{key} day"]
+        if lacking := [
+            name for name, given in (("a restaurant", venue), ("a complaint", fault), ("a day", day)) if not given
+        ]:
             raise UserError(f"Choose {' and '.join(lacking)} first.")
-        session.current().record_action(*given.values(), typed["note"])
+        session.current().record_action(venue, fault, day, typed[f"{key} note"])
         st.session_state[key] = False
         st.toast("The action is recorded.", icon=":material/check:")
 
@@ -140,7 +141,7 @@ def record_button(venue_id: str | None = None, point: str | None = None, **look:
         if not venue_id:
             st.selectbox("Restaurant", venues.index, None, venues.to_dict().get, key=f"{key} venue")
         if not point:
-            st.selectbox("The complaint that it should put right", FAULTS, None, FAULTS.get, key=f"{key} point")
+            st.selectbox("The complaint that it should put right", FAULTS, None, FAULTS.__getitem__, key=f"{key} point")
         offered = date.today() if not now or date.today() - now.today < _FRESH else now.today
         st.date_input(
             "The day it took effect", offered, records.EARLIEST, records.LATEST - timedelta(1), key=f"{key} day"

@@ -23,6 +23,6 @@ def restaurants(*, only_own: bool = True) -> Scope:
         return ALL
     narrowed = only_own and own != ALL and len(own.venue_ids or ()) < len(choices)
     all_of = "Your restaurants" if narrowed and controls.asked("market") != ["true"] else "All restaurants"
-    if venue_id := pick_any_venue(label_visibility="collapsed", placeholder=all_of, width=240):
+    if venue_id := pick_any_venue(label_visibility="collapsed", placeholder=all_of, width=200):
         return Scope.of(venue_id)
     return own if narrowed and not controls.toggle("The market too", "market") else ALL

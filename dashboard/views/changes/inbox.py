@@ -59,7 +59,7 @@ def _choose() -> tuple[Tray, str]:
     spans = {"new": "New"} if has_news else {}
     spans |= (choices.LENGTH_LABELS if now else {}) | {"all": "All time"}
     default = "new" if has_news else link_changes()["span"]
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         span = controls.segments("Period", "span", spans, default=default, label_visibility="collapsed")
         status = controls.segments("Status", "status", _STATUSES, label_visibility="collapsed")
         scope = choices.restaurants()

@@ -96,7 +96,7 @@ def card(move: dict[Any, Any], *, link: bool = True, proven: bool = True) -> Non
 
 
 def _choose(now: Clock) -> tuple[Comparison | None, Scope]:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = controls.segments(
             "The last",
             "over",

@@ -63,7 +63,9 @@ class ViewedAnalysis(Analysis):
                 "This analysis opens to viewers once its reviews have been read for names. Try again later."
             )
         if not isinstance(tables, _ViewedTables) or tables.paths != paths:
-            tables = self._tables = _ViewedTables(paths, self.only, self.shown, self._key, reader and reader.output)
+            tables = self._tables = _ViewedTables(
+                paths, self.only, self.shown, self._key, reader.output if reader else None
+            )
         return tables
 
     def _table_paths(self) -> dict[str, Path]:

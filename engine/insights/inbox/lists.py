@@ -80,7 +80,7 @@ def incidents(source: Source, tray: Tray = EVERY_REVIEW) -> pd.DataFrame:
         ORDER BY sure DESC, {_SEVERITY}, date DESC NULLS LAST, row
     """
     found = _listed(source, tray, sql, reply_handles=False)
-    found.insert(found.columns.get_loc("kind"), "label", found.pop("kind").map(_LABELS).astype("str"))  # type: ignore[arg-type]
+    found.insert(found.columns.get_loc("kind"), "label", found.pop("kind").map(_LABELS).astype("str"))
     return found
 
 
