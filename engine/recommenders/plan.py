@@ -9,7 +9,7 @@ from engine.source import Source
 SERVING = (FALLBACK, "bias", "hybrid", "ranker")
 """The default forecasts and lists, and their baselines. They need no long histories."""
 RARELY, REGULARS, REGULAR_VENUES = 0.2, 1_000, 5
-LARGE = 80_000
+LARGE = 60_000
 """Past this many reviews, the models are compared on a sample of that size."""
 
 _COUNTS = """

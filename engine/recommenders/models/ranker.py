@@ -30,6 +30,8 @@ from engine.recommenders.visits import LIKED, Visits
 PARTS = (BiasSettings, AlsSettings, ItemKnnSettings)
 """Their settings are not chosen again: the reranker learns what each is worth, and gains nothing more from it."""
 FOLDS = 6
+MANY_VISITS, FEW_ITERATIONS = 100_000, 6
+"""On a large file ALS is most of the work, so it stops early."""
 NEGATIVES = 6
 """Of the candidates that a guest did not choose, about this many go to the trees."""
 
@@ -62,6 +64,8 @@ class Ranker(FromHistory):
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
         for part in PARTS:
             settings = settings.with_changes(part.key, adapt=())
+        if len(visits) > MANY_VISITS:
+            settings = settings.with_changes("als", iterations=min(settings.of(AlsSettings).iterations, FEW_ITERATIONS))
         regulars = has_regulars(visits)
         options, histories = settings.of(RankerSettings), histories_of(visits)
         fit_generator = partial(CandidateGenerator.fit, settings=settings, regulars=regulars, seed=seed)
