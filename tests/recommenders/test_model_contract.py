@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine.evaluation.metrics import list_successes
 from engine.recommenders.lists import best_venues
 from engine.recommenders.models.popular import Popular
 from engine.recommenders.protocol import NO_OPINION, Adaptive
 from engine.recommenders.registry import MODELS, RecommenderSettings
-from engine.recommenders.visits import UNKNOWN
+from engine.recommenders.visits import LIKED, UNKNOWN
 
 DEFAULTS = RecommenderSettings()
 SETTINGS = RecommenderSettings(**{entry.settings.key: {"adapt": ()} for entry in MODELS.values() if entry.settings})
@@ -18,6 +19,8 @@ SETTINGS = RecommenderSettings(**{entry.settings.key: {"adapt": ()} for entry in
 EXPECTED_RMSE = {"hybrid": 0.53, "bfm": 0.57, "svd": 0.59, "nmf": 0.59, "svdpp": 0.61, "ncf": 0.62, "two_tower": 0.62}
 EXPECTED_RMSE |= {"dl": 0.66, "bias": 0.74, "hr": 0.84, "time_hr": 0.84, "cb": 0.88, "user_cf": 0.88}
 EXPECTED_RMSE |= {"dl_p": 0.85, "nmf_p": 0.87}  # personas follow where guests go, which says nothing of taste here
+# nDCG@10. Who went where shows only a guest's half of town; more takes the venues' quality and the tastes.
+EXPECTED_NDCG = {"ranker": 0.52, "ease": 0.35, "item_knn": 0.32, "als": 0.31, "popular": 0.24}
 FORECASTERS = [name for name, entry in MODELS.items() if entry.forecasts_stars]
 GUESTS = np.array([0, 7, UNKNOWN, 7, 299])  # 299 is in the id map but has no visits
 NOBODY = np.array([], int)
@@ -139,6 +142,17 @@ def test_a_list_is_ordered_by_the_forecast(name, fitted, town):
 def test_under_its_defaults_a_model_finds_what_it_can_of_the_planted_tastes(name, training, town, held_out):
     model, test = MODELS[name].model.fit(training, DEFAULTS, seed=0), town.take(held_out)
     assert np.sqrt(np.mean((model.predict(test.users, test.venues) - test.ratings) ** 2)) < EXPECTED_RMSE[name]
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if name not in FORECASTERS])
+def test_under_its_defaults_a_model_lists_the_venues_that_guests_went_on_to_like(
+    name, training, fitted, town, held_out
+):
+    liked = town.take(held_out & (town.ratings >= LIKED)).visited()
+    guests = np.flatnonzero(liked.sum(axis=1))
+    model = MODELS[name].model.fit(training, DEFAULTS, seed=0)
+    lists = best_venues(model, fitted["popular"], guests, training.visited(), k=10)
+    assert list_successes(lists.venues, liked[guests])["ndcg@10"].mean() > EXPECTED_NDCG[name]
 
 
 @pytest.mark.parametrize("name", ["als", "ease", "item_knn", "ranker"])

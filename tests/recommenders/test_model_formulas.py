@@ -18,7 +18,7 @@ from engine.recommenders.models.ease import Ease
 from engine.recommenders.models.item_knn import ItemKnn
 from engine.recommenders.models.linear import LinearStart
 from engine.recommenders.models.popular import Popular
-from engine.recommenders.models.ranking.logit import fit_choices
+from engine.recommenders.models.ranking.logit import Choices, fit_choices
 from engine.recommenders.registry import MODELS, RecommenderSettings
 
 SETTINGS = RecommenderSettings()
@@ -135,9 +135,10 @@ def test_the_conditional_logit_recovers_the_slopes_behind_the_choices():
     offered = np.tile(np.arange(6) < 5, (3000, 1))
     utilities = np.where(offered, values @ [1.0, -0.5] + rng.gumbel(size=(3000, 6)), -np.inf)
     chosen = utilities == utilities.max(axis=1, keepdims=True)
-    assert fit_choices(values, chosen, offered, prior=np.zeros(2), penalty=1).slopes == pytest.approx(
-        [1, -0.5], abs=0.07
-    )
+    lists = Choices(np.array(["a", "b"]), np.zeros(2), values, offered, chosen)
+    line, light = fit_choices(lists, penalty=None)
+    assert line.slopes == pytest.approx([1, -0.5], abs=0.07)
+    assert fit_choices(lists._replace(values=values[::-1]), penalty=None)[1] > 20 * light  # features that say nothing
 
 
 def test_item_knn_is_the_cosine_to_each_venues_nearest(town):

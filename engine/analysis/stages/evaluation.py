@@ -24,10 +24,11 @@ def run(context: Context) -> None:
     trial, outcomes = split.trial, {}
     names = compared_models(context, trial.training)
     context.progress(0, "Choosing each model's settings")
-    settings, choices = adapt_models(trial.training, names, model_settings(context), seed=trial.seed)
+    settings = model_settings(context)
+    chosen, choices = adapt_models(trial.training, names, settings, seed=trial.seed)  # each fit finds its own cached
     split.id_map.save(context.folder / "roster")
     for done, name in enumerate(names):
-        context.progress(0.8 * done / len(names), f"Testing {MODELS[name].title}")
+        context.progress(0.4 + 0.4 * done / len(names), f"Testing {MODELS[name].title}")
         outcomes[name] = trial.run(name, settings, keep_in=context.folder / name if name in EXPLAINED else None)
 
     scores = leaderboard(trial, outcomes)
@@ -45,7 +46,7 @@ def run(context: Context) -> None:
         context.write("tested_lists", pd.concat(_tested_lists(split, *each) for each in outcomes.items()))
     if "hybrid" in forecasts and (scores["board"] == "stars").any():
         context.progress(0.8, "Adding the hybrid's features group by group")
-        context.write("ablation_steps", Ablation(trial, settings).steps())
+        context.write("ablation_steps", Ablation(trial, chosen).steps())
 
 
 def _tested_lists(split: Split, name: str, outcome: Outcome) -> pd.DataFrame:

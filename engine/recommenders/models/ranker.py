@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import sparse, special
 
+from engine.recommenders.adaptation import adapted
 from engine.recommenders.lists import blocks
 from engine.recommenders.models.als import AlsSettings
 from engine.recommenders.models.bias import BiasSettings
@@ -20,11 +21,12 @@ from engine.recommenders.models.boosted import Boosted, TreeSettings, grow_trees
 from engine.recommenders.models.from_history import FromHistory, histories_of
 from engine.recommenders.models.item_knn import ItemKnnSettings
 from engine.recommenders.models.ranking.candidates import FIRST_GUESS, CandidateGenerator, Candidates
-from engine.recommenders.models.ranking.logit import fit_choices
+from engine.recommenders.models.ranking.logit import Choices, fit_choices
 from engine.recommenders.models.ranking.regulars import has_regulars
 from engine.recommenders.protocol import NO_OPINION, Entry
 from engine.recommenders.settings import ModelSettings, Share
 from engine.recommenders.stored import FILE_NAME
+from engine.recommenders.validation import Validation
 from engine.recommenders.visits import LIKED, Visits
 
 PARTS = (BiasSettings, AlsSettings, ItemKnnSettings)
@@ -38,18 +40,24 @@ NEGATIVES = 6
 
 class RankerSettings(TreeSettings, frozen=True):
     key: ClassVar[str] = "ranker"
+    ladders: ClassVar = {"linear_penalty": ()}
 
     candidates: PositiveInt = 60
     rehearsals: int = Field(3, ge=1, le=6)
     """How many of the six folds are hidden in turn, to learn from finding their visits again."""
     max_guests: PositiveInt = 12_000
     """Over all folds, so one is enough on a large file."""
-    linear_penalty: PositiveFloat = 10.0
+    linear_penalty: PositiveFloat = 30.0
     trees: PositiveInt = 20
     depth: PositiveInt = 3
     learning_rate: Share = 0.05
     min_leaf_weight: NonNegativeFloat = 10.0
     l2: NonNegativeFloat = 30.0
+
+    def choose(self, validation: Validation, settings: ModelSettings) -> Self:
+        """Inferred from the lists that the fit needs anyway."""
+        _, penalty = fit_choices(_prepared(validation.whole, settings, validation.seed)[1], penalty=None)
+        return self.with_values(linear_penalty=float(f"{penalty:.2g}"))
 
 
 @dataclass(frozen=True)
@@ -62,17 +70,15 @@ class Ranker(FromHistory):
 
     @classmethod
     def fit(cls, visits: Visits, settings: ModelSettings, *, seed: int) -> Self:
-        for part in PARTS:
-            settings = settings.with_changes(part.key, adapt=())
-        if len(visits) > MANY_VISITS:
-            settings = settings.with_changes("als", iterations=min(settings.of(AlsSettings).iterations, FEW_ITERATIONS))
-        regulars = has_regulars(visits)
-        options, histories = settings.of(RankerSettings), histories_of(visits)
-        fit_generator = partial(CandidateGenerator.fit, settings=settings, regulars=regulars, seed=seed)
-        generator, anyone = fit_generator(visits), visits.users[:1]
-        example = generator.candidates(anyone, histories[anyone], np.ones(visits.n_venues, bool), options.candidates)
-        examples = [(example, np.zeros_like(example.offered)), *_training_lists(visits, fit_generator, options, seed)]
-        return cls(histories, generator, _learn(examples, options, seed), options.candidates)
+        options = adapted(visits, settings, RankerSettings, seed=seed).of(RankerSettings)
+        generator, lists = _prepared(visits, settings, seed)
+        start, _ = fit_choices(lists, penalty=options.linear_penalty)
+        lots = np.random.default_rng(seed).random(lists.chosen.shape)
+        shown = lists.chosen | (lists.offered & (lots < NEGATIVES / lots.shape[1]))
+        trees = grow_trees(
+            lists.values[shown], lists.chosen[shown], start, options, seed=seed, lists=shown.nonzero()[0]
+        )
+        return cls(histories_of(visits), generator, Boosted(lists.names, start, trees), options.candidates)
 
     def score_among(self, users: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         return self.score_histories(users, self.visited[users], allowed)
@@ -89,6 +95,29 @@ class Ranker(FromHistory):
             chances = special.softmax(np.where(found.offered, outputs, -1e9), axis=1)
             scores[known[:, None], found.venues] = np.where(found.offered, chances, NO_OPINION)
         return scores
+
+
+def _prepared(visits: Visits, settings: ModelSettings, seed: int) -> tuple[CandidateGenerator, Choices]:
+    """The generator of all the visits, and the lists that the reranker learns from."""
+    options = settings.of(RankerSettings)
+    for part in PARTS:
+        settings = settings.with_changes(part.key, adapt=())
+    if len(visits) > MANY_VISITS:
+        settings = settings.with_changes("als", iterations=min(settings.of(AlsSettings).iterations, FEW_ITERATIONS))
+    fit_generator = partial(CandidateGenerator.fit, settings=settings, regulars=has_regulars(visits), seed=seed)
+
+    def compute() -> tuple[CandidateGenerator, Choices]:
+        generator, first = fit_generator(visits), visits.take(np.arange(len(visits)) == 0)
+        everywhere = np.ones(visits.n_venues, bool)
+        example = generator.candidates(first.users, histories_of(first)[first.users], everywhere, options.candidates)
+        useful = [(example.values[:0], example.offered[:0], example.offered[:0])]  # there may be no other
+        for found, liked in _training_lists(visits, fit_generator, options, seed):
+            useful.append((found.values[(hit := liked.any(axis=1))], found.offered[hit], liked[hit]))
+        names = np.array(example.names)
+        return generator, Choices(names, names == FIRST_GUESS, *map(np.concatenate, zip(*useful, strict=True)))
+
+    sizes = options.candidates, options.rehearsals, options.max_guests
+    return visits.memo.get("ranker's lists", ([settings.of(part) for part in PARTS], sizes, seed), compute)
 
 
 def _training_lists(
@@ -112,18 +141,6 @@ def _training_lists(
         for block in blocks(len(guests), visits.n_venues):
             found = generator.candidates(guests[block], histories[guests[block]], everywhere, options.candidates)
             yield found, found.offered & (np.take_along_axis(liked[guests[block]].toarray(), found.venues, axis=1) > 0)
-
-
-def _learn(examples: list[tuple[Candidates, np.ndarray]], options: RankerSettings, seed: int) -> Boosted:
-    """With nothing to learn from, the order stays that in which the candidates were found."""
-    names = np.array(examples[0][0].names)
-    values = np.concatenate([found.values[liked.any(axis=1)] for found, liked in examples])
-    offered = np.concatenate([found.offered[liked.any(axis=1)] for found, liked in examples])
-    chosen = np.concatenate([liked[liked.any(axis=1)] for _, liked in examples])
-    start = fit_choices(values, chosen, offered, prior=names == FIRST_GUESS, penalty=options.linear_penalty)
-    shown = chosen | (offered & (np.random.default_rng(seed).random(chosen.shape) < NEGATIVES / chosen.shape[1]))
-    trees = grow_trees(values[shown], chosen[shown], start, options, seed=seed, lists=np.nonzero(shown)[0])
-    return Boosted(names, start, trees)
 
 
 ENTRY = Entry(

@@ -1,25 +1,35 @@
 """A conditional logit: the line whose softmax over each guest's candidates best finds the ones that they chose."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import special
 
 from engine.recommenders.models.linear import LinearStart
 
 STEPS = 12
-FIRST_PENALTY, MOST_PENALTY = 100.0, 3_000.0
+FIRST_PENALTY, PENALTIES = 100.0, (10.0, 3_000.0)
 _LISTS_FOR_CURVATURE = 1_500
 
 
-def fit_choices(
-    values: np.ndarray, chosen: np.ndarray, offered: np.ndarray, *, prior: np.ndarray, penalty: float
-) -> LinearStart:
-    """By Newton's method, with the slopes drawn to `prior` (k,).
+class Choices(NamedTuple):
+    """`values` is (n_guests, n_candidates, k); the masks `offered` and `chosen` are (n_guests, n_candidates).
 
-    How strongly is found from the data by MacKay's evidence updates, and is never below `penalty`.
-    `values` is (n_guests, n_candidates, k); the masks `chosen` and `offered` are (n_guests, n_candidates).
+    `names` and `prior` (k,) are the features', and the slopes that hold if there is nothing to learn from.
     """
+
+    names: np.ndarray
+    prior: np.ndarray
+    values: np.ndarray
+    offered: np.ndarray
+    chosen: np.ndarray
+
+
+def fit_choices(lists: Choices, *, penalty: float | None) -> tuple[LinearStart, float]:
+    """By Newton's method. Also returns the penalty, which MacKay's evidence updates find if none is given."""
+    (_, prior, values, offered, chosen), weight = lists, penalty or FIRST_PENALTY
     if not len(values):
-        return LinearStart(0.0, np.zeros(len(prior)), prior.astype(float))
+        return LinearStart(0.0, np.zeros(len(prior)), prior.astype(float)), weight
     means = values.mean(axis=1, keepdims=True)
     within = values - means
     rows = within.reshape(-1, len(prior))
@@ -32,15 +42,15 @@ def fit_choices(
         utilities = (rows @ (start + change).astype(np.float32)).reshape(chosen.shape)
         return special.log_softmax(np.where(offered, utilities, np.float32(-1e9)), axis=1)
 
-    change, weight = np.zeros(len(prior)), max(penalty, FIRST_PENALTY)
+    change = np.zeros(len(prior))
     logs = log_chances(change)
     for done in range(STEPS):
         chances = np.exp(logs)
         curvature = _curvature(within[some], chances[some], n_chosen[some]) * n_chosen.sum() / n_chosen[some].sum()
-        if done > 1:
+        if penalty is None and done > 1:
             sizes = np.linalg.eigvalsh(curvature).clip(min=0)
             determined = (sizes / (sizes + weight)).sum()
-            weight = max(min(determined / (change @ change + 1e-9), MOST_PENALTY), penalty)
+            weight = float(np.clip(determined / (change @ change + 1e-9), *PENALTIES))
         slope = (chosen - chances * n_chosen).ravel() @ rows - weight * change
         step = np.linalg.solve(curvature + weight * np.eye(len(prior)), slope)
         if done > 1 and step @ slope < 0.5:
@@ -51,7 +61,7 @@ def fit_choices(
             if logs[chosen].sum(dtype=float) - weight / 2 * tried @ tried >= before:
                 break
         change = tried
-    return LinearStart(0.0, means.mean(axis=(0, 1), dtype=float), (start + change) / spreads)
+    return LinearStart(0.0, means.mean(axis=(0, 1), dtype=float), (start + change) / spreads), weight
 
 
 def _curvature(values: np.ndarray, chances: np.ndarray, n_chosen: np.ndarray) -> np.ndarray:
