@@ -40,7 +40,7 @@ CASES = {
     "stars": "{:,} reviews that the models had not seen",
     "held_out": "For {:,} guests. Only their own few unseen visits are ranked, so even the plain average scores high.",
 }
-CHOICES = "Chosen for this file on a part of the training reviews. The others suit any size, or follow from it."
+CHOICES = "The sensitive settings, chosen for this file from the training reviews, unless marked as set or default."
 NOISE = "A bar is the 95% range of a model's gap to the best one. If it reaches the dotted line, the two tie."
 
 
