@@ -25,12 +25,13 @@ def brief(edition: Edition) -> dict[str, Any]:
     """What brief.html shows of an edition about one restaurant. News takes its room from the quotes."""
     source, judged, venue = edition.source, edition.judged, edition.venues.loc[edition.scope.venue_id]
     incidents, incident_scope = edition.incidents
-    shown, verdicts = incidents.head(_INCIDENTS), edition.verdicts[:_ACTIONS]
+    shown = incidents.head(_INCIDENTS)
+    verdicts = edition.verdicts[: 1 if len(shown) else _ACTIONS]
     news = len(shown) + len(verdicts) + len(edition.moves)
     worst, loved = problems(source, judged, SHOWN + _MORE_PROBLEMS), loved_for(source, judged)
     reported = quotes(source, incident_quotes(source, shown), _WIDE_QUOTE_WIDTH)
     return {
-        "roomy": not news,
+        "density": "crowded" if news > 1 else "usual" if news else "roomy",
         "venue": venue,
         "always": sentences.over_all_dates(edition),
         "standing": standing(venue, edition.venues["rank"].count()),
@@ -53,15 +54,15 @@ def brief(edition: Edition) -> dict[str, Any]:
             )
             for found, marks in zip(worst, quotes_for(source, worst[:SHOWN]), strict=False)
         ],
-        "also": [f"{each.label.lower()} ({each.reviews:,})" for each in worst[SHOWN:]],
+        "also": [f"{each.label.lower()} ({each.reviews:,})" for each in worst[SHOWN:] if news < 3],
         "remarks": [
             (remark, quotes(source, remark.marks[:1], _WIDE_QUOTE_WIDTH))
-            for remark in (remarks(source, judged, 1) if worst and news < 2 else ())
+            for remark in (remarks(source, judged, 1) if worst else ())
         ],
         "loved": loved,
         "praise": [
             quote
-            for marks in quotes_for(source, loved[:2] if news < 2 else [], 1)
+            for marks in quotes_for(source, loved[: 1 if news else 2], 1)
             for quote in quotes(source, marks, _QUOTE_WIDTH)
         ],
         "staff": list(staff(source, judged).head(_STAFF).itertuples()),

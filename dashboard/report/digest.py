@@ -106,8 +106,7 @@ def _where(edition: Edition, venue_id: str) -> str:
 
 
 def _stars(edition: Edition) -> Iterator[str]:
-    if edition.totals.rated:
-        yield f"{stars_headline(edition.totals, edition.earlier)}."
+    yield f"{stars_headline(edition.totals, edition.earlier)}."
     for column in sentences.side_by_side(edition):
         yield f"- {column.name} ({column.dates}): {reviews_and_stars(column.totals)}"
 

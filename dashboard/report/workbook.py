@@ -168,4 +168,5 @@ def listed_dishes(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def _headed(table: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
-    return table.filter(headings).rename(columns=headings).round(3)
+    named = table.filter(headings).rename(columns=headings)
+    return named.round(dict.fromkeys(named.select_dtypes("float"), 3))

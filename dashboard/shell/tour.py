@@ -1,4 +1,7 @@
-"""A short guided tour of the demo. Its stops come from the findings, so it shows what the analysis really found."""
+"""A short guided tour of the demo. A stop is made only of what the analysis really found."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -6,17 +9,36 @@ from dashboard import session, state
 from dashboard.guard import action
 from dashboard.views.overview.findings import link_of
 from dashboard.widgets import controls
-from dashboard.wording import plain
+from dashboard.wording import actions, plain, problems
+from engine.ingest.languages import language_name
+from engine.insights.actions.verdicts import verdicts
 from engine.insights.findings import findings
+from engine.insights.inbox.lists import recent_incidents
+from engine.insights.problems import ranking
+from engine.insights.problems.staff import staff
+from engine.insights.problems.window import lately
+from engine.insights.reviews.search import Search, count_found
+from engine.insights.scope import Scope
+from engine.source import Source
+from sample_data import stories
 
-_ABOUT = {
+
+class Stop(NamedTuple):
+    headline: str
+    about: str
+    view: str
+    changes: dict[str, object]
+
+
+_OF_FINDINGS = {
     "drop": "This page says what to fix first, what changed and where rivals win. Every number opens its reviews.",
-    "incident": "Reviews that need a person today are gathered here, whatever the average says.",
+    "incident": "Reviews that need a person are gathered here, the gravest first. Mark each as handled, with a note.",
     "dish": "Every dish is found in the text, with what guests felt about it in that very clause.",
     "fakes": "Suspect reviewers are left out with the evidence shown, and one click restores them.",
     "personas": "Guests are sorted by where they eat. You can also play a guest and watch the suggestions change.",
 }
-_LAST = ("Now your own reviews. Drop any export here: it is analysed on this computer.", "data", {"tab": "add"})
+_ORDER = ("drop", "problem", "languages", "waiter", "incident", "happy incident", "fix", "dish", "fakes", "personas")
+_LAST = Stop("Now your own reviews", "Drop any export here: it is analysed on this computer.", "data", {"tab": "add"})
 
 
 def start_button() -> None:
@@ -29,23 +51,80 @@ def render() -> None:
     if not (asked := controls.asked("tour")):
         return
     stops = _stops()
-    for number, (about, _, _) in enumerate(stops, 1):
+    for number, stop in enumerate(stops, 1):
         if asked == [str(number)]:
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                st.markdown(f":violet-badge[Tour: {number} of {len(stops)}] {about}", width="stretch")
+                badge = f":violet-badge[Tour: {number} of {len(stops)}]"
+                st.markdown(f"{badge} **{plain(stop.headline)}.** {stop.about}", width="stretch")
                 if number < len(stops):
                     st.button("Next", type="primary", on_click=action(_go), args=(number + 1,))
                 st.button("End the tour", type="tertiary", on_click=action(state.change), kwargs={"tour": None})
 
 
-def _stops() -> list[tuple[str, str, dict[str, str]]]:
-    found = {finding.kind: finding for finding in session.ask_of(session.whole(), findings)}
-    chosen = [(found[kind], about) for kind, about in _ABOUT.items() if kind in found]
-    stops = [*((f"**{plain(finding.headline)}.** {about}", *link_of(finding)[2:]) for finding, about in chosen), _LAST]
-    return [stop for stop in stops if stop[1] != "data" or session.can_edit()]
+def _stops() -> list[Stop]:
+    found = session.ask_of(session.whole(), story_stops)
+    for finding in session.ask_of(session.whole(), findings):
+        if about := _OF_FINDINGS.get(finding.kind):
+            link = link_of(finding)
+            found[finding.kind] = Stop(finding.headline, about, link.view, dict(link.changes))
+    stops = [*(found[kind] for kind in _ORDER if kind in found), _LAST]
+    return [stop for stop in stops if stop.view != "data" or session.can_edit()]
+
+
+def story_stops(source: Source) -> dict[str, Stop]:
+    """For the planted stories that no finding tells, where the results bear them out."""
+    return dict([*_problem(source), *_waiter(source), *_happy_incident(source), *_fix(source)])
+
+
+def _problem(source: Source) -> Iterator[tuple[str, Stop]]:
+    venue = stories.NEGLECTING_VENUE
+    for first in ranking.problems(source, lately(source, Scope.of(venue.venue_id)), 1):
+        if first.point == stories.NEGLECT_POINT:
+            headline = f"At {venue.name}, nobody comes back to the table, say {problems.how_many(first)}"
+            about = "The page names the problem itself, not just “service”. **Send** prints it for the manager."
+            yield "problem", Stop(headline, about, "venue", {"venue": venue.venue_id})
+    codes = tuple(dict.fromkeys(stories.VISITORS_LANGUAGES))
+    abroad = Search(scope=Scope.of(venue.venue_id), point=stories.NEGLECT_POINT, column="language", values=codes)
+    if source.has("points") and count_found(source, abroad)[0]:
+        *names, last = map(language_name, codes)
+        about = "Their complaints are read in their own words, and count with the rest."
+        changes: dict[str, object] = {
+            "venue": venue.venue_id,
+            "column": "language",
+            "values": codes,
+            "about": "service",
+            "only": -1,
+        }
+        yield "languages", Stop(f"Visitors say the same in {', '.join(names)} and {last}", about, "reviews", changes)
+
+
+def _waiter(source: Source) -> Iterator[tuple[str, Stop]]:
+    venue = stories.WAITERS_VENUE
+    for person in staff(source, lately(source, Scope.of(venue.venue_id))).head(1).itertuples():
+        if person.name == stories.WAITER:
+            headline = f"{person.praised:,} reviews of {venue.name} praise {person.name}"
+            about = "Staff are listed further down, by name. Viewers see no names unless you share them."
+            yield "waiter", Stop(headline, about, "venue", {"venue": venue.venue_id})
+
+
+def _happy_incident(source: Source) -> Iterator[tuple[str, Stop]]:
+    venue = stories.GLASS_VENUE
+    if (recent_incidents(source, Scope.of(venue.venue_id))[0]["rating"] == stories.GLASS_STARS).any():
+        headline = f"A guest of {venue.name} found glass, and still gave {stories.GLASS_STARS} stars"
+        about = "Incidents are found in the words, so good stars hide none."
+        yield "happy incident", Stop(headline, about, "changes", {"venue": venue.venue_id})
+
+
+def _fix(source: Source) -> Iterator[tuple[str, Stop]]:
+    venue = stories.FIXED_VENUE
+    for verdict in verdicts(source, Scope.of(venue.venue_id)):
+        if (verdict.action.point, verdict.action.day) == (stories.FIXED_POINT, stories.FIXED_ON):
+            headline = f"{venue.name} soundproofed its room. {actions.headline(verdict)}"
+            about = "Record what you did about a complaint, and see it before and after, against the other restaurants."
+            yield "fix", Stop(headline, about, "changes", {"tab": "actions"})
 
 
 def _go(number: int) -> None:
-    """The findings are of all reviews, so the filters are cleared."""
-    _, view, changes = _stops()[number - 1]
-    state.go(view, **state.NO_FILTERS | changes, tour=number)
+    """The stops are of all reviews, so the filters are cleared."""
+    stop = _stops()[number - 1]
+    state.go(stop.view, **state.NO_FILTERS | stop.changes, tour=number)

@@ -8,16 +8,17 @@ from engine.insights.restaurants.ratings import Totals
 
 
 def stars_headline(now: Totals, earlier: Sequence[Earlier]) -> str:
-    """It says that they rose or fell only beyond chance."""
+    """It says that they rose or fell only beyond chance, and that they did not only if there were enough to tell."""
     if not now.rated:
         return counted(now.reviews, "review") if now.reviews else "No reviews"
-    rated = [each for each in earlier if each.totals.rated]
-    for each in rated:
+    tested = [each for each in earlier if each.side is not None]
+    for each in tested:
         if each.side:
             moved = "rose" if each.side > 0 else "fell"
             return f"Stars {moved} to {now.rating:.2f}, from {each.totals.rating:.2f} {_when(each)}"
-    unchanged = f", with no clear change from {' or '.join(each.name for each in rated)}" if rated else ""
-    return f"Guests gave {now.rating:.2f} stars{unchanged}"
+    if not tested:
+        return f"Guests gave {now.rating:.2f} stars in {counted(now.rated, 'rating')}"
+    return f"Guests gave {now.rating:.2f} stars, with no clear change from {' or '.join(each.name for each in tested)}"
 
 
 def reviews_and_stars(totals: Totals) -> str:

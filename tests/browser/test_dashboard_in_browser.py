@@ -70,11 +70,7 @@ def test_the_tour_filters_and_marks_lead_somewhere(dashboard, demo_copy):
     expect(page.get_by_role("dialog")).to_contain_text("averaging 1.00 stars")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Next", exact=True).click()
-    expect(page.get_by_test_id("stMain")).to_contain_text(stories.ALLERGY_VENUE.name)
-    for stop in range(3, 7):
-        site.settle()
-        page.get_by_role("button", name="Next", exact=True).click()
-        expect(page.get_by_text(f"Tour: {stop} of 6")).to_be_visible()
+    expect(page.locator("h1")).to_have_text(stories.NEGLECTING_VENUE.name)
 
     site.open("restaurants?cuisine=Seafood")
     site.go("Reviews")

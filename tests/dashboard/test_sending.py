@@ -20,8 +20,9 @@ from dashboard.report.document import document
 from dashboard.report.edition import Edition
 from dashboard.report.periods import offered_periods, period_named
 from dashboard.report.quotes import excerpt
+from dashboard.wording.periods import stars_headline
 from engine.analysis.sharing.choices import change_sharing
-from engine.clock import Clock
+from engine.clock import Clock, clock
 from engine.insights.restaurants.earlier import BEFORE, YEAR_EARLIER, earlier_periods
 from engine.periods import Period
 from sample_data import stories
@@ -63,6 +64,16 @@ def test_no_period_is_set_against_itself_or_twice_against_one():
     }
     assert list(earlier_periods(offered["2025"])) == [YEAR_EARLIER]
     assert list(earlier_periods(NOW.last(months=18))) == [BEFORE]
+
+
+def test_stars_are_called_unchanged_only_if_there_were_enough_to_tell(demo):
+    def headline(venue, name):
+        edition = Edition.of(demo, period=period_named(name, clock(demo)), venue_ids=(venue.venue_id,))
+        return stars_headline(edition.totals, edition.earlier)
+
+    assert re.fullmatch(r"Stars fell to [\d.]+, from [\d.]+ a year earlier", headline(stories.SLOW_VENUE, "year"))
+    assert headline(stories.GLASS_VENUE, "year").endswith("with no clear change from a year earlier")
+    assert re.fullmatch(r"Guests gave [\d.]+ stars in \d ratings?", headline(stories.GLASS_VENUE, "week"))
 
 
 def test_a_quote_is_its_sentence_cut_around_the_mark():

@@ -7,6 +7,8 @@ import pytest
 
 import engine
 from dashboard.shell.demo import demo_folder
+from dashboard.shell.tour import story_stops
+from dashboard.state import State
 from engine.insights.dishes import mentions
 from engine.insights.inbox.lists import incidents
 from engine.insights.restaurants import changes
@@ -153,6 +155,23 @@ def test_the_glass_is_the_latest_incident_despite_its_stars(demo):
     latest = incidents(demo).query("sure").nlargest(1, "date").iloc[0]
     assert (latest["venue_id"], latest["point"]) == (stories.GLASS_VENUE.venue_id, "foreign_object")
     assert (latest["date"].date(), latest["rating"]) == (stories.GLASS_ON, stories.GLASS_STARS)
+
+
+def test_each_story_of_the_tour_is_on_the_page_that_it_opens(demo_copy, show):
+    demo_copy.record_action(FIXED, stories.FIXED_POINT, stories.FIXED_ON, stories.FIXED_NOTE)
+    shown = {
+        "problem": "Guests ignored or forgotten",
+        "languages": "notre table",
+        "waiter": stories.WAITER,
+        "happy incident": "broken glass",
+        "fix": "It worked",
+    }
+    stops = story_stops(demo_copy)
+    assert list(stops) == list(shown)
+    for kind, (_, _, view, changes) in stops.items():
+        page = show(demo_copy, view, **State().changed(**changes).query())
+        said = (*page.markdown, *page.subheader, *page.button, *page.get("html"))
+        assert shown[kind] in " ".join(str(each.proto) for each in said), kind
 
 
 def test_the_two_fakes_and_nobody_else_are_left_out(demo):

@@ -31,7 +31,10 @@ def incidents(slides: Deck, edition: Edition) -> str | None:
     ]
     note = f"As guests report them, whatever their stars, {scope.dates}."
     note += f" The gravest {len(shown)}." if len(shown) < len(found) else ""
-    slide = slides.slide(sentences.incidents_headline(found), note)
+    first = shown.iloc[0]
+    where = "" if edition.scope.venue_id else f" at {line(edition.label(first['venue_id']), 30)}"
+    title = f"{sentences.incidents_headline(found)}{'. First' * (len(found) > 1)}: {first['label'].lower()}{where}"
+    slide = slides.slide(title, note)
     slide.table(
         BODY,
         {"Incident": 1.9, "Restaurant": 2.2, "The guest's words": 6, "Status": 1.9},

@@ -68,12 +68,13 @@ def _points(slides: Deck, edition: Edition, found: Sequence[PointShare], title: 
 def each_problem(slides: Deck, edition: Edition) -> None:
     found = ranking.problems(edition.source, edition.judged)
     for each, marks in zip(found, quotes_for(edition.source, found, 4), strict=True):
+        steps = history(edition.source, each)
         note = f"{edition.judged.dates}. {problems.last_seen(each)} {problems.their_stars(each)}"
+        note += " The bars are its share over time." * bool(len(steps))
         slide, (left, right) = (
             slides.slide(f"{each.label}: {problems.how_many(each)}", capital(note)),
             BODY.split(0.42),
         )
-        steps = history(edition.source, each)
         if len(steps):
             names = [f"To {period.last:%b %Y}" for period in steps["period"]]
             slide.bars(left, pd.DataFrame({"Share": steps["share"].tolist()}, names), [BAD], number="0%")

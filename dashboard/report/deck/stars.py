@@ -17,6 +17,8 @@ from dashboard.wording.periods import stars_headline
 from engine.insights.findings.moves import describe_move, headline_of_move, move_quote
 from engine.insights.restaurants.venues import league
 
+_STARTS = {"week": "W-MON", "month": "MS", "quarter": "QS", "year": "YS"}
+
 
 def headline(slides: Deck, edition: Edition) -> None:
     note = f"{capital(line(edition.subject, NAME))}, {edition.scope.dates}. Unhappy is 2 stars or fewer."
@@ -38,6 +40,7 @@ def headline(slides: Deck, edition: Edition) -> None:
         stars = periods.set_index("period")[["rating"]].set_axis([f"Stars per {grain}"], axis=1)
         if edition.others.rated:
             stars["The other restaurants"] = edition.over_time(edition.scope.rest)[0].set_index("period")["rating"]
+        stars = stars.asfreq(_STARTS[grain])  # a step without ratings is a gap
         stars.index = pd.Index([period_name(start, grain) for start in stars.index])
         below = BODY._replace(top=BODY.top + 1.65, height=BODY.height - 1.65)
         slide.lines(below, stars, [ACCENT, MUTED], between=(min(math.floor(stars.min(axis=None)), 4), 5))
@@ -49,8 +52,9 @@ def league_table(slides: Deck, edition: Edition) -> None:
     if len(venues) < 2:
         return
     above, below = (venues[venues["side"] == side]["label"].tolist() for side in (1, -1))
-    title = _who({("is rated above", "are rated above"): above, ("is rated below", "are rated below"): below})
-    title = f"{title or 'No restaurant is rated clearly above or below'} the others"
+    lower = ("below", "below") if above else ("is rated below the rest", "are rated below the rest")
+    title = _who({("is rated above the rest", "are rated above the rest"): above, lower: below})
+    title = title or "No restaurant is rated clearly above or below the rest"
     cut = f"The best and the lowest of {len(venues):,}. " if len(venues) > ROWS else ""
     venues = pd.concat([venues.head(ROWS // 2), venues.tail(ROWS // 2)]) if cut else venues
     note = f"{cut}{capital(edition.scope.dates)}. Bars are fair ratings, in colour if beyond chance."
@@ -98,7 +102,7 @@ def changes(slides: Deck, edition: Edition) -> str | None:
     slipped, improved = ([edition.label(move["venue_id"]) for move in some] for some in (worse, better))
     title = _who({("slipped", "slipped"): slipped, ("improved", "improved"): improved})
     note = f"Beyond chance, {moves[0]['periods']}." + f" The largest {len(shown)}." * (len(shown) < len(moves))
-    slide, (left, right) = slides.slide(title, note), BODY.split(0.38)
+    slide, (left, right) = slides.slide(title if len(moves) > 1 else what, note), BODY.split(0.38)
     by_stars, table = all(move["stars_moved"] for move in shown), pd.DataFrame(shown)
     table = table.set_index(table["venue_id"].map(edition.label))
     if by_stars or table["faulted_after"].isna().any():

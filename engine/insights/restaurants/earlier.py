@@ -18,7 +18,7 @@ class Earlier(NamedTuple):
     name: str
     period: Period
     totals: Totals
-    side: int  # 1 or -1 if the stars have since risen or fallen beyond chance, else 0
+    side: int | None  # 1 or -1 if the stars have since risen or fallen beyond chance, else 0; None if not tested
 
 
 def earlier_periods(period: Period | None) -> dict[str, Period]:
@@ -39,9 +39,9 @@ def earlier(source: Source, scope: Scope) -> list[Earlier]:
         if then.reviews and scope.period:
             periods = Comparison(period, scope.period)
             moved = shift(source, scope.during(None), periods)
-            side = 0
-            if moved and moved.beyond_noise and moved.periods == periods:
-                side = 1 if moved.after > moved.before else -1
+            side = None
+            if moved and moved.periods == periods:
+                side = moved.beyond_noise * (1 if moved.after > moved.before else -1)
             found.append(Earlier(name, period, then, side))
     return found
 
