@@ -168,8 +168,8 @@ def test_each_story_of_the_tour_is_on_the_page_that_it_opens(demo_copy, show):
     }
     stops = story_stops(demo_copy)
     assert list(stops) == list(shown)
-    for kind, (_, _, view, changes) in stops.items():
-        page = show(demo_copy, view, **State().changed(**changes).query())
+    for kind, (_, _, view, choices) in stops.items():
+        page = show(demo_copy, view, **State().changed(**choices).query())
         said = (*page.markdown, *page.subheader, *page.button, *page.get("html"))
         assert shown[kind] in " ".join(str(each.proto) for each in said), kind
 
