@@ -1,5 +1,7 @@
 """A restaurant's three biggest problems, and what else guests complain of."""
 
+from itertools import pairwise
+
 import streamlit as st
 
 from dashboard import session
@@ -51,9 +53,9 @@ def render(scope: Scope) -> None:
         return
     first = found[:SHOWN]
     caption = f"In {counted(read, 'review')} with words, {scope.dates}"
-    caption += ": the last 12 months have too few." if scope.period != session.ask(recent) else "."
-    if len(first) > 1:
-        caption += " Recent and unhappy reviews weigh most."
+    caption += ": the last 12 months have too few." if scope.period not in (None, session.ask(recent)) else "."
+    if any(earlier.reviews < later.reviews for earlier, later in pairwise(first)):
+        caption += " The order weighs how recent, unhappy and specific those are."
     if not found:
         caption += f" It takes {FEWEST_REVIEWS} that make the same complaint, and one in a hundred."
     title = _TITLES.get(len(first), "Its three biggest problems")

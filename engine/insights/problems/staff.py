@@ -43,7 +43,10 @@ def staff(source: Source, scope: Scope) -> pd.DataFrame:
 
 
 def mentions(source: Source, scope: Scope) -> pd.DataFrame:
-    """Marks on every name, the newest first, with `venue_id`, the first `name`, and a key for the `person`."""
+    """Marks on every name, the newest first, with `venue_id`, the first `name`, and a key for the `person`.
+
+    The restaurant's own name is nobody's, nor is the second word of a place's.
+    """
     if not source.has("staff_mentions"):
         columns = ["row", "field", "start", "stop", "name", "sentiment", "venue_id", "date", "date_precision", "person"]
         return pd.DataFrame(columns=columns)
@@ -53,7 +56,9 @@ def mentions(source: Source, scope: Scope) -> pd.DataFrame:
         SELECT row, field, start, stop, name, if(abs(sentiment) >= $plain, sentiment, 0) AS sentiment, venue_id, date,
             date_precision
         FROM staff_mentions JOIN (SELECT row, venue_id, date, date_precision, text FROM kept) USING (row)
-        WHERE field != 'text' OR NOT regexp_matches(right(left(text, start), 12), $place)
+        JOIN (SELECT venue_id, name AS venue FROM venues) USING (venue_id)
+        WHERE (field != 'text' OR NOT regexp_matches(right(left(text, start), 12), $place))
+            AND NOT coalesce(list_contains(regexp_extract_all(lower(venue), '\\pL+'), lower(name)), false)
         ORDER BY date DESC NULLS LAST, row, field, start
         """,
         plain=PLAIN_OPINION,
