@@ -10,7 +10,7 @@ _COMPARATIVES = {"quiet": "quieter", "lively": "livelier", "warm": "warmer", "ca
 
 def against_peers(sides: pd.Series, strength: pd.Series, reliable: list[str] | None) -> str:
     if reliable == []:
-        return "Its profile is mostly noise"
+        return "Profiles in these reviews are mostly noise"
     if ends := _ends(sides, strength):
         return f"Its fans {'sound' if reliable else 'may sound'} {ends}"
     return "No clear difference from its peers' fans"

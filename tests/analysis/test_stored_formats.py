@@ -21,6 +21,7 @@ OLD_TABLES = [
     *(("sentiment", {"tab": tab}) for tab in ("score", "stars", "edit")),
     ("changes", {"span": "all"}),
     ("explanations", {"tab": "why"}),
+    ("personality", {"tab": "one"}),
 ]
 FORECASTS = [3.9295, 4.3995, 4.0554]
 

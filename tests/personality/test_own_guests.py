@@ -73,7 +73,11 @@ def test_guests_who_wrote_nothing_else_are_said_only_to_write_alike():
 
 @pytest.mark.parametrize(
     ("reliability", "title"),
-    [(0.8, "Its fans sound quieter"), (0.1, "Its profile is mostly noise"), (None, "Its fans may sound quieter")],
+    [
+        (0.8, "Its fans sound quieter"),
+        (0.1, "Profiles in these reviews are mostly noise"),
+        (None, "Its fans may sound quieter"),
+    ],
 )
 def test_fans_are_said_to_sound_different_only_where_that_is_reliable(demo, monkeypatch, reliability, title):
     venues = profiles.venue_profiles(demo).iloc[:6].assign(cuisine=None)
