@@ -14,6 +14,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
@@ -39,6 +40,8 @@ from engine.insights.problems.window import lately
 from engine.insights.restaurants import changes, ratings
 from engine.insights.restaurants.earlier import earlier
 from engine.insights.restaurants.venues import league, venue_choices
+from engine.insights.reviews import answers
+from engine.insights.reviews.search import Search
 from engine.insights.scope import ALL, Scope
 from engine.insights.sentiment import themes
 from engine.insights.topics import shares
@@ -102,7 +105,17 @@ def topics(source: Replaced) -> list[tuple[int, ...]]:
     return [group.topics for group in topic_groups(source)][::5][:PAGES]
 
 
+def occasions(source: Replaced) -> list[Search]:
+    """They stand for any question, since the shuffled reviews have no text to search."""
+    return [Search(theme=theme) for theme in themes.tracked_questions(source)["theme"][:PAGES]]
+
+
 def by_date(source: Replaced) -> Claims:
+    for search in occasions(source):
+        yield (
+            "A question comes up more or less than a year ago",
+            (found := answers.trend(source, search)) and found.side,
+        )
     yield "A restaurant slipped or improved", len(changes.latest_changes(source).moves)
     if (now := clock(source)) and (quarters := now.compare(3)):
         yield "The same, over 3 months", len(changes.changes(source, quarters).moves)
@@ -126,6 +139,11 @@ def by_date(source: Replaced) -> Claims:
 
 
 def by_stars(source: Replaced) -> Claims:
+    yield "An occasion comes with more or fewer stars", themes.tracked_questions(source)["side"].any()
+    for search in occasions(source):
+        yield "A question comes with more or fewer stars", (gap := answers.answer(source, search).gap) and gap.side
+    for first, second in pairwise([Search(theme="service"), *occasions(source)]):
+        yield "Two questions differ in stars", (gap := answers.contrast(source, first, second).gap) and gap.side
     if source.has("driver_shap"):
         sample = explain_many(source, "drivers")
         stars = source.query("SELECT row, rating FROM reviews").set_index("row")["rating"]
@@ -136,7 +154,19 @@ def by_stars(source: Replaced) -> Claims:
         yield "A personality match moves the stars", profiles.match_side(match)
 
 
+def by_question(source: Replaced) -> Claims:
+    for search in occasions(source):
+        yield (
+            "A question's reviews make a point more than usual",
+            (answers.points_made(source, search)["side"] > 0).any(),
+        )
+    for first, second in pairwise(occasions(source)):
+        yield "Two questions differ on a point", answers.contrast(source, first, second).points["side"].any()
+
+
 def by_restaurant(source: Replaced) -> Claims:
+    for search in occasions(source):
+        yield "A question comes up more at a restaurant", (answers.by_venue(source, search)["side"] > 0).any()
     yield "A restaurant is rated above or below the others", league(source)["side"].any()
     some = venues(source)
     for venue_id in some:
@@ -258,6 +288,7 @@ def rates(folder: Path, shuffles: int, only: list[str] | None) -> dict[tuple[str
         "restaurants": (by_restaurant, "reviews", [["venue_id"]]),
         "guests": (by_guest, "reviews", [["user_id"]]),
         "dishes": (by_dish, "dish_mentions", [["dish", "family", "role"]]),
+        "questions": (by_question, "theme_mentions", [["row"]]),
         "topics": (by_topic, "review_topics", each_topic),
     }
     if guests_form_groups(real):

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 WORD = re.compile(r"[^\W\d_]+")
+BLANK = "•"  # stands for each character of a hidden name
+UNREAD = "(not yet read for names)"  # stands for a whole text
 _ID_LENGTH = 20
 
 

@@ -19,6 +19,12 @@ class Narrowing(Protocol):
 
 
 class Source(Protocol):
+    root: Path
+
+    @property
+    def results_key(self) -> str:
+        """Changes whenever a table does."""
+
     @property
     def only(self) -> Narrowing: ...
 

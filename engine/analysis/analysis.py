@@ -141,11 +141,6 @@ class Analysis(Results):
         return digest(self.results_key, self.edits.snapshot().by_kind)
 
     @property
-    def results_key(self) -> str:
-        """Changes whenever a table does."""
-        return digest([output.folder for output in (self.manifest.dataset, *self.manifest.outputs().values())])
-
-    @property
     def serving(self) -> "Serving":
         """The fitted recommenders, loaded on first use."""
         from engine.analysis.deferred import fit_deferred
@@ -169,6 +164,16 @@ class Analysis(Results):
         from engine.recommenders.personas.fitted import load_fitted
 
         return load_fitted(self.folder_of("personas"))
+
+    def search(self, query: str, k: int = 10) -> pd.DataFrame:
+        """The `k` reviews that best answer a question in any language, the best first: row, start, end, score, field.
+
+        `start:end` are characters of the review's `field`, its text or its headline. A `score` under 0.5 is a near
+        miss, which pages do not count. The query may have "quoted phrases", OR and -minus.
+        """
+        from engine.insights.reviews.search import best_answers
+
+        return best_answers(self, query, k)
 
     def guest(self, user_id: str | None = None) -> "Guest":
         """A guest to follow live, through ratings, personas and lists. Without an id, a newcomer."""

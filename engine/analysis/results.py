@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.analysis.filters import EVERYTHING, Filter
 from engine.analysis.manifest import Manifest, Output
-from engine.analysis.storage import table_path
+from engine.analysis.storage import digest, table_path
 from engine.analysis.tables import KEPT, WITH_ALL_COLUMNS, Tables
 from engine.columns import ROW
 from engine.errors import UserError
@@ -30,6 +30,11 @@ class Results(ABC):
     @property
     def mask(self) -> Mask:
         return NO_MASK
+
+    @property
+    def results_key(self) -> str:
+        """Changes whenever a table does."""
+        return digest([output.folder for output in (self.manifest.dataset, *self.manifest.outputs().values())])
 
     def _outputs(self) -> dict[str, Output]:
         return self.manifest.outputs()

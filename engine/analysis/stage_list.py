@@ -39,9 +39,18 @@ STAGES = {
         Stage(name="tokens", title="Splitting the text", version=3, reads=("text/breaks.toml",), seeded=False),
         Stage(name="reader", title="Reading the reviews", reads=("reader",), needs=("tokens",), seeded=False),
         Stage(
+            name="search",
+            title="Indexing for questions",
+            reads=("text/lang",),
+            needs=("tokens", "reader"),
+            seeded=False,
+        ),
+        Stage(
             name="themes",
             title="Themes and points",
+            version=2,
             needs=("tokens", "reader"),
+            uses=("search",),
             corrections=("theme", "lexicon", "review_point"),
             seeded=False,
         ),

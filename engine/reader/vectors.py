@@ -1,7 +1,9 @@
 """The stored vectors of an analysis' sentences: a file for each batch, read from disk as they are needed."""
 
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,6 +27,7 @@ class SentenceVectors:
     def __init__(self, folders: Sequence[Path]) -> None:
         self._paths = [folder / _FILE for folder in folders]
         self._firsts = np.cumsum([0, *(len(self._part(number)) for number in range(len(folders)))])
+        self._replaced, self._others = np.zeros(0, np.int64), np.zeros((0, VECTOR_SIZE), np.float32)
 
     def __len__(self) -> int:
         return int(self._firsts[-1])
@@ -36,11 +39,22 @@ class SentenceVectors:
         vectors = np.empty((len(wanted), VECTOR_SIZE), np.float32)
         for number in np.unique(parts):
             vectors[parts == number] = self._part(number)[wanted[parts == number] - self._firsts[number]]
-        return vectors / np.float32(VECTOR_SCALE)
+        vectors /= np.float32(VECTOR_SCALE)
+        replaced = np.isin(wanted, self._replaced)
+        vectors[replaced] = self._others[np.searchsorted(self._replaced, wanted[replaced])]
+        return vectors
 
     def similarities(self, query: NDArray[np.float32]) -> NDArray[np.float32]:
         """(n_sentences,): each sentence's cosine with a unit vector."""
-        return np.concatenate([self._part(number) @ (query / VECTOR_SCALE) for number in range(len(self._paths))])
+        found = np.concatenate([self._part(number) @ (query / VECTOR_SCALE) for number in range(len(self._paths))])
+        found[self._replaced] = self._others @ query
+        return found
+
+    def with_others(self, sentences: ArrayLike, vectors: NDArray[np.float32]) -> Self:
+        """A view in which these sentences, in ascending order, have those unit vectors."""
+        changed = copy(self)
+        changed._replaced, changed._others = np.asarray(sentences, np.int64), vectors
+        return changed
 
     def _part(self, number: int) -> NDArray[np.int8]:
         """Mapped anew each time: a large analysis has more batches than a process may hold files open."""

@@ -12,6 +12,7 @@ from engine.recommenders.features.keys import topic_subject
 from engine.recommenders.id_map import IdMap
 from engine.recommenders.visits import Tastes, Visits
 from engine.sentiment.review_scores import LEXICON_SCORES
+from engine.sentiment.themes import OCCASIONS
 from engine.source import Source
 from engine.topics.groups import topic_groups
 
@@ -27,7 +28,10 @@ _VENUES = "SELECT venue_id, name, cuisine, tags, price, latitude, longitude FROM
 _HELD_OUT = f"""
     SELECT {_COLUMNS} FROM reviews SEMI JOIN (SELECT row FROM splits WHERE split = 'test') USING (row) ORDER BY row
 """
-_THEMES = "SELECT row, theme::VARCHAR AS theme, avg(sentiment) AS sentiment FROM theme_mentions GROUP BY ALL"
+_THEMES = f"""
+    SELECT row, theme::VARCHAR AS theme, avg(sentiment) AS sentiment FROM theme_mentions
+    WHERE theme::VARCHAR NOT IN {tuple(OCCASIONS)} GROUP BY ALL
+"""
 _TONE = f"SELECT row, lexicon_score AS overall FROM {LEXICON_SCORES}"
 _DISH_TONE = "SELECT row, avg(sentiment) AS dishes FROM dish_mentions GROUP BY row"
 

@@ -1,7 +1,7 @@
 """From what the reader found, and what the analyst typed, to the points and theme mentions that count.
 
 It is SQL, so that millions of points never become a DataFrame. It reads the tables `read_points`, `point_catalogue`,
-`sentences` and `typed_phrases`.
+`sentences`, `typed_phrases` and `answered` (the clauses that answer a theme's question).
 """
 
 PLAIN_SENTENCE = 0.5  # a sentence's sentiment, of 2, below which it passes no verdict
@@ -34,7 +34,7 @@ THEME_MENTIONS = f"""
         SELECT t.row, t.theme, t.start, t.stop, t.field, min(t.word_start) AS word_start,
             arg_min(t.word_stop, t.word_start) AS word_stop, bool_or(role = 'word') AS always,
             min(s.sentence) AS sentence, arg_min(s.sentiment, s.sentence) AS around
-        FROM typed_phrases t JOIN sentences s
+        FROM (FROM typed_phrases UNION ALL BY NAME SELECT *, 'word' AS role FROM answered) t JOIN sentences s
             ON s.row = t.row AND s.field = t.field AND t.word_start >= s.start AND t.word_start < s.stop
         WHERE role IN ('word', 'subject') GROUP BY ALL
     ), of_words AS (

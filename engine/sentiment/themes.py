@@ -1,11 +1,14 @@
-"""The themes into which the points fall, and the analyst's changes to them."""
+"""The themes into which the points fall, the occasions, and the analyst's changes to them."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
 from engine.errors import UserError
+from engine.questions.syntax import parse
+from engine.resources import read_toml
 from engine.sentiment.lexicon import tidy_phrase
 from engine.sentiment.word_lists import expand
 
@@ -17,12 +20,20 @@ class Theme(BaseModel, frozen=True, extra="ignore"):  # an edit stored in format
     """The lists are the analyst's own, written as for `expand`."""
 
     label: str
+    question: str = ""  # tags what answers it, as on the page Reviews
+    exact: bool = False  # whether only the question's very words count
     words: str = ""  # tag a clause wherever they stand
     subjects: str = ""  # tag a clause only if an opinion applies to it
     ignored: str = ""  # tag nothing, and undo a complaint or praise of this theme that rests on them
     hidden: bool = False
 
 
+def _occasion(label: str, **phrases: str) -> Theme:
+    listed = ",".join(phrases.values()).split(",")
+    return Theme(label=label, question=" OR ".join(f'"{phrase.strip()}"' for phrase in listed))
+
+
+OCCASIONS = {key: _occasion(**own) for key, own in read_toml(Path(__file__).with_name("occasions.toml")).items()}
 SHIPPED = {
     "food": Theme(label="Food quality"),
     "service": Theme(label="Service"),
@@ -38,6 +49,7 @@ SHIPPED = {
     "delivery": Theme(label="Delivery"),
     "illness": Theme(label="Illness or allergy"),
     "safety": Theme(label="Safety"),
+    **OCCASIONS,
 }
 
 
@@ -71,8 +83,8 @@ def theme_edit(key: str | None, theme: Theme, edits: ThemeEdits) -> tuple[str, d
     if any(other.label.casefold() == theme.label.casefold() for name, other in themes.items() if name != key):
         raise UserError(f"There is already a theme called “{theme.label}”.")
     words, subjects, _ = (phrases_in(listed) for listed in (theme.words, theme.subjects, theme.ignored))
-    if key not in SHIPPED and not words and not subjects:
-        raise UserError("A theme of your own needs at least one word to look for.")
+    if not (parse(theme.question).alternatives or words or subjects) and (key not in SHIPPED or key in OCCASIONS):
+        raise UserError("This theme needs a question, with at least one word to look for.")
     key = key or next(name for n in range(1, len(themes) + 2) if (name := f"own_{n}") not in themes)
     before = SHIPPED[key].model_dump() if key in SHIPPED else {}
     return key, {name: value for name, value in theme.model_dump().items() if value != before.get(name)}

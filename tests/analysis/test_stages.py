@@ -48,7 +48,7 @@ def test_a_changed_word_list_redoes_the_stages_that_read_it(small, tmp_path, mon
     (copy / "text" / "lang" / "README.md").write_text("Notes")
     assert redone(engine.update, small.root) == set()
     (copy / "text" / "lang" / "en" / "words.txt").write_text("moreish")
-    assert redone(engine.update, small.root) == {"sentiment"}
+    assert redone(engine.update, small.root) == {"search", "themes", "totals", "sentiment"}
     model, batches = small.model("sentiment"), small.manifest.stages["tokens"].output.batches
     (copy / "text" / "breaks.toml").write_text("abbreviations = ['etc']")
     assert redone(engine.update, small.root) >= {"tokens", "sentiment"}

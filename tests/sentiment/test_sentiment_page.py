@@ -8,7 +8,7 @@ from engine.insights.scope import Scope
 from engine.insights.sentiment import lexicon, themes
 
 LATER_STAGES = tuple(name for name in STAGES if name not in ("screening", "tokens", "reader", "themes", "sentiment"))
-TABS = ("themes", "score", "words", "stars", "edit")
+TABS = ({"tab": "themes"}, {"tab": "edit"}, *({"tab": "score", "method": each} for each in ("try", "words", "stars")))
 KINDS = (  # venue, stars, how many, text
     ("Good", 5, 30, "Delicious ribs. Friendly waiter. Zingy."),
     ("Bad", 1, 25, "Terrible service. Rude waiter. Claggy. Great ribs."),
@@ -54,7 +54,7 @@ def test_learned_words_are_judged_against_the_stars(analysis):
 
 
 def test_correcting_a_word_on_the_page_changes_the_scores(analysis, show, rerun_at_once):
-    page = show(analysis, "sentiment", tab="Learned words")
+    page = show(analysis, "sentiment", tab="score", method="Learned words")
     assert labelled(page.button, "Save the correction").click().run().error
     labelled(page.text_input, "Word or phrase").set_value("Claggy")
     labelled(page.selectbox, "Counts as").set_value(2.0)
@@ -69,7 +69,7 @@ def test_adding_and_deleting_a_theme_on_the_page(analysis, show, rerun_at_once):
     page = show(analysis, "sentiment", tab="edit")
     labelled(page.selectbox, "Theme").set_value("+").run()
     labelled(page.text_input, "Name").set_value("Parking")
-    labelled(page.text_area, "Words that always count").set_value("parking")
+    labelled(page.text_area, "Question").set_value("parking")
     labelled(page.button, "Save the theme").click().run()
     assert "Found in 15 reviews" in [title.value for title in page.subheader]
     page.session_state["confirm own_1"] = True
@@ -89,5 +89,5 @@ def test_every_tab_copes_with_one_review_without_stars(analyse, show, text):
     analysis = analyse(pd.DataFrame({"review text": [text]}), skip=LATER_STAGES)
     assert analysis.stages["sentiment"] == "done"
     for tab in TABS:
-        page = show(analysis, "sentiment", tab=tab)
+        page = show(analysis, "sentiment", **tab)
         assert page.subheader or page.info

@@ -11,7 +11,7 @@ from engine.insights.inbox.lists import SEVERITY
 from engine.insights.sentiment.try_it import try_text
 from engine.reader.points import INCIDENT, POINTS
 from engine.sentiment.model import SentimentModel
-from engine.sentiment.themes import SHIPPED, Theme, theme_edit, themes_with
+from engine.sentiment.themes import OCCASIONS, SHIPPED, Theme, theme_edit, themes_with
 from engine.sentiment.word_lists import Role, base_entries, expand, seeds
 from engine.text.tokens import tokenize
 
@@ -44,7 +44,7 @@ def test_themes_and_their_verdicts(verdicts, text, expected):
 
 
 def test_every_point_has_a_theme_and_every_incident_a_severity():
-    assert {point.theme for point in POINTS.values()} == set(SHIPPED)
+    assert {point.theme for point in POINTS.values()} == set(SHIPPED) - set(OCCASIONS)
     assert sorted(SEVERITY) == sorted(key for key, point in POINTS.items() if point.kind == INCIDENT)
 
 

@@ -2,4 +2,4 @@
 
 from engine.insights.sentiment import themes
 
-OPENS_WITH = {"sentiment": [themes.theme_summary]}
+OPENS_WITH = {"sentiment": [themes.theme_summary, themes.tracked_questions]}

@@ -17,15 +17,10 @@ from engine.sentiment.themes import SHIPPED, Theme, theme_edit, themes_with
 
 NEW = "+"  # in the list of themes, one that is not saved yet
 CORRECTIONS = 6  # on a page
-_LISTS = {
-    "words": ("Words that always count", "parking, car park, valet"),
-    "subjects": ("Words that count only with an opinion", "garage, lot"),
-    "ignored": ("Phrases to ignore", "a lot"),
-}
-_HELP = (
-    "Separate entries with commas. Choices go in braces: `park{ing|ed}` stands for “parking” and “parked”. "
-    "A phrase to ignore also undoes a complaint or praise of this theme that rests on it, but never an incident."
-)
+_OLDER_LISTS = {"words": "Words that always count", "subjects": "Words that count only with an opinion"}
+_ASKING = 'As on the page Reviews: `parking OR valet`, with `"exact phrases"` in quotes and `-minus` to leave out.'
+_LISTING = "Separate entries with commas. Choices go in braces: `park{ing|ed}` stands for “parking” and “parked”."
+_IGNORING = f"Each undoes a complaint or praise of this theme that rests on it, but never an incident. {_LISTING}"
 
 
 def render() -> None:
@@ -43,15 +38,22 @@ def render() -> None:
 
 def _form(key: str, theme: Theme) -> None:
     edits = session.current().edits
-    caption = "A clause gets the theme if it holds one of your words."
+    caption = "A review gets the theme if it answers the question."
     if points := [point.label for point in POINTS.values() if point.theme == key]:
-        caption = f"It holds the points {', '.join(f'“{label}”' for label in points)}, and any words that you add."
-    with panel(plain(theme.label) or "A new theme", caption, help=_HELP):
+        caption = (
+            f"It holds the points {', '.join(f'“{label}”' for label in points)}, and whatever answers your question."
+        )
+    with panel(plain(theme.label) or "A new theme", caption):
         with st.form(f"theme {key} {hash(theme)}", border=False):
             typed: dict[str, Any] = {"label": st.text_input("Name", theme.label, max_chars=40)}
-            for name, (title, example) in _LISTS.items():
+            question = st.text_area("Question", theme.question, placeholder="parking", help=_ASKING)
+            typed |= {"question": question.strip(), "exact": st.checkbox("Exact words only", theme.exact)}
+            lists = {name: title for name, title in _OLDER_LISTS.items() if getattr(theme, name)}
+            for name, title in (lists | ({"ignored": "Phrases to ignore"} if points or lists else {})).items():
                 listed = ", ".join(getattr(theme, name).splitlines())
-                entered = st.text_area(title, listed, placeholder=example, height="content")
+                entered = st.text_area(
+                    title, listed, help=_IGNORING if name == "ignored" else _LISTING, height="content"
+                )
                 if entered != listed:
                     typed[name] = entered
             typed["hidden"] = st.checkbox("Hide this theme. Its incidents stay in the inbox", theme.hidden)
@@ -77,7 +79,7 @@ def _discard(key: str) -> None:
 
 
 def _found(key: str) -> None:
-    summary = session.ask(theme_summary)
+    summary = session.ask(theme_summary, occasions=True)
     reviews = summary["reviews"][summary["theme"] == key].sum()
     caption = "The analysis is running; this follows when it is done." if session.current().running else ""
     with panel(f"Found in {counted(reviews, 'review')}" if key else "Save it to see what it finds", caption):

@@ -10,6 +10,7 @@ from dashboard.charts.basic import bars, intervals
 from dashboard.charts.sentiment import praise_and_complaints
 from dashboard.charts.style import BAD, GOOD
 from dashboard.guard import action
+from dashboard.views.sentiment import tracked
 from dashboard.widgets import controls
 from dashboard.widgets.elements import chart, download, panel
 from dashboard.widgets.pickers import pick_any_venue, venue_link
@@ -43,7 +44,7 @@ def render() -> None:
     scope = Scope.of(venue_id)
     summary, dates = session.ask(themes.theme_summary, scope), session.ask(totals, scope).dates or scope.dates
     if summary.empty:
-        st.info("None of these reviews mentions a theme. You can add your own under “Edit”.")
+        st.info("None of these reviews mentions a theme. You can ask about anything under “Reviews”.")
         return
     made = session.ask(points.point_summary, scope) if session.current().has("points") else None
     left, right = st.columns(2)
@@ -56,14 +57,18 @@ def render() -> None:
         else:
             _complaints(made.assign(theme=made["theme"].map(summary.set_index("theme")["label"])), str(dates))
 
-    labels = summary.set_index("theme")["label"].to_dict()
+    tracked.render(scope, str(dates))
+
     most_faulted = summary["theme"].iloc[int(summary["faulted"].argmax())]
+    summary = session.ask(themes.theme_summary, scope, occasions=True)
+    labels = summary.set_index("theme")["label"].to_dict()
     afresh = dict.fromkeys(("complaint_point", "praise_point"))
     chosen = controls.choose(
         "Read what guests say about", "theme", labels, default=most_faulted, widget=st.pills, also=afresh
     )
     theme = summary[summary["theme"] == chosen].to_dict("records")[0]
     _quotes(theme, made, scope)
+    controls.link("reviews", f"{plain(theme['label'])} over time and by restaurant →", about=chosen, venue=venue_id)
     if venue_id is None:
         _venues(theme)
 

@@ -12,10 +12,9 @@ import pandas as pd
 from engine.analysis.filters import EVERYTHING
 from engine.analysis.tables import Tables
 from engine.columns import HEADLINE, REPLY, ROW, TEXT
-from engine.mask import WORD
+from engine.mask import BLANK, WORD
 
 FIELDS = (TEXT, HEADLINE, REPLY)
-BLANK = "•"
 
 Span = tuple[int, int]
 

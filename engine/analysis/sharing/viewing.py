@@ -22,12 +22,12 @@ from engine.errors import UserError
 from engine.files import replacing
 from engine.home import data_folder
 from engine.insights.additions import ADDITIONS, UPDATES
-from engine.mask import Mask
+from engine.mask import UNREAD, Mask
 from engine.recommenders.serving.feedback import Database, Event, Feedback
 from engine.source import Source
 from engine.venue_groups import MERGED
 
-HIDDEN_REPLY, UNREAD = "(not shared)", "(not yet read for names)"
+HIDDEN_REPLY = "(not shared)"
 
 _STAFF = "staff_mentions"
 # Of the tables that come from the user's files. Any other may hold rows as they were, and is not there for a viewer.

@@ -1,18 +1,23 @@
 """Finding and quoting single reviews."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from engine.columns import ADDED, LANGUAGE, REVIEW_COLUMNS, ROW, SOURCE
+from engine.columns import ADDED, FIELD, HEADLINE, LANGUAGE, REVIEW_COLUMNS, ROW, SOURCE, TEXT
 from engine.errors import UserError
 from engine.insights.dishes.mentions import OPINION, SELECTED, Selection
 from engine.insights.scope import ALL, Scope
 from engine.insights.sentiment.themes import MENTIONS
 from engine.insights.topics.shares import about_sql
+from engine.questions import matching
+from engine.questions.bit_sets import among
+from engine.questions.meaning import CUT_OFF
+from engine.questions.opening import has_index
+from engine.questions.syntax import parse
+from engine.questions.whole_words import spans_in
 from engine.source import Source
 
 MAX_CHOICES = 200  # values offered for a column's filter
@@ -22,6 +27,7 @@ ORDERS = {
     "Highest rated": "rating DESC NULLS LAST, date DESC NULLS LAST",
     "Longest": "strlen(kept.text) DESC NULLS LAST",
 }
+BEST = "Best match"  # a further order, for a search with a question
 _CANDIDATES = 20
 _SIGNED_POINTS = (
     "(SELECT *, if(kind = 'praise', 1, -1) * confidence AS sentiment FROM points JOIN point_catalogue USING (point))"
@@ -33,7 +39,8 @@ class Search:
     """The reviews of a scope that meet every other condition given."""
 
     scope: Scope = ALL
-    words: str = ""  # each must occur in the headline or the text
+    question: str = ""  # answered by meaning and by words; see `engine.questions.syntax`
+    words: str = ""  # written as a question is, but each must occur whole in the headline or the text
     stars: tuple[int, ...] = ()
     most_stars: float | None = None
     rated: bool = False
@@ -85,7 +92,7 @@ def column_values(source: Source, column: str) -> list[str]:
 
 def count_found(source: Source, search: Search) -> tuple[int, float]:
     """How many reviews match, and their mean rating."""
-    condition, parameters = _condition(source, search)
+    condition, parameters = condition_of(source, search)
     sql = f"SELECT count(*) AS n, avg(rating) AS rating FROM kept WHERE {condition}"
     found = search.scope.query(source, sql, **parameters)
     return int(found["n"][0]), float(found["rating"][0])
@@ -93,22 +100,15 @@ def count_found(source: Source, search: Search) -> tuple[int, float]:
 
 def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 20, skip: int = 0) -> pd.DataFrame:
     """The `row` of the matching reviews, with a line for each searched word, clause or dish: `start`, `stop`."""
-    condition, parameters = _condition(source, search)
-    text = "text" if search.words else "'' AS text"  # reading it for every review is most of the work
-    found = search.scope.query(
-        source,
-        f"SELECT row, {text} FROM kept WHERE {condition} ORDER BY {ORDERS[order]}, row LIMIT $most OFFSET $skip",
-        **parameters,
-        most=limit,
-        skip=skip,
-    )
-    words = re.compile("|".join(map(re.escape, search.words.split())) or "(?!)", re.IGNORECASE)
-    marks = [
-        (row, *span)
-        for row, text in zip(found[ROW], found["text"].fillna(""), strict=True)
-        for span in [match.span() for match in words.finditer(text)] or [(0, 0)]
-    ]
-    spans = pd.DataFrame(marks, columns=[ROW, "start", "stop"])
+    condition, parameters = condition_of(source, search)
+    if order == BEST:
+        rows = search.scope.query(source, f"SELECT row FROM kept WHERE {condition}", **parameters)[ROW]
+        ranked = matching.answers(source, search.question)
+        found = ranked.loc[ranked[ROW].isin(rows), [ROW]].iloc[skip : skip + limit]
+    else:
+        sql = f"SELECT row FROM kept WHERE {condition} ORDER BY {ORDERS[order]}, row LIMIT $most OFFSET $skip"
+        found = search.scope.query(source, sql, **parameters, most=limit, skip=skip)
+    spans = _typed_marks(source, search, found[ROW])
     if found.empty or not (search.theme or search.point or search.dish):
         return spans
     table, bound = f"field, point FROM {MENTIONS} WHERE theme = $theme", {"theme": search.theme}
@@ -128,6 +128,27 @@ def find(source: Source, search: Search, *, order: str = "Newest", limit: int = 
     return found[[ROW]].merge(pd.concat([mentions, spans[spans["stop"] > 0].assign(sentiment=0.0)]), on=ROW)
 
 
+def near_misses(source: Source, search: Search, limit: int = 5) -> pd.DataFrame:
+    """As `find`, for the reviews that come closest to answering its question and are not counted."""
+    missed = matching.candidates(source, search.question)
+    missed = missed[missed["score"] < CUT_OFF]
+    condition, parameters = condition_of(source, replace(search, question="", rows=None))
+    close, bound = among(ROW, missed[ROW], "close")
+    rows = search.scope.query(source, f"SELECT row FROM kept WHERE {close} AND {condition}", **parameters, **bound)
+    return matching.places(source, search.question, missed[missed[ROW].isin(rows[ROW])].head(limit))
+
+
+def best_answers(source: Source, question: str, k: int) -> pd.DataFrame:
+    """See `Analysis.search`."""
+    if k < 1:
+        raise UserError(f"k must be 1 or more, not {k}.")
+    found = matching.candidates(source, question)
+    condition, parameters = among(ROW, found[ROW], "found")
+    rows = source.query(f"SELECT row FROM kept WHERE {condition}", **parameters)[ROW]
+    best = matching.places(source, question, found[found[ROW].isin(rows)].head(k))
+    return best.rename(columns={"stop": "end"})[[ROW, "start", "end", "score", FIELD]]
+
+
 def clearest(source: Source, search: Search) -> pd.DataFrame:
     """As `find`, for the one among the newest matches that is least likely to be misread.
 
@@ -144,7 +165,7 @@ def clearest(source: Source, search: Search) -> pd.DataFrame:
 
 def found_table(source: Source, search: Search) -> pd.DataFrame:
     """All the matching reviews, for a download."""
-    condition, parameters = _condition(source, search)
+    condition, parameters = condition_of(source, search)
     return search.scope.query(
         source,
         f"""
@@ -156,12 +177,36 @@ def found_table(source: Source, search: Search) -> pd.DataFrame:
     )
 
 
-def _condition(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
+def _typed_marks(source: Source, search: Search, rows: pd.Series) -> pd.DataFrame:
+    """Where each review holds the typed words or, failing that, the sentence that answers. Else an empty mark."""
+    terms = [
+        *matching.terms_of(parse(search.words), exact=True),
+        *matching.terms_of(parse(search.question), exact=not (search.question and has_index(source))),
+    ]
+    marks: dict[int, list[tuple[str, int, int]]] = {row: [] for row in rows.tolist()}
+    if terms and marks:
+        for review in quoted(source, list(marks)).to_dict("records"):
+            for field in (TEXT, HEADLINE):
+                if isinstance(review[field], str):
+                    marks[review[ROW]] += [(field, *span) for span in spans_in(review[field], terms)]
+    if search.question:
+        found = matching.answers(source, search.question)
+        sentences = found["sentence"][found[ROW].isin(rows) & ~found["literal"]]
+        for row, *span in matching.sentence_spans(source, sentences).itertuples(index=False) if len(sentences) else ():
+            marks[row].insert(0, tuple(span))
+    lines = [(row, *mark) for row, own in marks.items() for mark in own or [(TEXT, 0, 0)]]
+    return pd.DataFrame(lines, columns=[ROW, FIELD, "start", "stop"])
+
+
+def condition_of(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
+    """SQL over `kept` for all but the scope, and its parameters."""
     conditions = ["rating IS NOT NULL" if search.rated else "true"]
     parameters: dict[str, Any] = {}
-    for index, word in enumerate(search.words.split()):
-        conditions.append(f"(regexp_matches(text, $word{index}, 'il') OR regexp_matches(headline, $word{index}, 'il'))")
-        parameters[f"word{index}"] = word
+    for name, typed in (("words", search.words), ("question", search.question)):
+        if typed.strip():
+            answering, bound = among(ROW, matching.answers(source, typed, exact=name == "words")[ROW], name)
+            conditions.append(answering)
+            parameters |= bound
     if search.with_text:
         conditions.append("kept.text IS NOT NULL")
     if search.stars:

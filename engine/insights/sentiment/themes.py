@@ -5,12 +5,14 @@ from typing import Literal
 import pandas as pd
 
 from engine.clock import inactive
-from engine.insights.chance import against_the_rest
+from engine.insights.chance import against_the_rest, p_of_stars, sides
 from engine.insights.scope import ALL, Scope
-from engine.insights.shrinkage import shrink
+from engine.insights.shrinkage import Z_95, shrink
+from engine.sentiment.themes import OCCASIONS, SHIPPED
 from engine.source import Source
 
 Tone = Literal["praise", "complaint", "any"]
+_FEWEST = 5  # ratings behind a claim
 
 # `theme_mentions`, which in an analysis of format 1 has no `field` and no `point`.
 MENTIONS = "(FROM theme_mentions UNION ALL BY NAME SELECT NULL::VARCHAR AS field, NULL::VARCHAR AS point WHERE false)"
@@ -25,8 +27,8 @@ READABLE = "stop - start BETWEEN 25 AND 200"  # a clause that reads well on its 
 STARS_AGREE = "coalesce(sentiment * (rating - 3) >= 0, true)"  # a clause at odds with its stars is more often misread
 
 
-def theme_summary(source: Source, scope: Scope = ALL) -> pd.DataFrame:
-    """A row per theme that any review mentions, the most mentioned first.
+def theme_summary(source: Source, scope: Scope = ALL, *, occasions: bool = False) -> pd.DataFrame:
+    """A row per theme that any review mentions, the most mentioned first. The occasions are there only if asked for.
 
     Columns: `theme`, `label`, `reviews` (that mention it), `praised` and `faulted` (how many of them), the same as
     `positive_share` and `negative_share`, their mean `sentiment`, and the mean stars of those that do either, as
@@ -39,8 +41,43 @@ def theme_summary(source: Source, scope: Scope = ALL) -> pd.DataFrame:
             count(*) FILTER (praises) AS praised, count(*) FILTER (sentiment < 0) AS faulted,
             praised / reviews AS positive_share, faulted / reviews AS negative_share, avg(sentiment) AS sentiment,
             avg(rating) FILTER (praises) AS rating_praised, avg(rating) FILTER (sentiment < 0) AS rating_faulted
-        FROM {VERDICTS} JOIN themes USING (theme) GROUP BY theme, label ORDER BY reviews DESC, theme
+        FROM {VERDICTS} JOIN themes USING (theme) WHERE NOT list_contains($without::VARCHAR[], theme)
+        GROUP BY theme, label ORDER BY reviews DESC, theme
         """,
+        without=[] if occasions else list(OCCASIONS),
+    )
+
+
+def tracked_questions(source: Source, scope: Scope = ALL) -> pd.DataFrame:
+    """The occasions and the analyst's own themes that any review mentions, the commonest first.
+
+    Columns: `theme`, `label`, `reviews`, their `share` of the reviews with text, their mean `rating` from `low` to
+    `high`, the `usual` rating of all those reviews, and the `side` of theirs against the rest.
+    """
+    tracked = scope.query(
+        source,
+        """
+        WITH worded AS MATERIALIZED (
+            SELECT row, rating FROM kept
+            WHERE row IN (SELECT row FROM text_lengths UNION SELECT row FROM theme_mentions)
+        ), whole AS (
+            SELECT count(*) AS everyone, count(rating) AS rated, avg(rating) AS usual, var_samp(rating) AS spread
+            FROM worded
+        )
+        SELECT theme, label, count(*) AS reviews, reviews / everyone AS share, avg(rating) AS rating, usual,
+            count(rating) AS n, rated - n AS n_rest, (rated * usual - sum(rating)) / nullif(n_rest, 0) AS rest,
+            greatest(spread, var_samp(rating)) AS variance
+        FROM (SELECT DISTINCT row, theme FROM theme_mentions WHERE NOT list_contains($of_points, theme))
+            JOIN worded USING (row) JOIN themes USING (theme), whole
+        GROUP BY theme, label, everyone, rated, usual, spread ORDER BY reviews DESC, theme
+        """,
+        of_points=[key for key in SHIPPED if key not in OCCASIONS],
+    )
+    n, n_rest, rest, variance = (tracked.pop(name).astype(float) for name in ("n", "n_rest", "rest", "variance"))
+    rating, margin = tracked["rating"], Z_95 * (variance / n) ** 0.5
+    p = p_of_stars(n, rating, n_rest, rest, variance).where(n >= _FEWEST)
+    return tracked.assign(
+        low=(rating - margin).clip(1, 5), high=(rating + margin).clip(1, 5), side=sides(rating - rest, p)
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import TEXT
+from engine.questions.clauses import NO_CLAUSES
 from engine.reader.api import read_texts
 from engine.reader.tables import point_catalogue, stored_tables
 from engine.sentiment.api import text_scores
@@ -37,6 +38,7 @@ def try_text(source: Source, text: str) -> Tried:
     tables = stored_tables(reading, rows, TEXT) | {
         "point_catalogue": point_catalogue(),
         "typed_phrases": find_typed(reading.tokens, rows, TEXT, typed_phrases(theme_edits, corrections)),
+        "answered": NO_CLAUSES,  # a question is answered among all the reviews, not by a text alone
         "themes": pd.DataFrame({"theme": list(themes), "label": [each.label for each in themes.values()]}, dtype="str"),
     }
     with duckdb.connect() as connection:

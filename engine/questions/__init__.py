@@ -1,0 +1,1 @@
+"""Questions put to the reviews, answered by whole words and by meaning."""
