@@ -83,7 +83,7 @@ def test_searching_by_words_theme_dish_stars_and_date(demo):
     assert len(found) == reviews.count_found(demo, search)[0] > 0
     assert found["text"].str.contains("lobster", case=False).all()
     assert (found["rating"].max(), found["date"].min().year) == (2, 2026)
-    assert reviews.count_found(demo, reviews.Search(words="%' OR 1=1 --(["))[0] == 0
+    assert reviews.count_found(demo, reviews.Search(words="\"%' OR 1=1 --(["))[0] == 0
 
 
 def test_a_venue_is_found_by_id_or_name(demo):
