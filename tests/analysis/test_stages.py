@@ -35,7 +35,7 @@ def test_a_rerun_redoes_only_what_changed(town, quick, small):
     assert redone(engine.analyze, town, small.root, settings=quick) == set()
     model, before = small.model("sentiment"), small.table("review_sentiment")["score"].mean()
     small.edits.set("lexicon", "the", -2)
-    assert redone(engine.update, small.root) == {"themes", "sentiment"}
+    assert redone(engine.update, small.root) == {"themes", "totals", "sentiment"}
     assert small.model("sentiment") == model
     assert small.table("review_sentiment")["score"].mean() < before
 
@@ -118,7 +118,7 @@ def test_recommenders_are_fitted_again_after_more_than_a_small_addition(town, tm
         if change != "refit":
             engine.update(analysis.root, refit=True)
             analysis.edits.set("lexicon", "the", -2)
-            assert redone(engine.update, analysis.root) == {"themes", "sentiment"}
+            assert redone(engine.update, analysis.root) == {"themes", "totals", "sentiment"}
         ran = redone(engine.update, analysis.root, refit=True)
     assert {"recommenders", "evaluation"} <= ran
 
