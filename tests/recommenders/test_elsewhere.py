@@ -44,3 +44,10 @@ def test_nothing_is_said_of_a_few_guests_and_viewers_get_no_id(town):
     found = elsewhere(ViewedAnalysis(town.root, shown=Shown()), "slow")
     assert "view_outdoors" not in found.praise.index and found.movers == 10
     assert not any("user_id" in table for table in found[2:])
+
+
+@pytest.mark.parametrize(("venue", "said"), [("slow", "10 liked another restaurant"), ("worse", "Too few to tell")])
+def test_a_restaurants_page_shows_it(town, show, venue, said):
+    page = show(town, "venue", venue=venue)
+    page.session_state["elsewhere"] = True
+    assert any(said in caption.value for caption in page.run().caption)
