@@ -13,6 +13,14 @@ from engine.recommenders.visits import Visits
 
 GUEST_BIAS = "guest:stars:bias"
 VENUE_BIAS = "venue:stars:bias"
+FUSSY_DAMPING = 3.0
+SWAYED_BY = {
+    "pair:stars:swing": "guest:stars:spread",
+    "pair:stars:fussy": "guest:stars:fussy",
+    "pair:stars:choosy": "guest:stars:company",
+    "pair:length:wordy": "guest:length:length",
+}
+"""Each is the venue's bias times a trait of the guest that makes it count for more or less."""
 PEER_DAMPING = 30.0
 GUEST_PEER_WEIGHT = 8.0
 """Times the cosine of two venues' guests, which is seldom above 0.1, is what one's reviews count for the other."""
@@ -24,22 +32,28 @@ def star_columns(
     """`own` is the bias of each guest or venue on this side; `others` (n_visits,) is that of the other side."""
     habits = {
         "five": visits.ratings > 4.5,
+        "four": (visits.ratings > 3.5) & (visits.ratings <= 4.5),
         "low": visits.ratings < 2.5,
         "one": visits.ratings < 1.5,
         "spread": surprises**2,
         "company": others,
     }
-    totals = side.table("stars", pd.DataFrame({"bias": own, "reviews": side.sizes()}))
-    return totals.join(side.means("stars", pd.DataFrame(habits)))
+    sizes = side.sizes()
+    experience = np.log1p(sizes)
+    totals = {"bias": own, "reviews": sizes, "proven": own * (experience - experience[side.owners].mean())}
+    if side.name == "guest":
+        sums = side.totals(np.column_stack([visits.ratings < visits.ratings.max(), surprises * others, others**2]))
+        totals |= {"faultless": (sums[:, 0] == 0) * experience, "fussy": sums[:, 1] / (sums[:, 2] + FUSSY_DAMPING)}
+    return side.table("stars", pd.DataFrame(totals)).join(side.means("stars", pd.DataFrame(habits)))
 
 
 def star_products(guest: pd.DataFrame, venue: pd.DataFrame, average_guest: pd.Series) -> dict[str, np.ndarray]:
     """The scale ends at five stars, so effects do not simply add. Trees would need far more reviews to find these."""
     generosity, quality = guest[GUEST_BIAS].to_numpy(), venue[VENUE_BIAS].to_numpy()
-    spread, fives = (guest[key].to_numpy() - average_guest[key] for key in ("guest:stars:spread", "guest:stars:five"))
+    fives = guest["guest:stars:five"].to_numpy() - average_guest["guest:stars:five"]
     return {
         "pair:stars:room": -generosity * quality,
-        "pair:stars:swing": spread * quality,
+        **{key: (guest[of].to_numpy() - average_guest[of]) * quality for key, of in SWAYED_BY.items() if of in guest},
         "guest:stars:extreme": generosity**2,
         "guest:stars:steady": fives * np.log1p(guest["guest:stars:reviews"].to_numpy()),
     }
