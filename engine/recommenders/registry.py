@@ -58,7 +58,7 @@ def models_for(visits: Visits, settings: RecommenderSettings) -> list[str]:
 class Adapted(NamedTuple):
     """`choices` has a row for each sensitive setting of each model: model, setting, value (as text) and source.
 
-    The source is "chosen" (on a validation part), "set" (by the analyst or by tuning) or "default" (too few reviews).
+    The source is "chosen" (from the data), "set" (by the analyst or by tuning) or "default" (too few reviews).
     """
 
     settings: RecommenderSettings
@@ -66,10 +66,17 @@ class Adapted(NamedTuple):
 
 
 def adapt_models(training: Visits, names: Sequence[str], given: RecommenderSettings, *, seed: int) -> Adapted:
-    """Makes every choice of these models, and of their parts, once. Fits with the result choose nothing again."""
-    kinds = [kind for name in names for kind in (*MODELS[name].parts, MODELS[name].settings) if kind]
-    settings = adapted(training, given, *kinds, seed=seed)
-    found = {kind: "chosen" if can_choose(training, kind) else "default" for kind in kinds}
+    """Makes the choices that each model's own fit would, so that a fit on `training` finds them and their parts cached.
+
+    Fits with the result, on any visits, choose nothing again.
+    """
+    settings, found = given, {}
+    for name in names:
+        kinds = [kind for kind in (*MODELS[name].parts, MODELS[name].settings) if kind]
+        own = adapted(training, given, *kinds, seed=seed)
+        for kind in kinds:
+            settings = settings.with_section(own.of(kind))
+            found[kind] = "chosen" if can_choose(training, kind) else "default"
     rows = [
         (
             name,
