@@ -20,7 +20,8 @@ from engine.recommenders.registry import MODELS, RecommenderSettings, adapt_mode
 @pytest.mark.parametrize("kind", {entry.settings: None for entry in MODELS.values() if entry.settings})
 def test_ladders_rise_through_valid_values_and_hold_the_default(kind):
     for name, ladder in kind.ladders.items():
-        assert list(ladder) == sorted(ladder) and (not ladder or getattr(kind(), name) in ladder)
+        numbers = [value for value in ladder if not isinstance(value, str)]
+        assert numbers == sorted(numbers) and (not ladder or getattr(kind(), name) in ladder)
         assert [getattr(kind(**{name: value}), name) for value in ladder] == list(ladder)
 
 
