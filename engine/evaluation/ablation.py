@@ -15,7 +15,7 @@ from engine.recommenders.features.profiles import PARTS, Profiles
 from engine.recommenders.models.hybrid import HybridSettings, pair_features, regress, training_features
 from engine.recommenders.registry import RecommenderSettings
 
-OWN_SIGNALS = {"text": ("length", "tone", "theme", "topic", "dish_tone"), "sub_ratings": ("sub_rating",)}
+OWN_SIGNALS = {"text": ("length", "tone", "theme", "point", "topic", "dish_tone"), "sub_ratings": ("sub_rating",)}
 """Personality is missing on purpose: a review's score is corrected for its stars, and so gives them away."""
 BOLDER_TREES = {"depth": 5, "learning_rate": 0.1, "trees": 120, "min_leaf_weight": 20, "l2": 10}
 """A review's own words say far more than any profile, so the cautious trees of the forecast would underfit."""

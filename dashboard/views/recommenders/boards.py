@@ -86,7 +86,7 @@ def left_out() -> None:
             "Compare every model" + (" on all reviews" if found.sample else ""),
             on_click=action(session.change_settings),
             args=("full_comparison=true",),
-            disabled=not session.can_edit(),
+            disabled=session.current().running or not session.can_edit(),
             help="Runs in the background. The pages stay usable.",
         )
 
