@@ -37,7 +37,7 @@ def steps() -> None:
             colours=added["verdict"].map(VERDICT_COLOURS).tolist(),
             reference=0,
         )
-        chart(figure, "What each group of features adds")
+        chart(figure.update_layout(height=max(figure.layout.height, 150)), "What each group of features adds")
 
 
 def render() -> None:
