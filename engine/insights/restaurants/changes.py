@@ -19,7 +19,8 @@ SMALLEST_MOVE = 0.15  # in stars
 SMALLEST_THEME_MOVE, SMALLEST_POINT_MOVE = 0.05, 0.03  # in the share of reviews that complain
 WATCHED = 0.02  # the p, not allowing for the number of tests, under which a turn for the worse is worth watching
 _FEWEST_WATCHED = 3  # reviews in the later period, and complaints
-_FEWEST_NAMED = 4  # complaints, for a point to be named in place of its theme
+_FEWEST_NAMED = 4  # complaints, to be named as what is behind a move
+_RISE_PER_STAR = 0.1  # in their share; a smaller one accounts for too little of a move in stars
 _ENOUGH = f"n_before >= {FEWEST_REVIEWS} AND n_after >= {_FEWEST_WATCHED}"
 _COMPLAINTS = {key: point.label for key, point in POINTS.items() if point.kind == COMPLAINT}
 _PRIOR_REVIEWS = 20
@@ -104,16 +105,14 @@ def _moves(stars: pd.DataFrame, stars_moved: pd.Series, cells: pd.DataFrame, mov
     stars = stars.assign(stars_moved=stars_moved).set_index("venue_id")
     fall = cells["venue_id"].map((stars["before"] - stars["after"])[stars["stars_moved"]]).astype(float)
     notable = cells["p"] < 2 * LEVEL
-    with_the_stars = notable & (np.sign(cells["rise"]) == np.sign(fall))
+    nameable = cells[["complaints_before", "complaints_after"]].max(axis=1) >= _FEWEST_NAMED
+    with_the_stars = notable & nameable & (cells["rise"] / fall >= _RISE_PER_STAR)
     # By p, not by what passed: that depends on how many venues a filter leaves.
     clearest = cells[with_the_stars | (fall.isna() & moved)].sort_values("p", kind="stable").drop_duplicates("venue_id")
     lead = clearest.set_index("venue_id").reindex(cells["venue_id"]).set_axis(cells.index)
     in_its_theme = notable & (cells["theme"] == lead["theme"]) & (np.sign(cells["rise"]) == np.sign(lead["rise"]))
     specific = cells[
-        (with_the_stars | in_its_theme)
-        & cells["point"].notna()
-        & ~cells["point"].isin(VAGUE)
-        & (cells[["complaints_before", "complaints_after"]].max(axis=1) >= _FEWEST_NAMED)
+        (with_the_stars | in_its_theme) & cells["point"].notna() & ~cells["point"].isin(VAGUE) & nameable
     ].sort_values("rise", key=abs, ascending=False, kind="stable")
     named = pd.concat([specific, clearest]).drop_duplicates("venue_id").set_index("venue_id")
     named["p"] = clearest.set_index("venue_id")["p"]
