@@ -44,11 +44,11 @@ def _quote(review: Any, marks: pd.DataFrame, length: int | None) -> str:
 
 
 def _sentence(review: Any, marks: pd.DataFrame) -> str:
-    marks, mark = marks[:1], marks.iloc[0]
+    mark = marks.iloc[0].to_dict()
     first, stop = int(mark["sentence_start"]), int(mark["sentence_stop"])
     text = (review.headline if mark[FIELD] == HEADLINE else review.text)[first:stop]
-    marks = marks.assign(start=marks["start"] - first, stop=marks["stop"] - first)
-    return _cut(text, marks, *_excerpt(text, marks, _LONGEST_SENTENCE))
+    own = pd.DataFrame([{"start": mark["start"] - first, "stop": mark["stop"] - first, "sentiment": mark["sentiment"]}])
+    return _cut(text, own, *_excerpt(text, own, _LONGEST_SENTENCE))
 
 
 def _cut(text: str, marks: pd.DataFrame, first: int, stop: int) -> str:

@@ -61,8 +61,8 @@ def p_values(
     both = (n_before * before + n_after * after) / (n_before + n_after)
 
     def log_likelihood(mean: pd.Series) -> pd.Series:
-        mean = mean.clip(0, 1)
-        return xlogy(mean, mean) + xlogy(1 - mean, 1 - mean)
+        share = mean.to_numpy(float, na_value=np.nan).clip(0, 1)
+        return pd.Series(xlogy(share, share) + xlogy(1 - share, 1 - share), mean.index)
 
     gain = (
         n_before * log_likelihood(before)

@@ -19,7 +19,7 @@ def who_comes(venue_id: str) -> None:
         return
     groups = session.ask_of(session.whole(), audience, venue_id).head(6)
     if len(groups) and len(drawn := groups["name"][groups["side"] > 0]):
-        caption = "Its guests by persona: groups of people who eat at the same places"
+        caption = "Its guests who also reviewed other places, by where else they eat"
         with panel(f"It draws {plain(drawn.iloc[0])}", caption):
             notes = [f"{usual:.0%} at all restaurants" for usual in groups["usual"]]
             chart(bars(groups["name"], groups["share"], number=".0%", notes=notes), "Its guests by persona")

@@ -7,7 +7,8 @@ from engine.reader.points import POINTS, PRAISE
 from engine.source import Source
 
 _FOOD = ("dish", "ingredient")
-_ROLES = {"drinks": ("drink",)} | dict.fromkeys(("food", "portions", "illness"), _FOOD)
+_ROLES: dict[str, tuple[str, ...]] = {"drinks": ("drink",)}
+_ROLES |= dict.fromkeys(("food", "portions", "illness"), _FOOD)
 _ROLES |= dict.fromkeys(("value", "menu", "accuracy"), (*_FOOD, "drink"))
 _FEWEST_REVIEWS = 2  # for a dish
 _SMALLEST_SHARE = 0.1  # of the reviews that make the point, for a thing

@@ -14,7 +14,7 @@ def quotes_for(source: Source, found: Sequence[PointShare], limit: int = 2) -> l
 
     A sentence that is at odds with its stars, or already quoted, is used only for a point that has no other.
     """
-    chosen, taken = [], set()
+    chosen, taken = [], set[tuple[int, str, int]]()
     for each in found:
         marks = point_quotes(source, each.scope, each.point, limit=limit * len(found))
         marks = marks[marks["confidence"] >= SURE]

@@ -114,7 +114,7 @@ def described(source: Source, scope: Scope, shares: pd.DataFrame, chosen: pd.Dat
     before = shares["point"].map(earlier).fillna(0) / read
     table = chosen.assign(before=before, trend=_sides(shares, shares["read"], shares["share"], read, before))
     fields = [name for name in PointShare.__annotations__ if name != "scope"]
-    return [PointShare(scope=scope, **row) for row in table[fields].to_dict("records")]  # type: ignore[misc]
+    return [PointShare(scope=scope, **row) for row in table[fields].to_dict("records")]
 
 
 def counts(source: Source, scope: Scope) -> pd.Series:
