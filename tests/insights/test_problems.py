@@ -92,6 +92,7 @@ def test_the_specific_and_upsetting_come_first_and_praise_cancels_nothing(town):
     ]
     assert (found[0].usual, found[0].rating) == (pytest.approx(22 / 102), 2)
     assert [(each.name, len(each.rows)) for each in particulars(town, found[0])] == [("bouncer", 8)]
+    assert len(quotes_for(town, found[:1])[0]) == 1  # all eight use the same words
 
 
 def test_a_rare_complaint_is_not_to_be_fixed_first_and_praise_does_not_deny_the_one_that_is(demo):

@@ -23,7 +23,7 @@ from engine.insights.problems.tallies import READ
 from engine.insights.reviews.search import Search
 from engine.insights.scope import Scope
 
-MORE = 7
+MORE = 8
 _TITLES = {0: "No complaint recurs", 1: "Its biggest problem", 2: "Its two biggest problems"}
 _NOT_PRESSING = "No one problem is pressing. These come up most"
 _METHOD = (
