@@ -59,6 +59,8 @@ def latest_changes(source: Source) -> Changes:
 
 def changes(source: Source, periods: Comparison, level: float = LEVEL / 2) -> Changes:
     """`level` is the share of false alarms that is allowed for the stars, and again for the complaints."""
+    if 4 * periods.after.days < periods.before.days:  # the test flatters a few reviews that are set against many
+        level /= 2
     stars, cells = _stars(source, periods), _complaints(source, periods)
     stars["large"] = (stars["after"] - stars["before"]).abs() >= SMALLEST_MOVE
     cells["large"] = cells["rise"].abs() >= np.where(cells["point"].isna(), SMALLEST_THEME_MOVE, SMALLEST_POINT_MOVE)
