@@ -23,6 +23,7 @@ _REVIEWS, _TOKENS, _HEADLINES, _DISHES = "batch_reviews", "batch_tokens", "batch
 COLUMNS = (ROW, VENUE_ID, RATING, DATE, TEXT, HEADLINE, LANGUAGE)  # a change in any other reads no review again
 ROWS, CONTENT = "batch_rows", "content"  # the table of a batch's rows, and its column with a hash of each review
 _SUPERSEDED = "superseded"
+_ENCODED = {_TOKENS: ["words.list.element"]}  # read as numbers, without a string for each token
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,8 @@ def read_batch(
         frames.append(frame[masks[-1]])
 
     def joined(sources: Sequence[Path], name: str) -> pa.Table:
-        tables = (pq.read_table(table_path(source, name), use_threads=False) for source in sources)
+        files = (pq.ParquetFile(table_path(source, name), read_dictionary=_ENCODED.get(name)) for source in sources)
+        tables = (file.read(use_threads=False) for file in files)
         return pa.concat_tables(
             table if mask.all() else table.filter(mask) for table, mask in zip(tables, masks, strict=True)
         )

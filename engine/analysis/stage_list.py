@@ -85,7 +85,7 @@ STAGES = {
             reads=("text/lang",),
             needs=(*_TEXT, "reader"),
             settings=("food",),
-            edits=("dish",),
+            corrections=("dish",),
         ),
         Stage(
             name="topics",

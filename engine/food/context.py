@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.food.vocabulary import CUES
+from engine.food.vocabulary import cue
 from engine.text.tokens import SENTENCE, Tokens
 
 Indices = NDArray[np.int64]
@@ -14,27 +14,35 @@ def everyday_sense(tokens: Tokens, first: Indices, stop: Indices, sure: Mask) ->
     """Which spans that are not `sure` read as a verb, or stand in a sentence that is not about eating."""
     sentence = tokens.sentence_index
     about_eating = np.zeros(sentence[-1] + 1, bool)
-    about_eating[sentence[_cue(tokens, "eating")]] = True
+    about_eating[sentence[tokens.isin(cue("eating"))]] = True
     about_eating[sentence[first[sure]]] = True
-    verb = _before(tokens, _cue(tokens, "before_verb"))[first] | _after(tokens, _cue(tokens, "after_verb"))[stop - 1]
+    (before, has_before), (after, has_after) = _neighbours(tokens, first, stop)
+    verb = (has_before & tokens.isin(cue("before_verb"), before)) | (has_after & tokens.isin(cue("after_verb"), after))
     return ~sure & (verb | ~about_eating[sentence[first]])
 
 
 def proper_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:
     """Which spans name a venue, a place or a person: "Noodle Palace", "Casa Taco", "our server Ginger"."""
     capital, last = tokens.capitalised, stop - 1
-    venue = capital[last] & _after(tokens, capital & _cue(tokens, "after_name"))[last]
-    venue |= capital[first] & _before(tokens, capital & _cue(tokens, "before_name"))[first]
-    person = (first == last) & (capital & _cue(tokens, "first_names") & (tokens.breaks != SENTENCE))[first]
-    return venue | person
+    (before, has_before), (after, has_after) = _neighbours(tokens, first, stop)
+    venue = capital[last] & has_after & capital[after] & tokens.isin(cue("after_name"), after)
+    venue |= capital[first] & has_before & capital[before] & tokens.isin(cue("before_name"), before)
+    person = (first == last) & capital[first] & tokens.isin(cue("first_names"), first)
+    return venue | (person & (tokens.breaks[first] != SENTENCE))
 
 
 def beside_a_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:
     """Which spans are capitalised and run on into another capitalised word, as "Sushi" does in "Sushi Samba"."""
-    name = tokens.capitalised & (tokens.breaks != SENTENCE) & ~_cue(tokens, "function_words")
-    joined_before, joined_after = (name | (tokens.isin(["&"]) & np.roll(tokens.capitalised, by)) for by in (1, -1))
-    before = name[first] & _before(tokens, joined_before)[first]
-    return before | (tokens.capitalised[stop - 1] & _after(tokens, joined_after)[stop - 1])
+
+    def is_name(at: Indices) -> Mask:
+        return tokens.capitalised[at] & (tokens.breaks[at] != SENTENCE) & ~tokens.isin(cue("function_words"), at)
+
+    def joins(at: Indices, step: int) -> Mask:
+        return is_name(at) | (tokens.isin(["&"], at) & tokens.capitalised.take(at + step, mode="wrap"))
+
+    (before, has_before), (after, has_after) = _neighbours(tokens, first, stop)
+    runs_back = is_name(first) & has_before & joins(before, -1)
+    return runs_back | (tokens.capitalised[stop - 1] & has_after & joins(after, 1))
 
 
 def written_as_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:
@@ -43,14 +51,7 @@ def written_as_name(tokens: Tokens, first: Indices, stop: Indices) -> Mask:
     return (tokens.capitalised[first] & tokens.capitalised[stop - 1]) | ~has_capitals[tokens.text_index[first]]
 
 
-def _cue(tokens: Tokens, name: str) -> Mask:
-    return tokens.isin(CUES[name].split())
-
-
-def _before(tokens: Tokens, mask: Mask) -> Mask:
-    """Whether the previous token of the same clause is in `mask`."""
-    return np.append(False, mask[:-1]) & (tokens.breaks == 0)
-
-
-def _after(tokens: Tokens, mask: Mask) -> Mask:
-    return np.append((mask & (tokens.breaks == 0))[1:], False)
+def _neighbours(tokens: Tokens, first: Indices, stop: Indices) -> tuple[tuple[Indices, Mask], tuple[Indices, Mask]]:
+    """The token before each span and the one after it, each with whether there is one in the same clause."""
+    after = np.minimum(stop, len(tokens) - 1)
+    return (first - 1, tokens.breaks[first] == 0), (after, (after == stop) & (tokens.breaks[after] == 0))

@@ -25,11 +25,18 @@ def merger(name: str, into: str, edits: DishEdits) -> tuple[str, dict[str, Any]]
     name, into = checked(name), checked(into)
     if name in _merge_chain(into, edits):
         raise UserError(f'"{into}" already counts as "{name}". Choose another dish, or undo that merge first.')
-    return name, {"action": "merge", "into": into}
+    added = additions(edits).get(name)  # this edit takes its place, and the dish must still be found
+    return name, {"action": "merge", "into": into} | ({"added": added} if added else {})
 
 
 def rejection(name: str) -> tuple[str, dict[str, Any]]:
     return checked(name), {"action": "reject"}
+
+
+def additions(edits: DishEdits) -> DishEdits:
+    """The edits that added a dish, also where it has since been merged."""
+    found = {name: edit.get("added", edit) for name, edit in edits.items()}
+    return {name: edit for name, edit in found.items() if edit["action"] == "add"}
 
 
 def describe(edit: Mapping[str, Any]) -> str:
@@ -51,7 +58,7 @@ def checked(name: str) -> str:
 
 def added_forms(edits: DishEdits, matcher: FoodMatcher) -> list[Form]:
     """The forms of the added dishes. One named by an everyday word ("Classic") counts only in talk of eating."""
-    added = {name: edit for name, edit in edits.items() if edit["action"] == "add"}
+    added = additions(edits)
     read = matcher.read_names(list(added))
     entries = []
     for index, (name, edit) in enumerate(added.items()):

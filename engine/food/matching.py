@@ -5,7 +5,7 @@ Every form found is a *unit*. Neighbouring units join into one mention: modifier
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +40,8 @@ class FoodMatcher:
         self._venues = PhraseMatcher(venues) if venues else None
         roles = np.array([form.entry.role.value for form in forms], str)
         self._food = np.isin(roles, list(FOODS))
-        self._not_food, self._tail, self._link = (roles == role for role in (Role.NOT_FOOD, Role.TAIL, Role.LINK))
+        self._name = lru_cache(100_000)(lambda *run: name_dish([forms[form].entry for form in run]))
+        self.not_food, self._tail, self._link = (roles == role for role in (Role.NOT_FOOD, Role.TAIL, Role.LINK))
         self._ambiguous = np.array([form.ambiguous for form in forms], bool)
         self._alone_only = np.array([form.entry.name in CUES["alone_only"] for form in forms], bool)
         self._ends_name = np.array([form.plural for form in forms], bool) & np.isin(roles, [Role.DISH, Role.DRINK])
@@ -49,27 +50,23 @@ class FoodMatcher:
         """Every form in the tokens, whatever its context."""
         return self._phrases.find(tokens)
 
-    def find(self, tokens: Tokens, taken: Mask | None = None) -> Mentions:
-        """No mention starts at a `taken` token."""
-        units = self.units(tokens)
-        units = units if taken is None else _select(units, ~taken[units.first])
-        units = self._trimmed(tokens, self._usable(tokens, units)) if len(units.first) else units
-        if not len(units.first):
-            return Mentions(units.first, units.stop, units.phrase, [])
-        heads = np.flatnonzero(~self._joined(tokens, units))
-        sizes = np.diff(heads, append=len(units.first))
-        first, stop = units.first[heads], units.stop[heads + sizes - 1]
-        sure = (sizes > 1) | ~self._ambiguous[units.phrase[heads]]
-        keep = ~(context.everyday_sense(tokens, first, stop, sure) | context.proper_name(tokens, first, stop))
-        keep &= sizes <= MOST_UNITS
+    def find(self, tokens: Tokens, taken: Mask | None = None, units: Matches | None = None) -> Mentions:
+        """No mention starts at a `taken` token. A caller that has the `units` already may pass them."""
+        units, heads, sizes = self._runs(tokens, self.units(tokens) if units is None else units, taken)
 
         # Name each distinct run of forms once.
-        place = np.arange(len(units.first)) - np.repeat(heads, sizes)
-        hashes = np.add.reduceat((units.phrase + 1).astype(np.uint64) * _HASH_BASE ** place.astype(np.uint64), heads)
-        _, example, dish = np.unique(hashes[keep], return_index=True, return_inverse=True)
-        runs = zip(heads[keep][example].tolist(), sizes[keep][example].tolist(), strict=True)
-        entries = [self.forms[form].entry for form in units.phrase.tolist()]
-        return Mentions(first[keep], stop[keep], dish, [name_dish(entries[at : at + size]) for at, size in runs])
+        places = np.arange(sizes.sum()) - np.repeat(starts := np.cumsum(sizes) - sizes, sizes)
+        members = (units.phrase[np.repeat(heads, sizes) + places] + 1).astype(np.uint64)
+        hashes = np.add.reduceat(members * _HASH_BASE ** places.astype(np.uint64), starts)
+        _, example, dish = np.unique(hashes, return_index=True, return_inverse=True)
+        forms, runs = units.phrase.tolist(), np.column_stack([heads, heads + sizes])[example].tolist()
+        dishes = [self._name(*forms[first:stop]) for first, stop in runs]
+        return Mentions(units.first[heads], units.stop[heads + sizes - 1], dish, dishes)
+
+    def in_mentions(self, tokens: Tokens) -> Mask:
+        """The tokens of what `find` gives, without the work of naming it."""
+        units, heads, sizes = self._runs(tokens, self.units(tokens))
+        return covered(len(tokens), units.first[heads], units.stop[heads + sizes - 1])
 
     def read_names(self, names: Sequence[str]) -> pd.DataFrame:
         """The last dish in each name, by position in `names`: dish, and whether it is the `whole` name."""
@@ -80,9 +77,23 @@ class FoodMatcher:
         dishes = pd.Series([found.dishes[dish] for dish in found.dish], text, object)
         return pd.DataFrame({"dish": dishes, "whole": whole}).groupby(level=0).tail(1)
 
+    def _runs(self, tokens: Tokens, units: Matches, taken: Mask | None = None) -> tuple[Matches, Indices, Indices]:
+        """The units that can be part of a name, and each mention's first unit and number of units."""
+        units = units if taken is None else _select(units, ~taken[units.first])
+        units = self._trimmed(tokens, self._usable(tokens, units)) if len(units.first) else units
+        if not len(units.first):
+            return units, units.first, units.first
+        heads = np.flatnonzero(~self._joined(tokens, units))
+        sizes = np.diff(heads, append=len(units.first))
+        first, stop = units.first[heads], units.stop[heads + sizes - 1]
+        sure = (sizes > 1) | ~self._ambiguous[units.phrase[heads]]
+        keep = ~(context.everyday_sense(tokens, first, stop, sure) | context.proper_name(tokens, first, stop))
+        keep &= sizes <= MOST_UNITS
+        return units, heads[keep], sizes[keep]
+
     def _usable(self, tokens: Tokens, units: Matches) -> Matches:
         """Without figures of speech, venues' names, and words such as "appetizer" beside a food."""
-        keep = ~self._not_food[units.phrase]
+        keep = ~self.not_food[units.phrase]
         if self._venues:
             names = self._venues.find(tokens)
             as_name = context.written_as_name(tokens, names.first, names.stop)
@@ -117,15 +128,16 @@ def listed_matcher() -> FoodMatcher:
 
 def covered(n_tokens: int, first: Indices, stop: Indices) -> Mask:
     """Which tokens lie inside a span."""
-    steps = np.bincount(first, minlength=n_tokens + 1) - np.bincount(stop, minlength=n_tokens + 1)
-    return np.cumsum(steps[:-1]) > 0
+    sizes, inside = stop - first, np.zeros(n_tokens, bool)
+    inside[np.arange(sizes.sum()) + np.repeat(stop - np.cumsum(sizes), sizes)] = True
+    return inside
 
 
 def _touching(tokens: Tokens, units: Matches) -> Mask:
     """Whether each unit follows the one before in the same clause, at once or after a hyphen."""
     gap = units.first - np.roll(units.stop, 1)
     before = units.first - 1
-    hyphen = tokens.isin(["-"])[before] & (tokens.ends[before] == tokens.starts[units.first])
+    hyphen = tokens.isin(["-"], before) & (tokens.ends[before] == tokens.starts[units.first])
     hyphen &= tokens.breaks[before] == 0
     return (tokens.breaks[units.first] == 0) & ((gap == 0) | ((gap == 1) & hyphen))
 

@@ -23,7 +23,7 @@ from engine.food.restaurant_names import in_restaurant_name, restaurant_names
 from engine.food.spelling import is_chinese, tidy
 from engine.food.unlisted import UnlistedDishes
 from engine.food.unmatched import unmatched_names
-from engine.food.vocabulary import CUES, FOODS, Entry, Role, forms_of, listed_forms
+from engine.food.vocabulary import FOODS, Entry, Role, cue, forms_of, listed_forms
 from engine.food.votes import Votes
 from engine.reader.dishes import DishReading
 from engine.reader.reading import span_sentiment
@@ -72,8 +72,7 @@ class FoodModel:
     def fit(cls, texts: ReadTexts, *, venues: Iterable[str] = ()) -> Self:
         """Learn the dishes in `texts`. `venues` are the names of the corpus' restaurants."""
         names, votes = sorted(set(venues)), Votes.of(texts.tokens, texts.reading)
-        listed = listed_matcher().find(texts.tokens)
-        foods = covered(len(texts.tokens), listed.first, listed.stop) | (votes.name >= 0)
+        foods = listed_matcher().in_mentions(texts.tokens) | (votes.name >= 0)
         return cls(venues=names, restaurants=restaurant_names(texts.tokens, votes, foods, names)).extended(texts)
 
     def extended(self, texts: ReadTexts) -> Self:
@@ -113,11 +112,10 @@ class FoodModel:
         parts = [_NO_MENTIONS]
         for code, chosen, part in texts.by_language():
             if len(found := self._mentions(code, part)):
-                names = [(dish.name, dish.family, dish.kind, dish.role.value) for dish in found["dish"]]
                 first, after = found["first"].to_numpy(), found["after"].to_numpy()
                 columns = {
                     "text_index": chosen[part.tokens.text_index[first]],
-                    **dict(zip(_NAME_COLUMNS, zip(*names, strict=True), strict=True)),
+                    **_named(found["dish"]),
                     "sentiment": span_sentiment(part.reading.token_opinions, first, after),
                 }
                 parts.append(found.assign(**columns)[_NO_MENTIONS.columns].astype(_NO_MENTIONS.dtypes))
@@ -125,24 +123,20 @@ class FoodModel:
 
     def corrected(self, mentions: pd.DataFrame) -> pd.DataFrame:
         """Mentions after the analyst's merges and rejections."""
-        if len(self._added) == len(self.edits) or mentions.empty:
+        if self._added == self.edits or mentions.empty:
             return mentions
         which, names = pd.MultiIndex.from_frame(mentions[["dish", "family", "role"]]).factorize()
         found = [Dish(name, family, Role(role)) for name, family, role in names]
         dishes = dish_edits.corrected(found, self.edits, self.matcher)
-        rows = [(dish.name, dish.family, dish.kind, dish.role.value) if dish else (None,) * 4 for dish in dishes]
-        named = pd.DataFrame(rows, columns=_NAME_COLUMNS, dtype="str").take(which).set_index(mentions.index)
+        named = _named(pd.Series(dishes, dtype=object)).take(which).set_index(mentions.index)
         return mentions.assign(**named).dropna(subset="dish", ignore_index=True)
 
     @property
     def matching_edits(self) -> DishEdits:
         """The edits that change where a mention starts or ends."""
         learned = {entry.name for entry in self.discovered}
-        return {
-            name: edit
-            for name, edit in self.edits.items()
-            if edit["action"] == "add" or (edit["action"] == "reject" and name in learned)
-        }
+        rejected = {name: edit for name, edit in self.edits.items() if edit["action"] == "reject" and name in learned}
+        return {**self._added, **rejected}
 
     def words_in(self, texts: ReadTexts) -> set[str]:
         """Words that name dishes: the one-word forms, and the words mostly met inside a name ("pad", "fried")."""
@@ -152,7 +146,8 @@ class FoodModel:
             tokens, found = part.tokens, self._mentions(code, part)
             found = found[np.array([dish.role != Role.COURSE for dish in found["dish"]], bool)]
             inside = covered(len(tokens), found["first"].to_numpy(int), found["after"].to_numpy(int))
-            mostly = np.bincount(tokens.ids, 2 * inside - 1, len(tokens.vocabulary)) > 0
+            uses = [np.bincount(ids, minlength=len(tokens.vocabulary)) for ids in (tokens.ids[inside], tokens.ids)]
+            mostly = 2 * uses[0] > uses[1]
             words |= {language(code or "en").plain(tokens.vocabulary[index]) for index in np.flatnonzero(mostly)}
         return words
 
@@ -173,7 +168,7 @@ class FoodModel:
 
     @cached_property
     def _added(self) -> DishEdits:
-        return {name: edit for name, edit in self.edits.items() if edit["action"] == "add"}
+        return dish_edits.additions(self.edits)
 
     @cached_property
     def _restaurant_matcher(self) -> PhraseMatcher:
@@ -187,15 +182,19 @@ class FoodModel:
         """A `Dish` in `dish`, at the tokens `first` to `after` and the characters `start` to `stop`."""
         tokens, taken = texts.tokens, self._in_restaurant_name(texts.tokens)
         if not code:
-            votes, found = Votes.of(tokens, texts.reading), _table(tokens, self.matcher.find(tokens, taken))
+            votes, units = Votes.of(tokens, texts.reading), self.matcher.units(tokens)
+            matched = self.matcher.find(tokens, taken, units)
+            found = _table(tokens, matched)
             first, after = found["first"].to_numpy(), found["after"].to_numpy()
             least = np.where(context.beside_a_name(tokens, first, after), DOUBTED_BESIDE_A_NAME, DOUBTED)
             believed = votes.strongest(first, after) >= least
             # The reader was taught that "Thai food" is no dish, and knows nothing of what the analyst added.
             trusted = {form.entry.name for form in self._added_matcher.forms}
-            exempt = [dish.role == Role.COURSE or dish.name in trusted for dish in found["dish"]]
-            others = unmatched_names(tokens, votes, self.matcher, taken | covered(len(tokens), first, after))
-            return pd.concat([found[believed | np.array(exempt, bool)], _table(tokens, others)], ignore_index=True)
+            exempt = [dish.role == Role.COURSE or dish.name in trusted for dish in matched.dishes]
+            others = unmatched_names(tokens, votes, self.matcher, units, taken | covered(len(tokens), first, after))
+            return pd.concat(
+                [found[believed | np.array(exempt, bool)[matched.dish]], _table(tokens, others)], ignore_index=True
+            )
         added = _table(tokens, self._added_matcher.find(tokens, taken))
         taken |= covered(len(tokens), added["first"].to_numpy(), added["after"].to_numpy())
         known = self.unlisted.get(code) or UnlistedDishes(code)
@@ -216,6 +215,13 @@ _NO_MENTIONS = pd.DataFrame(columns=["text_index", "start", "stop", *_NAME_COLUM
 )
 
 
+def _named(dishes: pd.Series) -> pd.DataFrame:
+    """The `_NAME_COLUMNS` of each `Dish`, null for None. Mentions are many, and dishes few."""
+    which, distinct = pd.factorize(dishes)
+    rows = [(dish.name, dish.family, dish.kind, dish.role.value) for dish in distinct]
+    return pd.DataFrame([*rows, (None,) * 4], columns=_NAME_COLUMNS, dtype="str").take(which).set_index(dishes.index)
+
+
 def _table(tokens: Tokens, found: Mentions) -> pd.DataFrame:
     places = {"start": tokens.starts[found.first], "stop": tokens.ends[found.stop - 1]}
     dishes = pd.Series([found.dishes[dish] for dish in found.dish.tolist()], dtype=object)
@@ -232,7 +238,7 @@ def _parsed(model: str, edits: str) -> FoodModel:
 
 def _misleading(venues: Sequence[str], *, edits: DishEdits) -> list[str]:
     """The venues' names that are more than a dish. "The Taco" or "Pad Thai" is likelier to mean the food."""
-    opening = re.compile(rf"^(?:(?:{'|'.join(CUES['function_words'].split())}) )+")
+    opening = re.compile(rf"^(?:(?:{'|'.join(sorted(cue('function_words')))}) )+")
     names = sorted({opening.sub("", tidy(name)) for name in venues} - {""} - set(edits))
     whole = listed_matcher().read_names(names)["whole"]
     return [name for index, name in enumerate(names) if not whole.get(index) and (" " in name or is_chinese(name))]

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from engine.food.context import Mask
 from engine.food.matching import FoodMatcher, Mentions, covered
 from engine.food.spelling import Speller, singulars
-from engine.food.vocabulary import CUES, FOODS, Entry, Role, forms_of, ordinary_words
+from engine.food.vocabulary import FOODS, Entry, Role, cue, forms_of, ordinary_words
 from engine.food.votes import Votes
 from engine.text.lang import without_accents
+from engine.text.phrases import Matches
 from engine.text.tokens import SENTENCE, Tokens
 
 TYPO_SHARE = 0.2  # of the votes make a word that is a slip away from a listed food its spelling
@@ -21,7 +22,8 @@ ALONE_SHARE = 0.25  # of its uses must end a name, or it only describes dishes: 
 
 def new_words(tokens: Tokens, votes: Votes, matcher: FoodMatcher, venue_words: Collection[str]) -> Iterator[Entry]:
     """A new entry per dish, commonest spelling first, and a copy of an entry for each further spelling."""
-    unknown = _unknown(tokens, matcher)
+    units = matcher.units(tokens)
+    unknown = _unknown(tokens, units)
 
     def total(values: NDArray[np.generic]) -> NDArray[np.float64]:
         return np.bincount(tokens.ids[unknown], values[unknown], len(tokens.vocabulary)).astype(np.float64)
@@ -34,7 +36,7 @@ def new_words(tokens: Tokens, votes: Votes, matcher: FoodMatcher, venue_words: C
     head = covered(len(tokens), votes.stop - 1, votes.stop) & ~np.append(False, ((votes.name >= 0) & unknown)[:-1])
     is_dish = share >= DISH_SHARE + RARITY_PENALTY * per_use + CAPITALS_PENALTY * capitals
     is_dish &= total(head) * per_use >= ALONE_SHARE
-    is_drink = _drinking(tokens, matcher.find(tokens))
+    is_drink = _drinking(tokens, matcher.find(tokens, units=units))
 
     forms = (form for form in matcher.forms if form.entry.role in {*FOODS, Role.MODIFIER})
     known = {form.written: form.entry for form in reversed(list(forms)) if isinstance(form.written, str)}
@@ -54,23 +56,22 @@ def new_words(tokens: Tokens, votes: Votes, matcher: FoodMatcher, venue_words: C
             yield entry
 
 
-def _unknown(tokens: Tokens, matcher: FoodMatcher) -> Mask:
+def _unknown(tokens: Tokens, units: Matches) -> Mask:
     """The words of three Latin letters or more that are neither listed nor ordinary, with or without their accents."""
 
     def is_new(word: str) -> bool:
         if len(word) < 3 or not word.replace("'", "").isalpha() or word[0] >= "\u0250":
             return False
-        plain = without_accents(word)
+        plain = word if word.isascii() else without_accents(word)
         return ordinary_words().isdisjoint((word, plain, plain.removesuffix("'s"), *singulars(plain)))
 
-    units = matcher.units(tokens)
     return tokens.isin(list(filter(is_new, tokens.vocabulary))) & ~covered(len(tokens), units.first, units.stop)
 
 
 def _drinking(tokens: Tokens, found: Mentions) -> Mask:
     """For each word of the vocabulary, whether its sentences speak of drink more than of food."""
     is_drink = np.array([dish.role == Role.DRINK for dish in found.dishes], bool)[found.dish]
-    lean = tokens.isin(CUES["drinking"].split()).astype(float)
+    lean = tokens.isin(cue("drinking")).astype(float)
     lean[found.first] = np.where(is_drink, 1, -1)
     of_sentence = np.sign(np.bincount(tokens.sentence_index, lean))
     return np.bincount(tokens.ids, of_sentence[tokens.sentence_index], len(tokens.vocabulary)) > 0

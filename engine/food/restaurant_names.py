@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.food.context import Mask
 from engine.food.matching import covered
-from engine.food.vocabulary import CUES
+from engine.food.vocabulary import cue
 from engine.food.votes import Votes
 from engine.text.phrases import PhraseMatcher
 from engine.text.tokens import SENTENCE, Tokens, tokenize
@@ -48,7 +48,7 @@ def in_restaurant_name(tokens: Tokens, names: PhraseMatcher) -> Mask:
 
 def _openings(venues: Sequence[str], words: set[str]) -> Iterator[tuple[str, ...]]:
     """Each name's first words, two at least, and its first word cut in two: "SUSHISAMBA" is written "Sushi Samba"."""
-    names, skipped = tokenize(venues), CUES["function_words"].split()
+    names, skipped = tokenize(venues), cue("function_words")
     for first, stop in itertools.pairwise(names.offsets):
         name = tuple(itertools.dropwhile(skipped.__contains__, names.words(first, stop)))[:LONGEST_NAME]
         ends = (size for size in range(2, len(name) + 1) if name[size - 1].isalnum())
@@ -60,7 +60,7 @@ def _openings(venues: Sequence[str], words: set[str]) -> Iterator[tuple[str, ...
 
 def _capitalised(tokens: Tokens, foods: Mask) -> Iterator[tuple[str, ...]]:
     """Runs of capitalised words that hold a food, inside a sentence."""
-    capital = tokens.capitalised & (tokens.breaks != SENTENCE) & ~tokens.isin(CUES["function_words"].split())
+    capital = tokens.capitalised & (tokens.breaks != SENTENCE) & ~tokens.isin(cue("function_words"))
     inside = capital | (tokens.isin(_AND) & np.roll(capital, 1) & np.roll(capital, -1))
     edges = np.flatnonzero(np.diff(inside, prepend=False, append=False))
     for first, stop in edges.reshape(-1, 2).tolist():

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -33,24 +34,29 @@ def variants(name: str) -> list[str]:
     for joint in (" and ", " & "):
         if joint in name:
             forms += [name.replace(joint, other) for other in (" and ", " & ", " n ", " 'n' ", " n' ", "-n-", " + ")]
-    return list(dict.fromkeys([*forms, *map(without_accents, forms)]))
+    return list(dict.fromkeys(forms if name.isascii() else [*forms, *map(without_accents, forms)]))
 
 
 def plurals(name: str) -> list[str]:
     """The plurals that guests write, the greengrocer's apostrophe included."""
-    if not name[-1].isalpha() or is_chinese(name[-1]) or (name.endswith("s") and not name.endswith("ss")):
+    if (
+        not name[-1].isalpha()
+        or (not name.isascii() and is_chinese(name[-1]))
+        or (name.endswith("s") and not name.endswith("ss"))
+    ):
         return []
     if name.endswith(("ss", "x", "ch", "sh")):
         return [f"{name}es"]
-    if re.search("[^aeiou]y$", name):
+    if name[-1] == "y" and name[-2:-1] not in "aeiou":
         return [f"{name[:-1]}ies", f"{name}s"]
     return [f"{name}s", f"{name}es", f"{name}'s"] if name.endswith("o") else [f"{name}s", f"{name}'s"]
 
 
-def singulars(name: str) -> list[str]:
+@lru_cache(maxsize=10_000)
+def singulars(name: str) -> tuple[str, ...]:
     """What the name could be the plural of."""
-    stems = (name[:-1], name[:-2], f"{name[:-3]}y")
-    return [stem for stem in stems if len(stem) > 2 and name in plurals(stem)]
+    stems = (name[:-1], name[:-2], f"{name[:-3]}y") if name.endswith("s") else ()
+    return tuple(stem for stem in stems if len(stem) > 2 and name in plurals(stem))
 
 
 def cuts(name: str) -> list[tuple[str, ...]]:

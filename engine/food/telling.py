@@ -11,19 +11,15 @@ MOST_CUISINES, FEWEST_VENUES = 16, 3  # a cuisine needs this many venues to get 
 TREES, MOST_EXAMPLES = 30, 1500
 
 
-def select_telling(counts: pd.DataFrame, *, n_reviews: int, n_dishes: int, seed: int) -> pd.DataFrame:
+def select_telling(counts: pd.DataFrame, importance: pd.DataFrame, *, n_reviews: int, n_dishes: int) -> pd.DataFrame:
     """The most telling dishes first: dish, idf, score, the cuisine that it points to, and the method used.
 
-    `counts` has a row per review and dish: row, dish, venue_id, cuisine. With two cuisines or more, one random forest
-    per cuisine tells it from the rest. Otherwise, and to break ties, a dish is telling if its mentions are spread
-    unevenly across venues.
+    `counts` has a row per review and dish: row, dish, venue_id, cuisine. `importance` is from `cuisine_importance`.
+    Where that is empty, and to break ties, a dish is telling if its mentions are spread unevenly across venues.
     """
-    reviews = counts["dish"].value_counts().sort_index().nlargest(MOST_CANDIDATES)
-    reviews = reviews[reviews >= FEWEST_REVIEWS]
-    counts = counts[counts["dish"].isin(reviews.index)]
-    table = pd.DataFrame({"reviews": reviews, "idf": np.log((1 + n_reviews) / (1 + reviews)) + 1})
+    counts, table = _candidates(counts, n_reviews)
     table["spread"] = _unevenness(counts)
-    importance = _importance(counts, table["idf"], seed)
+    importance = importance.reindex(table.index, fill_value=0)
     if importance.empty:
         table = table.assign(score=table["spread"], cuisine=None, method="spread")
     else:
@@ -34,6 +30,14 @@ def select_telling(counts: pd.DataFrame, *, n_reviews: int, n_dishes: int, seed:
     return best[["dish", "idf", "score", CUISINE, "method"]]
 
 
+def _candidates(counts: pd.DataFrame, n_reviews: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The counts of the commonest dishes, and each one's `reviews` and `idf`."""
+    reviews = counts["dish"].value_counts().sort_index().nlargest(MOST_CANDIDATES)
+    reviews = reviews[reviews >= FEWEST_REVIEWS]
+    table = pd.DataFrame({"reviews": reviews, "idf": np.log((1 + n_reviews) / (1 + reviews)) + 1})
+    return counts[counts["dish"].isin(reviews.index)], table
+
+
 def _unevenness(counts: pd.DataFrame) -> pd.Series:
     """The G statistic of each dish's reviews across venues, against the venues' shares of all dish mentions."""
     cells = counts.groupby(["dish", VENUE_ID]).size()
@@ -41,9 +45,13 @@ def _unevenness(counts: pd.DataFrame) -> pd.Series:
     return (2 * cells * np.log(cells / expected)).groupby("dish").sum()
 
 
-def _importance(counts: pd.DataFrame, idf: pd.Series, seed: int) -> pd.DataFrame:
-    """(dishes, cuisines) importances, counting a dish only for cuisines that mention it more than the rest do."""
-    counts = counts.dropna(subset=CUISINE)
+def cuisine_importance(counts: pd.DataFrame, *, n_reviews: int, seed: int) -> pd.DataFrame:
+    """(dishes, cuisines), from one random forest per cuisine that tells it from the rest. Empty without two cuisines.
+
+    A dish counts only for the cuisines that mention it more than the rest do.
+    """
+    counts, table = _candidates(counts, n_reviews)
+    counts, idf = counts.dropna(subset=CUISINE), table["idf"]
     venues = counts.groupby(CUISINE)[VENUE_ID].nunique()
     cuisines = venues[venues >= FEWEST_VENUES].nlargest(MOST_CUISINES).index
     if len(cuisines) < 2:

@@ -49,8 +49,9 @@ class UnlistedDishes:
     def fit(cls, code: str, tokens: Tokens, reading: DishReading, taken: Mask, venue_words: Iterable[str]) -> Self:
         """Learn from texts that are all in this language. The `taken` tokens are no dishes."""
         in_dish = np.where(taken, 0, reading.in_dish)
-        stems = np.array([_stem(code, word) for word in tokens.vocabulary], object)[tokens.ids]
-        words = pd.Series(in_dish[~taken]).groupby(stems[~taken]).agg(["mean", "max", "size"])
+        numbers, stems = pd.factorize(pd.Index([_stem(code, word) for word in tokens.vocabulary]), sort=True)
+        words = pd.Series(in_dish[~taken]).groupby(numbers[tokens.ids[~taken]]).agg(["mean", "max", "size"])
+        words.index = stems[words.index]
         shares = words["mean"][(words["size"] >= FEWEST_USES) & (words["max"] >= POSSIBLE)].astype(float).round(2)
         doubted = {_stem(code, word) for word in venue_words} & set(shares.index[shares < VENUE_DOUBT])
         refused = sorted(doubted - set(_listed(code)))
@@ -106,8 +107,8 @@ class UnlistedDishes:
     def _believed(self, tokens: Tokens, votes: Votes, taken: Mask) -> tuple[Indices, Indices]:
         """The reader's names that hold a word that the corpus bears out, and such words beside them or alone."""
         content = tokens.isin([word for word in tokens.vocabulary if _is_content(self.code, word)]) & ~taken
-        asked = np.unique(tokens.ids[content & (votes.in_dish >= POSSIBLE)])
-        share = tokens.lookup({word: self._share(word) for word in np.take(tokens.vocabulary, asked)}, np.nan, float)
+        asked = [tokens.vocabulary[at] for at in np.unique(tokens.ids[content & (votes.in_dish >= POSSIBLE)])]
+        share = tokens.lookup({word: self._share(word) for word in asked}, np.nan, float)
         belief = np.where(np.isnan(share), votes.in_dish - POSSIBLE, (votes.in_dish + share) / 2)
         believed = content & (votes.in_dish >= POSSIBLE) & (belief >= BELIEVED) & ~(share < LEAST_SHARE)
 
@@ -130,7 +131,7 @@ class UnlistedDishes:
         """Without an elided article before it, or a particle after it."""
         article, apostrophe, _ = tidy(text[start:stop]).partition("'")
         start += len(article) + 1 if apostrophe and article in self._language.elisions else 0
-        last = _words(text[start:stop].lower())[-1]
+        last = "".join(_words(text[start:stop].lower())[-1:])
         plain = self._language.plain(last)
         stop -= len(last) - len(plain) if last.startswith(plain) else 0
         return start, stop, tidy(text[start:stop])
@@ -176,6 +177,7 @@ def _stem(code: str, word: str) -> str:
     return language(code).stem(word)
 
 
+@lru_cache(maxsize=100_000)
 def _is_content(code: str, word: str) -> bool:
     """A stop word counts if it is a listed food: Indonesian "tahu" is both "to know" and tofu."""
     return word[0].isalpha() and (not language(code).is_stop_word(word) or word in _spellings(code))
@@ -190,6 +192,7 @@ def _words(written: str) -> Sequence[str]:
     return written.replace("-", " ").split()
 
 
+@lru_cache(maxsize=100_000)
 def _key(code: str, written: str) -> Key:
     """The stems of a name, with each listed word under its first spelling."""
     heads = ((stem, _listed(code).get(stem)) for stem in _stems(code, written))

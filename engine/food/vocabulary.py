@@ -39,7 +39,8 @@ class Entry(NamedTuple):
     @property
     def stem(self) -> str:
         """The name before another word: "chips" gives "chip cookie"."""
-        return next((stem for stem in self.spellings if stem in spelling.singulars(self.name)), self.name)
+        singulars = spelling.singulars(self.name)
+        return next((stem for stem in self.spellings if stem in singulars), self.name) if singulars else self.name
 
 
 class Form(NamedTuple):
@@ -62,13 +63,13 @@ def forms_of(entries: Sequence[Entry], *, ambiguous: Iterable[str] = ()) -> list
             form = Form(written, entry, plural=False, ambiguous=written in doubtful)
             listed.append(form)
             if spelling.is_chinese(written):
-                derived += [form._replace(written=cut) for cut in spelling.cuts(written)]
+                derived += [Form(cut, entry, False, form.ambiguous) for cut in spelling.cuts(written)]
                 continue
             for variant in spelling.variants(written):
-                derived += [form._replace(written=variant)] if variant != written else []
-                derived += [
-                    Form(plural, entry, True, form.ambiguous) for plural in spelling.plurals(variant) if inflects
-                ]
+                if variant != written:
+                    derived.append(Form(variant, entry, False, form.ambiguous))
+                if inflects:
+                    derived += [Form(plural, entry, True, form.ambiguous) for plural in spelling.plurals(variant)]
     return listed + derived
 
 
@@ -88,6 +89,12 @@ def listed_forms() -> tuple[Form, ...]:
 def ordinary_words() -> frozenset[str]:
     """Frequent English words that are no food."""
     return frozenset(read_lines(lang.FOLDER / "en" / "ordinary_words.txt"))
+
+
+@cache
+def cue(name: str) -> frozenset[str]:
+    """The words of one list in `cues.toml`."""
+    return frozenset(CUES[name].split())
 
 
 def read_entries(lines: Iterable[str], role: Role) -> Iterator[Entry]:

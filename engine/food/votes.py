@@ -1,6 +1,7 @@
 """What the reader says of dishes, by token. In a sample, every occurrence of a word or phrase is a vote."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -28,12 +29,13 @@ class Votes:
         first = np.searchsorted(in_texts, base + names["start"].to_numpy(), side="right") - 1
         return cls(first, np.searchsorted(in_texts, base + names["end"].to_numpy()), reading.in_dish)
 
-    @property
+    @cached_property
     def name(self) -> Indices:
         """(n_tokens,): the name that holds each token, else -1."""
-        size = len(self.in_dish)
-        latest = np.searchsorted(self.first, np.arange(size), side="right") - 1
-        return np.where(covered(size, self.first, self.stop), latest, -1)
+        names = np.full(len(self.in_dish), -1)
+        inside = np.flatnonzero(covered(len(names), self.first, self.stop))
+        names[inside] = np.searchsorted(self.first, inside, side="right") - 1
+        return names
 
     def strongest(self, first: Indices, stop: Indices) -> NDArray[np.float32]:
         """The highest probability in each span of tokens."""

@@ -7,7 +7,7 @@ import numpy as np
 from engine.food.context import Mask
 from engine.food.matching import FoodMatcher, covered
 from engine.food.spelling import is_chinese
-from engine.food.vocabulary import CUES, Entry, Role
+from engine.food.vocabulary import Entry, Role, cue
 from engine.food.votes import Votes
 from engine.sentiment import word_lists
 from engine.text.phrases import PhraseMatcher
@@ -34,15 +34,16 @@ def _proposals(tokens: Tokens, votes: Votes, matcher: FoodMatcher) -> Iterator[t
     matched = covered(len(tokens), found.first, found.stop)
     fitting = matched | _could_name(tokens, votes)
     lows, highs = np.searchsorted(found.stop, votes.first, side="right"), np.searchsorted(found.first, votes.stop)
-    for first, stop, low, high in np.column_stack([votes.first, votes.stop, lows, highs]).tolist():
-        if high > low:
-            first, stop = min(first, found.first[low]), max(stop, found.stop[high - 1])
+    unmatched = np.append(0, np.cumsum(fitting & ~matched))
+    longer = (highs > lows) & (unmatched[votes.stop] > unmatched[votes.first])
+    for first, stop, low, high in np.column_stack([votes.first, votes.stop, lows, highs])[longer].tolist():
+        first, stop = min(first, found.first[low]), max(stop, found.stop[high - 1])
         while first < stop and not fitting[first]:  # "succulent lamb ribs"
             first += 1
         words = tuple(tokens.words(first, stop))
         if not 2 <= len(words) <= LONGEST_NAME or matched[first:stop].all() or not fitting[first:stop].all():
             continue
-        if high == low or words[0] in CUES["joints"].split() or tokens.breaks[first + 1 : stop].any():
+        if words[0] in cue("joints") or tokens.breaks[first + 1 : stop].any():
             continue
         head = found.dishes[found.dish[high - 1]]
         parts = [*tokens.words(first, found.first[high - 1]), head.name, *tokens.words(found.stop[high - 1], stop)]
@@ -58,6 +59,6 @@ def _could_name(tokens: Tokens, votes: Votes) -> Mask:
     plain = tokens.isin([word for word in tokens.vocabulary if word[0].isalpha() and len(word) > 1]) & (
         votes.in_dish >= SURE
     )
-    plain &= ~tokens.isin([*CUES["function_words"].split(), *CUES["joints"].split(), *opinions])
+    plain &= ~tokens.isin([*cue("function_words"), *cue("joints"), *opinions])
     inner = covered(len(tokens), votes.first + 1, np.maximum(votes.stop - 1, votes.first + 1))
-    return plain | (inner & tokens.isin(CUES["joints"].split()))
+    return plain | (inner & tokens.isin(cue("joints")))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Self
 
@@ -61,17 +62,35 @@ class Tokens:
 
     def lookup(self, values: Mapping[str, Any], default: Any = 0, dtype: DTypeLike | None = None) -> NDArray[Any]:
         """Each token's entry in `values`."""
-        return np.array([*(values.get(word, default) for word in self.vocabulary), default], dtype)[self.ids]
+        return np.array([*map(values.get, self.vocabulary, repeat(default)), default], dtype).take(self.ids)
 
-    def isin(self, words: Collection[str]) -> NDArray[np.bool_]:
-        return self.lookup(dict.fromkeys(words, True), False, bool)
+    def isin(self, words: Collection[str], at: NDArray[np.integer] | slice = slice(None)) -> NDArray[np.bool_]:
+        """For every token, or for those `at` some positions."""
+        listed = np.zeros(len(self.vocabulary) + 1, bool)
+        listed[list(map(self._positions.get, words, repeat(-1)))] = True
+        return listed.take(self.ids[at])
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return dict(zip(self.vocabulary, range(len(self.vocabulary)), strict=True))
 
     def words(self, first: int, stop: int) -> list[str]:
-        return [self.vocabulary[i] for i in self.ids[first:stop]]
+        return [self.vocabulary[i] for i in self.ids[first:stop].tolist()]
 
     def take(self, text_indices: Sequence[int] | NDArray[np.integer]) -> "Tokens":
         """The tokens of some of the texts."""
-        return Tokens.from_arrow(self.to_arrow().take(np.asarray(text_indices, np.int64)))
+        chosen = np.asarray(text_indices, np.int64)
+        sizes = np.diff(self.offsets)[chosen]
+        offsets = np.append(0, np.cumsum(sizes))
+        taken = np.arange(offsets[-1]) + np.repeat(self.offsets[chosen] - offsets[:-1], sizes)
+        ids, used = _renumbered(self.ids.take(taken), len(self.vocabulary))
+        return Tokens(
+            texts=[self.texts[index] for index in chosen.tolist()],
+            vocabulary=[self.vocabulary[index] for index in used.tolist()],
+            ids=ids,
+            offsets=offsets,
+            **{name: getattr(self, name).take(taken) for name in _STORED_ARRAYS},
+        )
 
     def to_arrow(self) -> pa.Table:
         """A row per text."""
@@ -82,15 +101,27 @@ class Tokens:
 
     @classmethod
     def from_arrow(cls, table: pa.Table) -> Self:
+        """The words may be dictionary-encoded already."""
         words = table["words"].combine_chunks()
         encoded = words.flatten().dictionary_encode()
+        ids, used = _renumbered(encoded.indices.to_numpy(), len(encoded.dictionary))
         return cls(
             texts=table["text"].to_pylist(),
-            vocabulary=encoded.dictionary.to_pylist(),
-            ids=encoded.indices.to_numpy(),
+            vocabulary=encoded.dictionary.take(used).to_pylist(),
+            ids=ids,
             offsets=np.append(0, np.cumsum(words.value_lengths().to_numpy(), dtype=np.int64)),
             **{name: table[name].combine_chunks().flatten().to_numpy(zero_copy_only=False) for name in _STORED_ARRAYS},
         )
+
+
+def _renumbered(ids: NDArray[np.int32], n_words: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """The ids numbered from 0 in the order of first use, and what each new number was."""
+    first_use = np.full(n_words, len(ids))
+    np.minimum.at(first_use, ids, np.arange(len(ids)))
+    used = np.argsort(first_use)[: np.count_nonzero(first_use < len(ids))]
+    numbers = np.zeros(n_words, np.int32)
+    numbers[used] = np.arange(len(used))
+    return numbers.take(ids), used
 
 
 def tokenize(texts: Iterable[str | None]) -> Tokens:

@@ -107,6 +107,18 @@ def test_every_tab_copes_with_one_review(analyse, show, text):
         assert titles(app) or app.info
 
 
+def test_a_merge_changes_the_dishes_and_fits_nothing_again(demo_copy, monkeypatch):
+    monkeypatch.delattr("engine.analysis.stages.food.cuisine_importance")
+    before, (first, second) = demo_copy.manifest.outputs(), demo_copy.table("dishes")["dish"][:2]
+    demo_copy.edits.set(edits.KIND, *edits.merger(second, first, {}))
+    update(demo_copy.root)
+    after = demo_copy.manifest.outputs()
+    assert [name for name in before if after[name] != before[name]] == ["food"]
+    assert (after["food"].model, after["food"].batches) == (before["food"].model, before["food"].batches)
+    assert second not in {*demo_copy.table("dishes")["dish"], *demo_copy.table("telling_dishes")["dish"]}
+    assert set(demo_copy.table("telling_dishes")["method"]) == {"forests"}
+
+
 def test_edits_made_on_the_page_persist_and_apply_without_refitting(town, show, monkeypatch):
     monkeypatch.setattr("dashboard.session.rerun_analysis", lambda: None)
     model, app = town.model("food"), show(town, "dishes", tab="Edit the dishes")

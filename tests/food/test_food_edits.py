@@ -53,6 +53,13 @@ def test_merges_follow_a_chain_and_carry_the_family():
     assert found("chips, garlic chips", *made) == [("fries", "fries", "food"), ("garlic chips", "fries", "food")]
 
 
+def test_an_added_dish_is_still_found_once_it_is_merged():
+    added = edits.addition("Zombie", kind="drink")
+    merged = edits.merger("zombie", "cocktail", dict([added]))
+    assert found("We ordered a zombie", merged) == [("cocktail", "cocktail", "drink")]
+    assert FoodModel(edits=dict([merged])).matching_edits == dict([added])
+
+
 def test_a_merge_may_not_go_in_a_circle():
     with pytest.raises(UserError, match="already counts"):
         edits.merger("fries", "chips", dict([edits.merger("chips", "fries", {})]))

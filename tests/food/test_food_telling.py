@@ -2,7 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.food.telling import select_telling
+from engine.food.telling import cuisine_importance, select_telling
+
+
+def chosen(counts, *, n_reviews, n_dishes):
+    importance = cuisine_importance(counts, n_reviews=n_reviews, seed=0)
+    return select_telling(counts, importance, n_reviews=n_reviews, n_dishes=n_dishes)
 
 
 @pytest.fixture
@@ -17,22 +22,22 @@ def counts():
 
 
 def test_forests_choose_the_dishes_that_give_a_cuisine_away(counts):
-    telling = select_telling(counts, n_reviews=600, n_dishes=2, seed=0)
+    telling = chosen(counts, n_reviews=600, n_dishes=2)
     assert dict(zip(telling["dish"], telling["cuisine"], strict=True)) == {"ramen": "Japanese", "tacos": "Mexican"}
     assert set(telling["method"]) == {"forests"}
 
 
 def test_without_cuisines_the_spread_across_venues_decides(counts):
-    telling = select_telling(counts.assign(cuisine=None), n_reviews=600, n_dishes=3, seed=0).set_index("dish")
+    telling = chosen(counts.assign(cuisine=None), n_reviews=600, n_dishes=3).set_index("dish")
     assert telling.index[-1] == "bread"
     assert set(telling["method"]) == {"spread"}
     assert telling.loc["bread", "idf"] == pytest.approx(np.log(601 / (1 + (counts["dish"] == "bread").sum())) + 1)
 
 
 def test_one_venue_keeps_its_most_named_dishes(counts):
-    telling = select_telling(counts.assign(cuisine="Any", venue_id="a"), n_reviews=600, n_dishes=1, seed=0)
+    telling = chosen(counts.assign(cuisine="Any", venue_id="a"), n_reviews=600, n_dishes=1)
     assert telling["dish"].tolist() == ["bread"]
 
 
 def test_no_dishes_give_an_empty_table(counts):
-    assert select_telling(counts.iloc[:0], n_reviews=0, n_dishes=5, seed=0).empty
+    assert chosen(counts.iloc[:0], n_reviews=0, n_dishes=5).empty

@@ -3,13 +3,15 @@
 from pathlib import Path
 
 import pandas as pd
+from pandas.util import hash_pandas_object
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
+from engine.analysis.storage import digest
 from engine.columns import LANGUAGE, NAME, ROW
 from engine.food import edits
 from engine.food.model import FoodModel, ReadTexts
-from engine.food.telling import select_telling
+from engine.food.telling import cuisine_importance, select_telling
 
 _DISHES = """
     SELECT dish, min(family) AS family, min(kind) AS kind, min(role) AS role, count(DISTINCT row) AS reviews,
@@ -46,17 +48,33 @@ def run(context: Context) -> None:
     context.progress(0.5, "Going through the reviews")
     dishes = FoodModel.load(model, context.edits.get(edits.KIND))
     context.map(_apply, model, dishes.matching_edits, reading=True)
-    if dishes.edits:  # merges and rejections only rename, so the batches are not gone through again
-        context.write("dish_mentions", dishes.corrected(context.table("dish_mentions")))
-    context.write("dishes", context.query(_DISHES, discovered=dishes.new_names))
 
     context.progress(0.95, "Choosing the telling dishes")
     n_reviews = context.query("SELECT count(*) AS n FROM splits WHERE fits")["n"].item()
-    counts, seed = context.query(_TRAINING_COUNTS), context.settings.seed
-    context.write(
-        "telling_dishes", select_telling(counts, n_reviews=n_reviews, n_dishes=settings.telling_dishes, seed=seed)
-    )
+    counts = context.query(_TRAINING_COUNTS)
+    importance = _importance(context, counts, n_reviews)
+    if dishes.edits:  # merges and rejections only rename, so neither the batches nor the forests are done again
+        mentions = context.table("dish_mentions")
+        renamed = dishes.corrected(mentions.assign(was=mentions["family"]))
+        context.write("dish_mentions", renamed.drop(columns="was"))
+        heirs = renamed.value_counts(["was", "family"]).reset_index().drop_duplicates("was").set_index("was")
+        counts, importance = context.query(_TRAINING_COUNTS), importance.groupby(heirs["family"]).sum()
+    context.write("dishes", context.query(_DISHES, discovered=dishes.new_names))
+    telling = select_telling(counts, importance, n_reviews=n_reviews, n_dishes=settings.telling_dishes)
+    context.write("telling_dishes", telling)
     context.write("review_tastes", context.query(_TASTES))
+
+
+def _importance(context: Context, counts: pd.DataFrame, n_reviews: int) -> pd.DataFrame:
+    """Taken over from the last run if the counts are the same, as they are after a merge or an addition."""
+    name = f"importance-{digest(context.method, n_reviews, int(hash_pandas_object(counts).sum()))}.parquet"
+    last = context.manifest.stages["food"].output
+    if last and (stored := context.root / last.folder / name).exists():
+        importance = pd.read_parquet(stored)
+    else:
+        importance = cuisine_importance(counts, n_reviews=n_reviews, seed=context.settings.seed)
+    importance.to_parquet(context.folder / name)
+    return importance
 
 
 def _texts(batch: Batch) -> ReadTexts:
