@@ -281,7 +281,7 @@ def _with_fans(source: Replaced) -> tuple[pd.DataFrame, pd.DataFrame]:
 def rates(folder: Path, shuffles: int, only: list[str] | None) -> dict[tuple[str, str], tuple[str, str]]:
     """For each thing shuffled and kind of claim: how often it appears as the data is, and shuffled."""
     real = engine.open_analysis(folder, read_only=True)
-    each_topic = [[name] for name in real.table("review_topics").columns if name != "row"]
+    each_topic = [[name] for name in real.table("review_topics") if name != "row"] if real.ran("topics") else []
     nulls: dict[str, tuple[Callable[[Replaced], Claims], str, list[list[str]]]] = {  # columns in a list move together
         "dates": (by_date, "reviews", [["date", "date_precision"]]),
         "stars": (by_stars, "reviews", [["rating", *SUB_RATINGS]]),

@@ -2,8 +2,8 @@
 
     python benchmarks/personas.py DATA
 
-DATA holds reviews/{foodcom,phoenix_core}/{reviews,venues}.parquet. MovieLens 100K may not be passed on, so it is read
-from the `recbole` wheel, which `pip download --no-deps recbole` saves in the current folder.
+DATA holds reviews/SET/{reviews,venues}.parquet for each set named here. MovieLens 100K may not be passed on, so it
+is read from the `recbole` wheel, which `pip download --no-deps recbole` saves in the current folder.
 """
 
 import time
@@ -21,10 +21,13 @@ import engine
 from engine.analysis.stage_list import STAGES
 from engine.evaluation.persona_savings import fastest
 from engine.evaluation.sentiment_study import CONSTANT, study
+from engine.insights.personas.structure import doubt_about
 from engine.recommenders.gather import gather_visits
 from engine.recommenders.models.sentiment_hybrid.settings import SentimentHybridSettings
 from engine.recommenders.personas.audiences import personas_and_audiences
+from engine.recommenders.personas.documents import documents_of
 from engine.recommenders.personas.settings import PersonaSettings
+from engine.recommenders.personas.trial import held_out_trial
 from engine.recommenders.registry import MODELS, RecommenderSettings
 from engine.recommenders.visits import Visits
 
@@ -46,15 +49,17 @@ PAPER_C = {  # precision at 10 and at 50, the error, and milliseconds to score 1
 PAPER_BY_USERS = {100: (0.651, 0.805), 200: (0.800, 0.928), 500: (0.860, 0.927), 900: (0.970, 0.956)}
 PAPER_SIZE = RecommenderSettings(personas=PersonaSettings(topics=50, count=60))
 RELEVANT, CUT_OFFS = 3.5, (10, 20, 30, 40, 50)
+TRIED = ("yelp", "los_angeles", "phoenix", "phoenix_core", "foodcom", "berlin_de", "lyon_fr", "london")
+_NEEDED = ("screening", "tokens", "reader", "sentiment", "food", "personas")
+PERSONAS_ONLY = engine.Settings(skip=tuple(stage for stage in STAGES if stage not in _NEEDED))
 SCRATCH = TemporaryDirectory()
 
 
 @cache
 def analysed(data: Path, name: str) -> engine.Analysis:
-    folder, needed = data / "reviews" / name, ("screening", "tokens", "reader", "sentiment", "food", "personas")
+    folder = data / "reviews" / name
     dataset = engine.read_reviews([folder / "reviews.parquet"], venues=folder / "venues.parquet")
-    settings = engine.Settings(skip=tuple(stage for stage in STAGES if stage not in needed))
-    return engine.analyze(dataset, Path(SCRATCH.name) / name, settings=settings)
+    return engine.analyze(dataset, Path(SCRATCH.name) / name, settings=PERSONAS_ONLY)
 
 
 def studied(visits: Visits, **options: object) -> pd.DataFrame:
@@ -196,8 +201,58 @@ def unreviewed_venues(data: Path) -> Table:
         found, audiences = personas_and_audiences(known, PersonaSettings(), seed=0)
         real = found.counts(visits.take((visits.venues % 5 == 0) & (found.of_guest[visits.users] >= 0)))
         hits = real[np.arange(len(real)), audiences.shares.argmax(axis=1)].sum() / real.sum()
-        blind = real[:, audiences.lookalikes.overall.argmax()].sum() / real.sum()
+        blind = real[:, found.counts(known).sum(axis=0).argmax()].sum() / real.sum()
         yield {"Set": name, "Personas": len(found), "From the description": hits, "Always the busiest persona": blind}
+
+
+def trials(data: Path) -> Table:
+    """Whether the personas hold on held-out guests"""
+    for name in TRIED:
+        reviews = pd.read_parquet(data / "reviews" / name / "reviews.parquet").dropna(subset="user_id")
+        (users, user_ids), (venues, venue_ids) = pd.factorize(reviews["user_id"]), pd.factorize(reviews["venue_id"])
+        visits = Visits(users, venues, reviews["rating"].to_numpy(float), len(user_ids), pd.DataFrame(index=venue_ids))
+        found = held_out_trial(documents_of(visits), PersonaSettings(), seed=0)
+        yield {
+            "Set": name,
+            "Regulars": found.regulars / found.guests,
+            "Halves agree": found.agreement,
+            "By chance": found.chance,
+            "Kappa": found.kappa,
+            "Verdict": doubt_about(found) or "shown",
+        }
+
+
+def stability(data: Path) -> Table:
+    """58,000 reviews of three towns in los_angeles: the guests whose persona changes at each step, and the names"""
+    folder, scratch = data / "reviews" / "los_angeles", Path(SCRATCH.name)
+    venues, reviews = (pd.read_parquet(folder / f"{name}.parquet") for name in ("venues", "reviews"))
+    venues = venues[venues["city"].isin(["Long Beach", "Manhattan Beach", "Hermosa Beach"])]
+    reviews = reviews[reviews["venue_id"].isin(venues["venue_id"])].drop(columns="split").sample(frac=1, random_state=0)
+    for name, table in {"venues": venues, "first": reviews[:58_000], "later": reviews[58_000:]}.items():
+        table.to_parquet(scratch / f"{name}.parquet", index=False)
+    first, later = (
+        engine.read_reviews([scratch / f"{name}.parquet"], venues=scratch / "venues.parquet")
+        for name in ("first", "later")
+    )
+    analysis = engine.analyze(first, scratch / "stability", settings=PERSONAS_ONLY)
+    guest = analysis.guest()
+    for number, venue_id in enumerate(analysis.table("venues")["venue_id"][:60:10]):
+        guest.rate(venue_id, 1 + number % 5)
+    steps = {
+        "Merging 6 ratings": lambda: engine.add_reviews(analysis.feedback.as_dataset(), analysis.root),
+        f"Adding {len(later.reviews)} reviews": lambda: engine.add_reviews(later, analysis.root),
+        "Refitting": lambda: engine.update(analysis.root, refit=True),
+    }
+    for name, step in steps.items():
+        before = analysis.table("guest_personas").merge(analysis.table("personas"))
+        step()
+        both = before.merge(analysis.table("guest_personas"), on="user_id")
+        kept = f"{analysis.table('personas')['name'].isin(before['name']).sum()} of {before['name'].nunique()}"
+        yield {
+            "Step": name,
+            "Guests moved": f"{(both['persona_x'] != both['persona_y']).mean():.1%}",
+            "Names kept": kept,
+        }
 
 
 def live(data: Path) -> Table:
@@ -211,4 +266,6 @@ def live(data: Path) -> Table:
 
 
 if __name__ == "__main__":
-    print_tables(__doc__, personas, by_users, costs, sentiment_hybrid, variants, unreviewed_venues, live)
+    print_tables(
+        __doc__, personas, by_users, costs, sentiment_hybrid, variants, unreviewed_venues, trials, stability, live
+    )

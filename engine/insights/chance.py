@@ -45,6 +45,15 @@ def p_of_z(z: pd.Series) -> pd.Series:
     return 2 * ndtr(-z.abs())
 
 
+def z_of_skewed(z: pd.DataFrame, skewness: np.ndarray) -> pd.DataFrame:
+    """The normal equivalent of standard scores whose distribution is skewed (Wilson and Hilferty).
+
+    Most guests say next to nothing of a topic and a few say much, so a high mean is far commoner than its z suggests.
+    """
+    skewness = np.where(abs(skewness) < 1e-6, 1e-6, skewness)
+    return 6 / skewness * (np.cbrt(1 + skewness * z / 2) - 1) + skewness / 6
+
+
 def sides_of_ranges(difference: pd.Series, low: pd.Series, high: pd.Series) -> pd.Series:
     """As `sides`, for differences whose 95% ranges are `low` to `high`."""
     return sides(difference, p_of_z(difference / ((high - low) / (2 * Z_95)).where(high > low)))

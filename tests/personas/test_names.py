@@ -55,7 +55,7 @@ def test_without_cuisines_a_dish_that_their_venues_are_known_for_names_them():
 
 def test_namesakes_are_told_apart():
     same = Marks(foods=["taco"], places=["Mesa"], price="", near="", venues=["El Sol", "La Luna"])
-    names = persona_names([same._replace(near="La Luna"), same, same])
+    names = persona_names([same._replace(near="near La Luna"), same, same])
     assert names[:2] == ["Taco fans in Mesa near La Luna", "Taco fans in Mesa (El Sol and others)"]
     assert len(set(names)) == len(set(topic_names([same] * 3))) == 3
 

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import engine
+from engine.insights.chance import z_of_skewed
 from engine.insights.personas import audiences, planned
 from engine.insights.personas import model as personas_model
 from engine.insights.personas.portraits import cards
@@ -177,3 +178,10 @@ def test_guests_who_each_wrote_once_have_no_personas(three_tastes, quick, analys
     assert analysis.stages["personas"] == "skipped"
     with pytest.raises(engine.UserError, match="two or more venues"):
         analysis.guest().recommend()
+
+
+def test_a_skewed_mean_is_not_taken_for_a_rare_one():
+    means = np.random.default_rng(0).gamma(0.1 * 40, 1 / 4, (50_000, 1))  # of 40 values with a mean of 1
+    z = pd.DataFrame((means - 1) * 2)
+    assert (z[0] > 3).mean() > 0.008
+    assert (z_of_skewed(z, np.ones(1))[0] > 3).mean() == pytest.approx(0.00135, abs=0.0005)

@@ -96,7 +96,7 @@ def _likeness(known: Market, plan: Plan, nearby: np.ndarray) -> np.ndarray:
         likeness *= known.venues[CUISINE].isin([plan.cuisine]).to_numpy()
     if plan.text.strip():
         by_words = likeness * known.descriptions.likeness_to(plan.text, ignoring=known.stop_words)
-        by_words[by_words < max(LEAST_LIKENESS, LEAST_OF_THE_BEST * by_words.max())] = 0
+        by_words[by_words < max(LEAST_LIKENESS, LEAST_OF_THE_BEST * by_words.max(initial=0))] = 0
         by_words[np.argsort(-by_words, kind="stable")[MOST_ALIKE:]] = 0
         likeness = by_words if by_words.any() or not plan.cuisine else likeness
     at_price = likeness * known.venues[PRICE].round().isin([plan.price] if plan.price else []).to_numpy()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from engine.insights.chance import discoveries, p_of_z, p_values
+from engine.insights.chance import discoveries, p_of_z, p_values, z_of_skewed
 from engine.insights.personas.structure import guests_form_groups
 from engine.insights.problems.tallies import VAGUE
 from engine.insights.restaurants.venues import venue_labels
@@ -172,18 +172,19 @@ def _departures(source: Source, table: str, measures: list[str]) -> pd.DataFrame
     sums = source.query(
         f"""
         SELECT persona, count(*) AS guests, avg(COLUMNS(* EXCLUDE persona)),
-            avg(COLUMNS(* EXCLUDE persona) ** 2) AS 'square \\0'
+            avg(COLUMNS(* EXCLUDE persona) ** 2) AS 'square \\0', avg(COLUMNS(* EXCLUDE persona) ** 3) AS 'cube \\0'
         FROM (SELECT persona, {columns} FROM {MEMBERS} JOIN {table} USING (row) GROUP BY persona, user_id)
         GROUP BY persona ORDER BY persona
         """
     ).set_index("persona")
     guests = sums.pop("guests")
     means, overall = sums.iloc[:, : len(measures)], sums.mul(guests, axis=0).sum() / guests.sum()
-    usual, squares = overall[: len(measures)], overall[len(measures) :].to_numpy()
-    z = (means - usual).mul(np.sqrt(guests), axis=0) / np.sqrt((squares - usual**2).clip(lower=1e-12))
-    found = pd.DataFrame({"mean": means.stack(), "z": z.stack(), "lift": (means / usual).stack()})
+    usual, squares, cubes = overall.to_numpy(float).reshape(3, -1)
+    spread, root = np.sqrt((squares - usual**2).clip(1e-12)), np.sqrt(guests.to_numpy(float))[:, None]
+    gaps = (means - usual) / spread
+    z = z_of_skewed(gaps * root, (cubes - 3 * usual * squares + 2 * usual**3) / spread**3 / root)
+    found = pd.DataFrame({"mean": means.stack(), "z": z.stack(), "gap": gaps.stack(), "lift": (means / usual).stack()})
     found = found.rename_axis(["persona", "measure"]).reset_index().astype({"measure": int})
-    n = found["persona"].map(guests)
-    found["clear"] = discoveries(p_of_z(found["z"]).where(n >= FEWEST_MEASURED))
-    found["clear"] &= found["z"].abs() >= SMALLEST_GAP * np.sqrt(n)
+    found["clear"] = discoveries(p_of_z(found["z"]).where(found["persona"].map(guests) >= FEWEST_MEASURED))
+    found["clear"] &= found["gap"].abs() >= SMALLEST_GAP
     return found.sort_values("z", key=abs, ascending=False, kind="stable")

@@ -53,11 +53,11 @@ def profile_stars(
     if not (cuisines or price or city):
         return {}
     stars: dict[int, float] = {}
-    for cuisine in cuisines or [None]:
+    for cuisine in [*cuisines] or [""]:
         fitting = reviews > 0
         for column, value in ((CITY, city), (CUISINE, cuisine), (PRICE, price)):
             narrowed = fitting & venues[column].isin([value]).to_numpy()
-            fitting = narrowed if value is not None and narrowed.any() else fitting
+            fitting = narrowed if value and narrowed.any() else fitting
         busiest = np.flatnonzero(fitting)[np.argsort(-reviews[fitting], kind="stable")[:PROFILE_VENUES]]
         stars |= {int(venue): PROFILE_STARS / len(busiest) for venue in busiest}
     return stars

@@ -13,9 +13,10 @@ from engine.recommenders.personas.model import Personas, counts_for
 from engine.recommenders.personas.settings import PersonaSettings
 from engine.recommenders.personas.trial import held_out_trial
 from engine.recommenders.stored import Stored
+from engine.topics.edits import likeness
 
-SAME_SIZE = 0.75
-"""Earlier personas are carried on while they have this share of the venues, and of the topics that are called for."""
+SAME_SIZE, SAME_TOWN = 0.75, 0.9
+"""Earlier personas are carried on while their number of topics, and the stars that each venue has, are this alike."""
 CARRYING_PASSES = 2
 
 
@@ -76,6 +77,6 @@ class LearnedPersonas(Stored):
 
     def _suits(self, sample: sparse.csr_array, venue_ids: pd.Series, options: PersonaSettings) -> bool:
         sizes = len(self.topic_counts), counts_for(sample, options)[0]
-        learned = self.venue_ids[(self.topic_counts != ETA).any(axis=0)]
-        known = venue_ids.isin(learned).to_numpy()[sample.indices].mean()
-        return bool(min(min(sizes) / max(sizes), known) >= SAME_SIZE and sample.shape[0] >= len(self.centres))
+        before = dict(zip(self.venue_ids, (self.topic_counts - ETA).clip(0).sum(axis=0), strict=True))
+        alike = likeness(before, dict(zip(venue_ids, sample.sum(axis=0), strict=True)))
+        return min(sizes) / max(sizes) >= SAME_SIZE and alike >= SAME_TOWN and sample.shape[0] >= len(self.centres)

@@ -1,9 +1,10 @@
 """Names for personas and taste topics. Whatever a name says is true of most of the members."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,8 @@ from engine.recommenders.visits import LIKED
 LIFT = 1.5
 """How many times the usual share of visits a cuisine, dish, place or price needs, to be part of a name."""
 MOST_CUISINES, MOST_DISHES, MOST_PLACES = 3, 2, 2
-NEAR_KM, LANDMARKS = 3.0, 8
+REACHES = {3: "near", 6: "within 6 km of", 10: "within 10 km of"}
+LANDMARKS = 8
 PRICES = {1: "budget", 2: "mid-price", 3: "upmarket", 4: "upmarket"}
 
 
@@ -55,7 +57,7 @@ class Group:
 class Marks(NamedTuple):
     """What holds for most of a group: its foods, places and price together, and `near` by itself. Any may be empty.
 
-    `near` is a venue within `NEAR_KM` of them. `venues` are its two commonest; most go to the first `n_venues` of them.
+    `near` says where they eat, by a landmark. `venues` are the two commonest; most go to the first `n_venues` of them.
     """
 
     foods: list[str]
@@ -98,8 +100,9 @@ def marks_of(groups: Sequence[Group], venues: pd.DataFrame, specialities: pd.Ser
         if not foods:
             foods, within = dishes.describing(group, within, MOST_DISHES, liking=True)
         places, within = cities.describing(group, within, MOST_PLACES, liking=bool(foods))
-        landmark = _landmark(group, within, free, positions, usual, liking=bool(foods))
-        near, free[landmark] = "".join(names.iloc[landmark]), False
+        near = ""
+        for venue, reach in islice(_landmarks(group, within, free, positions, usual, liking=bool(foods)), 1):
+            near, free[venue] = f"{REACHES[reach]} {names.iloc[venue]}", False
         price = [] if foods or near else prices.describing(group, within, 1)[0]
         commonest = pd.Series(group.visits).groupby(names.to_numpy()).sum().nlargest(2).index.tolist()
         n_venues = next((n for n in (1, 2) if group.share_at(names.isin(commonest[:n]).to_numpy()) > 0.5), None)
@@ -114,7 +117,7 @@ def persona_names(marks: Sequence[Marks]) -> list[str]:
         kind = " ".join(filter(None, [_listed(own.places), own.price, "diners"]))
         if own.foods:
             kind = " in ".join(filter(None, [f"{_listed(own.foods)} fans", _listed(own.places)]))
-        precise = f"{kind} near {own.near}" if own.near else f"{kind} ({own.haunts})"
+        precise = f"{kind} {own.near}" if own.near else f"{kind} ({own.haunts})"
         if own.n_venues and not own.foods:
             precise = f"Guests of {own.haunts}"
         choices.append((kind, precise) if kind != "diners" else (precise if own.near else f"Guests of {own.haunts}",))
@@ -126,7 +129,7 @@ def topic_names(marks: Sequence[Marks]) -> list[str]:
     choices = []
     for own in marks:
         parts = [part for part in (", ".join(own.foods), ", ".join(own.places), own.price) if part]
-        precise = " · ".join([*parts, f"near {own.near}" if own.near else own.haunts])
+        precise = " · ".join([*parts, own.near or own.haunts])
         choices.append((" · ".join(parts) or precise, precise))
     return _distinct(choices)
 
@@ -154,16 +157,16 @@ class _Labels:
         return [], within
 
 
-def _landmark(
+def _landmarks(
     group: Group, within: np.ndarray, free: np.ndarray, positions: np.ndarray, usual: np.ndarray, *, liking: bool
-) -> list[int]:
-    """One of the group's commonest `free` venues that most members eat near, as others do not; or none."""
+) -> Iterator[tuple[int, int]]:
+    """Common `free` venues, each with the km within which most members eat and others do not; tightest first."""
     visits = group.visits * free
-    for venue in np.argsort(-visits, kind="stable")[: min(LANDMARKS, np.count_nonzero(visits))]:
-        near = km_between(positions, positions[venue]) <= NEAR_KM
+    commonest = np.argsort(-visits, kind="stable")[: min(LANDMARKS, np.count_nonzero(visits))]
+    for reach, venue in product(REACHES, commonest):
+        near = km_between(positions, positions[venue]) <= reach
         if group.share_at(within & near, liking=liking) > max(0.5, LIFT * usual @ near):
-            return [venue]
-    return []
+            yield venue, reach
 
 
 def _listed(words: Sequence[str]) -> str:

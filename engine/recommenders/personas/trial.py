@@ -45,11 +45,11 @@ def held_out_trial(documents: sparse.csr_array, options: PersonaSettings, *, see
     for fold in np.array_split(regulars, FOLDS):
         personas = Personas.learn(documents[np.setdiff1d(regulars, fold)], options, seed=seed)
         one, other = (personas.place(half)[1] for half in _halves(documents[fold[: 10 * ENOUGH_TRIED]], random))
-        expected += np.bincount(one, minlength=len(personas)) @ np.bincount(other, minlength=len(personas)) / len(one)
+        expected += float(np.bincount(one, minlength=len(personas))[other].sum()) / len(one)
         tried, agreed = tried + len(one), agreed + int((one == other).sum())
         if tried >= ENOUGH_TRIED:
             break
-    return Trial(int((lengths > 0).sum()), len(regulars), tried, agreed / tried, float(expected / tried))
+    return Trial(int((lengths > 0).sum()), len(regulars), tried, agreed / tried, expected / tried)
 
 
 def _halves(documents: sparse.csr_array, random: np.random.Generator) -> list[sparse.csr_array]:

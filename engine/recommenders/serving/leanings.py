@@ -51,7 +51,7 @@ class Leanings:
                 weights *= np.where(venues[column].isin(wished), 1, otherwise)
         if disliked := np.flatnonzero(venues[VENUE_ID].isin(self.disliked)).tolist():
             liked = [likeness(venue) for venue in known if venue not in disliked]
-            aversion = np.max([likeness(venue) for venue in disliked], axis=0) - np.max(liked or [0], axis=0)
+            aversion = np.max([likeness(venue) for venue in disliked], axis=0) - np.max([0 * weights, *liked], axis=0)
             weights *= LIKE_THE_DISLIKED ** aversion.clip(0, 1)
             weights[disliked] = 0
         return weights
