@@ -18,10 +18,8 @@ def how_counted(found: Answer) -> str:
     if not found.by_meaning:
         return ""
     held = found.reviews - found.by_meaning
-    parts = f"{held:,} hold your very words, and {found.by_meaning:,} were" if held else "They were"
-    return (
-        f"{parts} found by meaning, so the count is an estimate: it misses some, and takes in some that do not belong."
-    )
+    parts = f"{held:,} found by your very words and {found.by_meaning:,}" if held else "Found"
+    return f"{parts} by meaning. That is an estimate: it misses some, and takes in some that do not belong."
 
 
 def stand_in_note(taken: dict[str, str | None]) -> str:

@@ -87,6 +87,8 @@ def test_the_figures_agree_with_their_evidence(analysis):
     assert answer.gap.low < answer.gap.stars == 1.4 - answer.rest_rating < answer.gap.high < 0
     assert count_found(analysis, search) == (20, 1.4)
     assert find(analysis, search, order=BEST, limit=99)["row"].nunique() == 20
+    assert answers.point_asked(analysis, search) == Search(point="rude")
+    assert answers.point_asked(analysis, Search(question="rice")) is None
     trend = answers.trend(analysis, search)
     assert (trend.periods["reviews"].sum(), trend.side) == (20, 1)
     assert answers.by_venue(analysis, search).iloc[0][["venue_id", "reviews", "side"]].tolist() == ["Quay", 20, 1]

@@ -14,26 +14,30 @@ from dashboard.widgets.elements import download, panel
 from dashboard.widgets.evidence import Evidence
 from dashboard.widgets.pickers import label_of
 from dashboard.wording import answers as wording
-from dashboard.wording import plain
+from dashboard.wording import counted, plain
 from engine.insights.restaurants.ratings import scopes_of
 from engine.insights.reviews import answers
-from engine.insights.reviews.search import Search
+from engine.insights.reviews.search import Search, count_found
 from engine.insights.scope import Scope
+from engine.reader.points import POINTS
 
-VENUES, POINTS = 8, 5
+MOST_VENUES, MOST_POINTS = 8, 5
 _USUAL = (
     "Anything that these reviews say counts, not only what they say of your subject. A long review makes more points, "
     "so “usual” is for other reviews of the same length."
 )
 
 
-def headline(found: answers.Answer) -> None:
+def headline(found: answers.Answer, search: Search) -> None:
     with st.container(gap=None):
         of = f", {wording.share(found.reviews / found.of)} of {found.of:,}" if found.reviews else ""
         st.header(wording.how_many(found) + of, anchor=False)
         st.markdown(wording.stars_verdict(found), help=found.gap and f"{wording.gap_range(found.gap)}.")
         if counting := wording.how_counted(found):
             st.caption(counting)
+        if (wider := session.ask(answers.point_asked, search)) and (n := session.ask(count_found, wider)[0]):
+            label = POINTS[str(wider.point)].label
+            evidence.button(f"See also the point “{label}”, in {counted(n, 'review')}", Evidence(label, wider))
 
 
 def figures(name: str, search: Search) -> None:
@@ -63,7 +67,7 @@ def _trend(name: str, search: Search, trend: answers.Trend) -> None:
 
 def _venues(name: str, search: Search, venues: pd.DataFrame) -> None:
     venues = venues.assign(label=venues["venue_id"].map(label_of))
-    shown = venues[venues["reviews"] > 0].head(VENUES).sort_values("share", ascending=False)
+    shown = venues[venues["reviews"] > 0].head(MOST_VENUES).sort_values("share", ascending=False)
     clear = shown[shown["side"] > 0]
     title = f"It comes up more than usual at {plain(clear['label'].iloc[0])}" if len(clear) else "By restaurant"
     fairness = "A restaurant needs enough reviews to be listed. Grey bars could be chance."
@@ -87,9 +91,9 @@ def _venues(name: str, search: Search, venues: pd.DataFrame) -> None:
 def _points(name: str, search: Search, points: pd.DataFrame, praise: bool) -> None:
     """The commonest points, and the one that stands out most."""
     verb = "praise" if praise else "fault"
-    above = points[points["side"] > 0]
+    above = points[(points["side"] > 0) & ~points["is_subject"]]
     clearest = [(above["share"] - above["usual"]).idxmax()] if len(above) else []
-    shown = points.loc[sorted([*clearest, *points.index.drop(clearest)][:POINTS])]
+    shown = points.loc[sorted([*clearest, *points.index.drop(clearest)][:MOST_POINTS])]
     title = f"What they {verb}"
     if clearest:
         title = f"“{points['label'][clearest[0]]}” comes up more than usual"

@@ -123,7 +123,7 @@ elif versus and versus != words:
 else:
     found = session.ask(answers.answer, search)
     with st.container(horizontal=True, vertical_alignment="center"):
-        answer.headline(found)
+        answer.headline(found, search)
         if words and session.can_edit():
             tracking.offer(words, exact=exact and by_meaning)
     if found.reviews >= answers.FEWEST:

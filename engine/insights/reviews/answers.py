@@ -17,10 +17,14 @@ from engine.insights.shrinkage import Z_95, shrink
 from engine.periods import Comparison
 from engine.questions import matching
 from engine.questions.bit_sets import among
+from engine.questions.embedding import embed
+from engine.questions.syntax import parse
+from engine.reader.points import POINTS
 from engine.source import Source
 
 FEWEST = 5  # reviews behind a claim
 _A_PERIOD = 4  # answers, on average, below which a trend takes longer periods
+_SURE = 0.8  # that a question makes a point
 _GRAINS = ("week", "month", "quarter", "year")
 
 
@@ -90,7 +94,9 @@ def trend(source: Source, search: Search, grain: str | None = None) -> Trend | N
     """
     for used in [grain] if grain else _GRAINS[_GRAINS.index(time_grain(source, search.scope)) :]:
         periods = _query(source, search, sql, grain=used)
-        periods = periods[periods["of"].cumsum() > 0.01 * periods["of"].sum()].reset_index(drop=True)  # a thin start
+        # A thin start would take most of the axis, and a period of three reviews most of the scale.
+        thick = (periods["of"].cumsum() > 0.01 * periods["of"].sum()) & (periods["of"] >= 0.1 * periods["of"].median())
+        periods = periods[thick].reset_index(drop=True)
         if periods["reviews"].sum() >= _A_PERIOD * len(periods):
             break
     periods = periods.join(_wilson(periods["reviews"], periods["of"]))
@@ -131,7 +137,8 @@ def points_made(source: Source, search: Search) -> pd.DataFrame:
     """What its reviews praise and fault, the commonest first: `point`, `kind`, `label`, `reviews`, `share`.
 
     `usual` is the share among the rest, and `side` whether the two differ. A long review is likelier to answer any
-    question and to make any point, so the rest are weighted to the same lengths.
+    question and to make any point, so the rest are weighted to the same lengths. A point that `is_subject` is what
+    was asked for, and so no finding.
     """
     points = _query(
         source,
@@ -152,8 +159,21 @@ def points_made(source: Source, search: Search) -> pd.DataFrame:
         GROUP BY point, kind, label, total, effective HAVING sum(own) > 0 ORDER BY reviews DESC, point
         """,
     )
+    asked = point_asked(source, search)
+    own = [key for key, point in POINTS.items() if point.theme == search.theme or (asked and key == asked.point)]
+    points = points.assign(is_subject=points["point"].isin(own))
     p = p_values(points.pop("total"), points["share"], points.pop("effective"), points["usual"])
     return points.assign(side=sides(points["share"] - points["usual"], p.where(points["reviews"] >= FEWEST)))
+
+
+def point_asked(source: Source, search: Search) -> Search | None:
+    """The search for the point that its question makes, if any: "hidden charges" is the point "Extra charges"."""
+    alternatives = parse(search.question).alternatives
+    if len(alternatives) != 1 or not alternatives[0].words or not source.has("points"):
+        return None
+    sureness = embed([alternatives[0].text]).points[0]
+    point = list(POINTS)[sureness.argmax()]
+    return replace(search, question="", point=point) if sureness.max() >= _SURE else None
 
 
 def contrast(source: Source, first: Search, second: Search) -> Contrast:
