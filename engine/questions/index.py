@@ -102,8 +102,8 @@ class SearchIndex:
 
     def likeness(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
         """(n_words,): the mean of each word's cosines with a text's vector, by itself and in its contexts."""
-        vector = vector - _BLANK_SHARE * (vector @ self.blank) * self.blank
-        return self._meanings @ np.append(vector, unit(vector - self.centre)) / 2
+        own = (vector - _BLANK_SHARE * (vector @ self.blank) * self.blank).astype(np.float32)
+        return self._meanings @ np.append(own, unit(own - self.centre)) / np.float32(2)
 
     def likeness_to_word(self, word: int) -> NDArray[np.float32]:
         return self._meanings @ self._meanings[word] / 2

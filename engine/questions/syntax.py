@@ -40,7 +40,7 @@ def parse(typed: str) -> Question:
     if len(typed) > MOST_CHARACTERS:
         raise UserError(f"A question can have {MOST_CHARACTERS:,} characters at most.")
     groups: list[tuple[list[str], list[str]]] = [([], [])]
-    excluded = []
+    excluded: list[str] = []
     printable = "".join(each if each.isprintable() else " " for each in unicodedata.normalize("NFC", typed))
     for minus, quoted, bare in _PART.findall(printable):
         term = " ".join((quoted or bare).strip(_PUNCTUATION).split())

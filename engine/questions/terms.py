@@ -82,7 +82,7 @@ def _term(index: SearchIndex, word: str, read: Embedded, question: Floats) -> Te
     if known < 1:
         near[forms] = 1
     rarity = max(np.log(_EVERYWHERE * (len(index.rows) + 1000) / (uses[own].sum() + 1)), 0.1)
-    weight = rarity * max(index.telling[anchor], 0.02) * max(read.vectors @ question, 0.1)
+    weight = rarity * max(index.telling[anchor], 0.02) * max(float(read.vectors @ question), 0.1)
     if known < 1 and word in _foreign_stop_words():
         weight *= 0.02 if known < 0.7 else 0.5  # the lists hold some telling words too
     foreign = bool(uses[forms].sum() < max(_ATTESTED, _SELDOM * len(index.rows)))

@@ -46,7 +46,8 @@ class SentenceVectors:
 
     def similarities(self, query: NDArray[np.float32]) -> NDArray[np.float32]:
         """(n_sentences,): each sentence's cosine with a unit vector."""
-        found = np.concatenate([self._part(number) @ (query / VECTOR_SCALE) for number in range(len(self._paths))])
+        scaled = (query / VECTOR_SCALE).astype(np.float32)
+        found: NDArray[np.float32] = np.concatenate([self._part(number) @ scaled for number in range(len(self._paths))])
         found[self._replaced] = self._others @ query
         return found
 

@@ -65,7 +65,7 @@ class Contrast:
 
 
 def answer(source: Source, search: Search) -> Answer:
-    meant, bound = "false", {}
+    meant, bound = "false", dict[str, object]()
     if search.question.strip():
         found = matching.answers(source, search.question)
         meant, bound = among("row", found["row"][~found["literal"]], "meant")
@@ -223,7 +223,7 @@ def _query(source: Source, search: Search, sql: str, **more: object) -> pd.DataF
 def _gap(n: float, stars: float, n_others: float, others: float, variance: float) -> Gap | None:
     if min(n, n_others) < FEWEST:
         return None
-    p = p_of_stars(*(pd.Series([float(each)]) for each in (n, stars, n_others, others)), variance)
+    p = p_of_stars(pd.Series([n]), pd.Series([stars]), pd.Series([n_others]), pd.Series([others]), variance)
     gap, margin = stars - others, Z_95 * np.sqrt(variance * (1 / n + 1 / n_others))
     return Gap(gap, gap - margin, gap + margin, int(sides(pd.Series([gap]), p).item()) if abs(gap) > margin else 0)
 
