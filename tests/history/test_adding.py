@@ -141,6 +141,15 @@ def test_an_erasure_reaches_a_note_on_an_undone_review(stored):
     assert b"Ann" not in (analysis.root / "edits.sqlite").read_bytes()
 
 
+def test_an_erased_row_number_does_not_keep_out_the_next_guest_who_gets_it(stored):
+    header = "review_id,reviewer,date,rating,text\n"
+    analysis = stored(f"{header}100001,Ann,2026-03-01,5,Good\n100002,Bob,2026-03-02,4,Fine\n")
+    erasure.erase_reviewer(analysis.root, "Ann")
+    (later := analysis.root.with_name("later.csv")).write_text(f"{header}100001,Cy,2026-03-08,1,Bad\n")
+    additions.add(engine.read_reviews([later]), analysis.root, anyway=True)
+    assert analysis.table("reviews")["text"].tolist() == ["Fine", "Bad"]
+
+
 def test_columns_may_differ_in_case_and_kind(stored):
     analysis = stored(
         "review_id,restaurant,stars,text,table,paid\nChZ9xk2,Café Luna,2,Cold,4,true\n",

@@ -21,6 +21,7 @@ from engine.ingest.report import Report
 from engine.ingest.sameness import TELLING_CHARACTERS, site_ids
 
 _QUOTED = re.compile(r', such as ".*" on line', re.DOTALL)
+_ROW_COUNTER = r"\d{1,7}"  # in a large file, such an id may be another review's in the next export
 
 
 @dataclass(frozen=True)
@@ -103,14 +104,15 @@ def without_erased(export: Dataset, marks: Marks) -> tuple[Dataset, set[str]]:
     reviews = conform(export.reviews, REVIEW_TYPES)
     signs, user = _signs(reviews), reviews[USER_ID]
     only_named = reviews[USER_NAME].isna() | (user == reviews[USER_NAME])
-    visits = marks.cover("visit", signs["visit"]) & ~signs["visit"].where(user.isna()).duplicated()
+    same_visit, same_text = marks.cover("visit", signs["visit"]), marks.cover("text", signs["text"])
+    counted = signs["review"].str.fullmatch(_ROW_COUNTER, na=False)
     theirs = (
         marks.cover("user", user)
         | marks.cover("user", reviews[USER_NAME])
         | (only_named & marks.cover("name", user))
-        | marks.cover("review", signs["review"])
-        | (marks.cover("text", signs["text"]) & (user.isna() | marks.cover("visit", signs["visit"])))
-        | (user.isna() & visits)
+        | (marks.cover("review", signs["review"]) & (~counted | same_visit | same_text))
+        | (same_text & (user.isna() | same_visit))
+        | (user.isna() & same_visit & ~signs["visit"].where(user.isna()).duplicated())
     )
     theirs |= user.isin(user[theirs & ~only_named].dropna())
     found = reviews[theirs]
