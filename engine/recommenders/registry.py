@@ -74,9 +74,9 @@ def adapt_models(training: Visits, names: Sequence[str], given: RecommenderSetti
     for name in names:
         kinds = [kind for kind in (*MODELS[name].parts, MODELS[name].settings) if kind]
         own = adapted(training, given, *kinds, seed=seed)
-        for kind in kinds:
-            settings = settings.with_section(own.of(kind))
-            found[kind] = "chosen" if can_choose(training, kind) else "default"
+        for part in kinds:
+            settings = settings.with_section(own.of(part))
+            found[part] = "chosen" if can_choose(training, part) else "default"
     rows = [
         (
             name,

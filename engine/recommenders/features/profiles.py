@@ -13,12 +13,12 @@ from engine.recommenders.features.history import History
 from engine.recommenders.features.stars import guest_facts, star_columns, star_products, venue_facts
 from engine.recommenders.models.bfm import Bfm, BfmSettings
 from engine.recommenders.models.bias import Bias, BiasSettings
-from engine.recommenders.settings import ModelSettings
+from engine.recommenders.settings import ModelSettings, Section
 from engine.recommenders.stored import Stored
 from engine.recommenders.tags import unit_rows
 from engine.recommenders.visits import LIKED, UNKNOWN, Visits
 
-PARTS = (BiasSettings, BfmSettings)
+PARTS: tuple[type[Section], ...] = (BiasSettings, BfmSettings)
 """The sections of the settings that profiles depend on."""
 GUEST_DAMPING = 2.0
 VENUE_DAMPING = 15.0

@@ -16,6 +16,7 @@ from engine.recommenders.visits import Visits
 if TYPE_CHECKING:
     from engine.recommenders.models.factorising.descent import Descent
 
+EPOCHS = (2, 8, 20, 40, 80, 160, 320)
 CHEAP_STEPS = 700_000
 """Factors take many steps to grow from nothing, so on a small file the search starts at more epochs."""
 
@@ -48,7 +49,7 @@ class Factors(Stored):
 
 class FactorSettings(Section, frozen=True):
     judged_by_stars: ClassVar[bool] = True
-    ladders: ClassVar = {"epochs": (2, 8, 20, 40, 80, 160, 320), "regularisation": (0.0, 0.02, 0.05, 0.1, 0.2)}
+    ladders: ClassVar = {"epochs": EPOCHS, "regularisation": (0.0, 0.02, 0.05, 0.1, 0.2)}
     implicit: ClassVar[bool] = False
     non_negative: ClassVar[bool] = False
 
@@ -65,7 +66,7 @@ class FactorSettings(Section, frozen=True):
             if tried.regularisation not in runs:
                 runs[tried.regularisation] = tried.start(validation.rated, settings, seed=validation.seed), {}
             descent, found = runs[tried.regularisation]
-            for epochs in sorted({*self.ladders["epochs"], tried.epochs}):
+            for epochs in sorted({*EPOCHS, tried.epochs}):
                 if max(found, default=0) < epochs <= tried.epochs:
                     descent.run(
                         epochs - max(found, default=0), rate=self.learning_rate, regularisation=tried.regularisation
@@ -75,7 +76,7 @@ class FactorSettings(Section, frozen=True):
 
         if "epochs" not in self.adapt:
             return climb(self, errors)
-        affordable = [epochs for epochs in self.ladders["epochs"] if epochs * len(validation.rated) <= CHEAP_STEPS]
+        affordable = [epochs for epochs in EPOCHS if epochs * len(validation.rated) <= CHEAP_STEPS]
         return climb(self.with_values(epochs=max([self.epochs, *affordable]), adapt=self.adapt), errors)
 
     def start(self, visits: Visits, settings: ModelSettings, *, seed: int) -> "Descent":

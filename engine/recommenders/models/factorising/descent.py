@@ -28,7 +28,8 @@ class Descent:
             np.bincount(visits.venues, minlength=visits.n_venues + 1),
         )
         bias = Bias.of(visits, damping)
-        self.mean, self._centre = (0.0, (max(bias.mean, 0) / factors) ** 0.5) if non_negative else (bias.mean, 0.0)
+        self.mean = 0.0 if non_negative else bias.mean
+        self._centre = float(np.sqrt(max(bias.mean, 0) / factors)) if non_negative else 0.0
         self._starts, self._guests = np.append(0, sizes[0].cumsum()), np.flatnonzero(sizes[0])
         self._visits = visits.venues[order].astype(np.int32), (visits.ratings[order] - self.mean).astype(np.float32)
 

@@ -71,8 +71,16 @@ def job_of(examples: Examples, options: TrainingSettings, settings: ModelSetting
     checked = np.random.default_rng(seed).permutation(len(visits)) < CHECKED_SHARE * len(visits)
     bias = Bias.of(visits.take(~checked), settings.of(BiasSettings))
     return Job(
-        *(visits.users, visits.venues, visits.ratings - bias.of_pairs(visits.users, visits.venues), checked),
-        *(visits.n_users, visits.n_venues, options, seed, examples.guest_facts, examples.venue_facts),
+        users=visits.users,
+        venues=visits.venues,
+        targets=visits.ratings - bias.of_pairs(visits.users, visits.venues),
+        checked=checked,
+        n_users=visits.n_users,
+        n_venues=visits.n_venues,
+        options=options,
+        seed=seed,
+        guest_facts=examples.guest_facts,
+        venue_facts=examples.venue_facts,
     )
 
 
