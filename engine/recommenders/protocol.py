@@ -66,6 +66,8 @@ class Entry:
     needs_text: bool = False
     settings: type[Section] | None = None
     """Its section of the settings, which models may share."""
+    unused: tuple[str, ...] = ()
+    """The sensitive settings of a shared section that do nothing to this model."""
     parts: tuple[type[Section], ...] = ()
     """The sections of the other models that it is built on."""
     search_space: dict[str, list[float]] = field(default_factory=dict)

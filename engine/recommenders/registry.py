@@ -87,5 +87,6 @@ def adapt_models(training: Visits, names: Sequence[str], given: RecommenderSetti
         for name in names
         if (kind := MODELS[name].settings)
         for setting in kind.ladders
+        if setting not in MODELS[name].unused
     ]
     return Adapted(settings, pd.DataFrame(rows, columns=["model", "setting", "value", "source"], dtype="str"))

@@ -79,7 +79,7 @@ def test_the_choice_follows_the_data_and_is_recorded(town):
     alike = replace(town, ratings=rng.normal(3, 1, len(town)))
     given = RecommenderSettings(bias={"venue_damping": 7})
     assert adapt_models(opinionated, ["bias"], given, seed=0).settings.bias.guest_damping <= 1
-    settings, choices = adapt_models(alike, ["popular", "bias"], given, seed=0)
+    settings, choices = adapt_models(alike, ["popular", "bias", "cb"], given, seed=0)
     assert settings.bias.guest_damping >= 16 and not settings.bias.adapt
     assert choices.to_numpy().tolist() == [
         ["bias", "guest_damping", str(settings.bias.guest_damping), "chosen"],

@@ -15,6 +15,7 @@ class Cb(Blend):
 ENTRY = Entry(
     Cb,
     settings=SentimentHybridSettings,
+    unused=("neighbours", "content_weight"),
     title="CB",
     summary="How the guest wrote of venues with the same tags and dishes.",
     needs_text=True,

@@ -15,6 +15,7 @@ class UserCf(Blend):
 ENTRY = Entry(
     UserCf,
     settings=SentimentHybridSettings,
+    unused=("content_weight",),
     title="User-CF",
     summary="How the most similar reviewers wrote of the venue.",
     needs_text=True,
