@@ -67,7 +67,8 @@ def _card(card: Card) -> None:
             ":material/forum: **They write more about**": _listed(card.topics),
             ":material/psychology: **They sound**": ", ".join(f"more {pole}" for pole in card.personality),
         }
-        st.markdown("\n\n".join(f"{label}  \n{line}" for label, line in lines.items() if line))
+        if any(lines.values()):
+            st.markdown("\n\n".join(f"{label}  \n{line}" for label, line in lines.items() if line))
         if card.complaints:
             with st.container(gap=None):
                 st.markdown(":material/thumb_down: **Commonest complaints**")

@@ -39,9 +39,10 @@ def _audience(venue_id: str) -> None:
     if not reviews:
         title = f"Its likeliest guests are “{plain(table['name'][0])}”"
         basis = "It has no such guest yet, so this is a forecast that leans on restaurants near and alike"
+    among = "at the restaurants that the filters leave" if session.current().only else "at all restaurants"
     for most in drawn.head(1).itertuples():
-        title = f"It draws “{plain(most.name)}”: {most.share:.0%} of them, against {most.usual:.0%} everywhere"
-    with panel(title, f"{basis}. Grey is the persona's share at all restaurants."):
+        title = f"It draws “{plain(most.name)}”: {most.share:.0%} of them, against {most.usual:.0%} as a rule"
+    with panel(title, f"{basis}. Grey is the persona's share {among}."):
         shown, alt = table[table["share"] >= 0.005].head(SHOWN), "Share of the reviews by persona"
         if reviews:
             evidence.clickable(figures.audience(shown), alt, _reviews_by(shown, venue_id))
