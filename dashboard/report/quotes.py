@@ -38,7 +38,7 @@ def line(text: object, width: int | None = None) -> str:
     if width is None or cell_len(whole) <= width:
         return whole
     cut = set_cell_size(whole, width - 1).rstrip()
-    return (cut.rpartition(" ")[0] if " " in cut[-15:] and whole[len(cut)] != " " else cut).rstrip(",;:") + "…"
+    return (cut.rpartition(" ")[0] if " " in cut[-15:] and whole[len(cut)] != " " else cut).rstrip(".,;:") + "…"
 
 
 def quotes(source: Source, marks: pd.DataFrame, width: int) -> list[Quote]:
