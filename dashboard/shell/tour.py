@@ -10,7 +10,6 @@ from dashboard.guard import action
 from dashboard.views.overview.findings import link_of
 from dashboard.widgets import controls
 from dashboard.wording import actions, plain, problems
-from engine.ingest.languages import language_name
 from engine.insights.actions.verdicts import verdicts
 from engine.insights.findings import findings
 from engine.insights.inbox.lists import recent_incidents
@@ -19,6 +18,7 @@ from engine.insights.problems.staff import staff
 from engine.insights.problems.window import lately
 from engine.insights.reviews.search import Search, count_found
 from engine.insights.scope import Scope
+from engine.questions.opening import has_index
 from engine.source import Source
 from sample_data import stories
 
@@ -35,9 +35,10 @@ _OF_FINDINGS = {
     "incident": "Reviews that need a person are gathered here, the gravest first. Mark each as handled, with a note.",
     "dish": "Every dish is found in the text, with what guests felt about it in that very clause.",
     "fakes": "Suspect reviewers are left out with the evidence shown, and one click restores them.",
-    "personas": "Guests are sorted by where they eat. You can also play a guest and watch the suggestions change.",
+    "personas": "You can also play a guest and watch the suggestions change.",
 }
 _ORDER = ("drop", "problem", "languages", "waiter", "incident", "happy incident", "fix", "dish", "fakes", "personas")
+_QUESTION = "nobody came back to our table"
 _LAST = Stop("Now your own reviews", "Drop any export here: it is analysed on this computer.", "data", {"tab": "add"})
 
 
@@ -73,7 +74,7 @@ def _stops() -> list[Stop]:
 
 def story_stops(source: Source) -> dict[str, Stop]:
     """For the planted stories that no finding tells, where the results bear them out."""
-    return dict([*_problem(source), *_waiter(source), *_happy_incident(source), *_fix(source)])
+    return dict(stop for find in (_problem, _languages, _waiter, _happy_incident, _fix) for stop in find(source))
 
 
 def _problem(source: Source) -> Iterator[tuple[str, Stop]]:
@@ -83,19 +84,17 @@ def _problem(source: Source) -> Iterator[tuple[str, Stop]]:
             headline = f"At {venue.name}, nobody comes back to the table, say {problems.how_many(first)}"
             about = "The page names the problem itself, not just “service”. **Send** prints it for the manager."
             yield "problem", Stop(headline, about, "venue", {"venue": venue.venue_id})
-    codes = tuple(dict.fromkeys(stories.VISITORS_LANGUAGES))
-    abroad = Search(scope=Scope.of(venue.venue_id), point=stories.NEGLECT_POINT, column="language", values=codes)
-    if source.has("points") and count_found(source, abroad)[0]:
-        *names, last = map(language_name, codes)
-        about = "Their complaints are read in their own words, and count with the rest."
-        changes: dict[str, object] = {
-            "venue": venue.venue_id,
-            "column": "language",
-            "values": codes,
-            "about": "service",
-            "only": -1,
-        }
-        yield "languages", Stop(f"Visitors say the same in {', '.join(names)} and {last}", about, "reviews", changes)
+
+
+def _languages(source: Source) -> Iterator[tuple[str, Stop]]:
+    venue_id, codes = stories.NEGLECTING_VENUE.venue_id, tuple(dict.fromkeys(stories.VISITORS_LANGUAGES))
+    abroad = Search(scope=Scope.of(venue_id), question=_QUESTION, column="language", values=codes)
+    if has_index(source) and count_found(source, abroad)[0]:
+        about = (
+            "The box searches by meaning, in any language. Here it is narrowed to those who did not write in English."
+        )
+        changes: dict[str, object] = {"venue": venue_id, "words": _QUESTION, "column": "language", "values": codes}
+        yield "languages", Stop("Visitors say the same in their own languages", about, "reviews", changes)
 
 
 def _waiter(source: Source) -> Iterator[tuple[str, Stop]]:
@@ -111,7 +110,7 @@ def _happy_incident(source: Source) -> Iterator[tuple[str, Stop]]:
     venue = stories.GLASS_VENUE
     if (recent_incidents(source, Scope.of(venue.venue_id))[0]["rating"] == stories.GLASS_STARS).any():
         headline = f"A guest of {venue.name} found glass, and still gave {stories.GLASS_STARS} stars"
-        about = "Incidents are found in the words, so good stars hide none."
+        about = "Incidents are found in the words, whatever the stars."
         yield "happy incident", Stop(headline, about, "changes", {"venue": venue.venue_id})
 
 

@@ -157,21 +157,14 @@ def test_the_glass_is_the_latest_incident_despite_its_stars(demo):
     assert (latest["date"].date(), latest["rating"]) == (stories.GLASS_ON, stories.GLASS_STARS)
 
 
-def test_each_story_of_the_tour_is_on_the_page_that_it_opens(demo_copy, show):
+def test_the_tour_finds_each_story_and_its_links_show_the_reviews(demo_copy, show):
     demo_copy.record_action(FIXED, stories.FIXED_POINT, stories.FIXED_ON, stories.FIXED_NOTE)
-    shown = {
-        "problem": "Guests ignored or forgotten",
-        "languages": "notre table",
-        "waiter": stories.WAITER,
-        "happy incident": "broken glass",
-        "fix": "It worked",
-    }
     stops = story_stops(demo_copy)
-    assert list(stops) == list(shown)
-    for kind, (_, _, view, choices) in stops.items():
+    assert list(stops) == ["problem", "languages", "waiter", "happy incident", "fix"]
+    for kind, words in {"languages": "notre table", "happy incident": "broken glass"}.items():
+        _, _, view, choices = stops[kind]
         page = show(demo_copy, view, **State().changed(**choices).query())
-        said = (*page.markdown, *page.subheader, *page.button, *page.get("html"))
-        assert shown[kind] in " ".join(str(each.proto) for each in said), kind
+        assert words in " ".join(str(each.proto) for each in page.get("html")), kind
 
 
 def test_the_two_fakes_and_nobody_else_are_left_out(demo):

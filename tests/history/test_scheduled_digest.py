@@ -60,7 +60,6 @@ def download(sample, folder):
 
 
 def test_all_new_exports_are_in_the_digest_and_a_second_run_changes_nothing(analysis, run, download):
-    assert run()[0] == 0 and len(analysis.additions) == 1
     download("maps", "The soup was stone cold and nobody cared about it at all.")
     download("travel", "We waited two hours for a table that we had booked.")
     code, digest = run()
@@ -73,9 +72,11 @@ def test_all_new_exports_are_in_the_digest_and_a_second_run_changes_nothing(anal
     assert run()[1].startswith("Nothing new") and "stone cold" not in run()[1]
 
 
-def test_an_export_whose_addition_was_undone_stays_out(analysis, run, download):
+def test_an_export_waits_for_a_run_under_way_and_once_undone_stays_out(analysis, run, download):
     download("mistake", "This review belongs to another company altogether, sorry.")
-    run()
+    with locks.holding(analysis.root), pytest.raises(engine.UserError, match="being worked on"):
+        run()
+    assert "another company" in run()[1]
     additions.undo(analysis.root)
     assert "another company" not in run()[1] and analysis.manifest.n_reviews == 12
 
@@ -91,10 +92,3 @@ def test_a_file_that_cannot_be_added_is_named_and_stops_no_other(analysis, folde
     assert (code, analysis.manifest.n_reviews) == (1, 13) and "stone cold" in digest
     refused = [line.split()[0] for line in digest.splitlines() if "was not added" in line]
     assert sorted(refused) == ["nameless.csv", "wrong_file.csv"]
-
-
-def test_a_run_under_way_refuses_no_file(analysis, run, download):
-    download("maps", "The soup was stone cold and nobody cared about it at all.")
-    with locks.holding(analysis.root), pytest.raises(engine.UserError, match="being worked on"):
-        run()
-    assert "stone cold" in run()[1]

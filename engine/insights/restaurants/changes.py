@@ -143,10 +143,11 @@ class Shift:
     beyond_noise: bool
 
 
-def shift(source: Source, scope: Scope, periods: Comparison | None = None) -> Shift | None:
+def shift(source: Source, scope: Scope, periods: Comparison | None = None, level: float = LEVEL) -> Shift | None:
     """The mean stars in two periods, by default the last 12 months and the 12 before; None without enough ratings.
 
     For one restaurant, it is beyond noise exactly when `latest_changes`, or `changes`, says that its stars moved.
+    For several, `level` is the share of false alarms that is allowed.
     """
     latest = now.compare() if (now := clock(source)) else None
     if not (periods := periods or latest):
@@ -167,7 +168,7 @@ def shift(source: Source, scope: Scope, periods: Comparison | None = None) -> Sh
     )
     if both.empty:
         return None
-    clear = scope.venue_id is None and p_of_stars(*(both[name] for name in both))[0] < LEVEL
+    clear = scope.venue_id is None and p_of_stars(*(both[name] for name in both))[0] < level
     return Shift(periods, both["before"][0], both["after"][0], bool(clear))
 
 

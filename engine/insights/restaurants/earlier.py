@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.insights.chance import LEVEL
 from engine.insights.problems.shares import FEWEST_TO_COMPARE, counts
 from engine.insights.problems.tallies import READ
 from engine.insights.restaurants.changes import shift
@@ -33,12 +34,12 @@ def earlier_periods(period: Period | None) -> dict[str, Period]:
 
 def earlier(source: Source, scope: Scope) -> list[Earlier]:
     """Those of `earlier_periods` in which the scope's restaurants have reviews."""
-    found = []
-    for name, period in earlier_periods(scope.period).items():
+    found, tried = [], earlier_periods(scope.period)
+    for name, period in tried.items():
         then = totals(source, scope.during(period))
         if then.reviews and scope.period:
             periods = Comparison(period, scope.period)
-            moved = shift(source, scope.during(None), periods)
+            moved = shift(source, scope.during(None), periods, LEVEL / len(tried))
             side = None
             if moved and moved.periods == periods:
                 side = moved.beyond_noise * (1 if moved.after > moved.before else -1)
