@@ -18,6 +18,8 @@ def elsewhere(found: PointShare) -> str:
     if pd.isna(found.usual):
         return ""
     usual = percent(found.usual)
+    if found.side > 0 and not usual[0].isdigit():
+        return f"More than elsewhere, where it is {usual}."
     return {1: f"More than the {usual} elsewhere.", -1: f"Less than the {usual} elsewhere."}.get(
         found.side, f"Elsewhere: {usual}."
     )

@@ -105,8 +105,9 @@ def each_restaurant(slides: Deck, edition: Edition) -> None:
             ]
         )
     counts = firsts["problem_label"].value_counts()
-    title = f"“{counts.index[0]}” comes first at {counts.iloc[0]:,} of {len(firsts):,} restaurants"
-    title = title if counts.iloc[0] > 1 else "Each restaurant has a different problem to fix first"
+    n_active = (edition.scope.holds(edition.venues.index.to_series()) & edition.venues["active"]).sum()
+    title = f"“{counts.index[0]}” comes first at {counts.iloc[0]:,} of {n_active:,} restaurants"
+    title = title if counts.iloc[0] > 1 else "No two restaurants have the same problem to fix first"
     if len(firsts) == 1:
         title = f"{line(edition.label(firsts.index[0]), NAME)} should fix first: {counts.index[0].lower()}"
     note = f"{capital(edition.scope.dates)}{'' if edition.chosen else ', or longer where reviews are few'}."
