@@ -108,3 +108,8 @@ def test_unused_columns_that_look_as_if_they_had_a_role_are_named(read):
         "reviews.csv: “Cleanliness” looks like a rating and is not used as such.",
         "reviews.csv: “Sister place” looks like a restaurant and is not used as such.",
     ]
+
+
+def test_an_export_of_one_star_reviews_keeps_its_stars_beside_a_rating_of_value(read):
+    columns = {"rating": [1, 1, 1, 1], "rating_food": [2, 3, 1, 2], "rating_value": [3, 2, 4, 1]}
+    assert stars(read, columns) == [1, 1, 1, 1]

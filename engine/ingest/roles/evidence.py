@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from engine.columns import SUB_RATINGS
 from engine.ingest.headers import Header
 from engine.ingest.languages import detect_languages
 from engine.ingest.roles.catalogue import ASPECTS
@@ -130,7 +131,11 @@ def _overall(column: Column, scene: Scene) -> float:
 def _overall_rating(column: Column, scene: Scene) -> float:
     header = column.header
     asks_for_a_part = header.question and header.meanings & ASPECTS and "overall" not in header.meanings
-    return 0 if asks_for_a_part else _rating(column, scene)
+    if asks_for_a_part:
+        return 0
+    # "ratingValue" is the rating itself, but beside a rating of the food it is more likely that of value for money.
+    for_money = header.meanings & {"value", "overall"} == {"value"} and not scene.chosen.keys().isdisjoint(SUB_RATINGS)
+    return _rating(column, scene) * (0.4 if for_money else 1)
 
 
 def _five_point(column: Column, scene: Scene) -> float:
