@@ -29,7 +29,7 @@ SUB_RATED = "opentable_subratings"
 SETS = (*DATED, SUB_RATED, "kakao_cafes_ko")
 SUB_RATINGS = ("food", "service", "atmosphere", "value")
 UNUSED = ("drivers", "personas", "evaluation", "explain")
-EVERY_MODEL = engine.Settings(skip=UNUSED)
+EVERY_MODEL = engine.Settings(skip=UNUSED, full_comparison=True)
 DEFAULT_MODELS = engine.Settings(skip=UNUSED, recommenders={"models": ("hybrid", "ranker")})
 RANKER_ONLY = engine.Settings(skip=(*UNUSED, "tokens"), recommenders={"models": ("ranker",)})
 SCRATCH = TemporaryDirectory()

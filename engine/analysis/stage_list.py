@@ -120,7 +120,7 @@ STAGES = {
         Stage(
             name="recommenders",
             title="Recommenders",
-            version=4,
+            version=5,
             needs=("screening",),
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders", "full_comparison"),
@@ -130,7 +130,7 @@ STAGES = {
         Stage(
             name="evaluation",
             title="Comparing the recommenders",
-            version=4,
+            version=5,
             needs=("screening", "recommenders"),
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders", "full_comparison"),

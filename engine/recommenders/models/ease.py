@@ -19,8 +19,6 @@ from engine.recommenders.visits import Visits
 
 QUICK_VENUES = 2_000
 """An inverse of this side takes a moment, so it can be repeated."""
-INDIFFERENT = 2.75
-"""A visit with these stars says nothing for or against the venues that are like it."""
 _ROWS_AT_ONCE = 500
 
 
@@ -45,16 +43,17 @@ class EaseSettings(Section, frozen=True):
 
 @dataclass(frozen=True)
 class Liking(Stored):
-    """How much a visit counts, from its stars. `spread` brings that to about 1."""
+    """How much a visit counts, from its stars: nothing at `indifferent`, and divided by `spread`, about 1 in size."""
 
+    indifferent: float
     spread: float
 
     @classmethod
-    def fit(cls, histories: sparse.csr_array) -> Self:
-        return cls(float(np.sqrt(np.mean((histories.data - INDIFFERENT) ** 2))) + 1e-6)
+    def fit(cls, histories: sparse.csr_array, *, indifferent: float) -> Self:
+        return cls(indifferent, float(np.sqrt(np.mean((histories.data - indifferent) ** 2))) + 1e-6)
 
     def of(self, histories: sparse.csr_array) -> sparse.csr_array:
-        return holding(histories, (histories.data - INDIFFERENT) / self.spread)
+        return holding(histories, (histories.data - self.indifferent) / self.spread)
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class Ease(VenueWeights):
 
     @classmethod
     def of(cls, histories: sparse.csr_array, options: EaseSettings) -> Self:
-        liking = Liking.fit(histories) if options.signal == "stars" else None
+        liking = Liking.fit(histories, indifferent=1.0) if options.signal == "stars" else None
         return cls(histories, ease_weights((liking.of if liking else pattern)(histories), options), liking)
 
     def counted(self, histories: sparse.csr_array) -> sparse.csr_array:

@@ -15,6 +15,8 @@ from engine.recommenders.visits import Visits
 LONG = 20
 """The reviews that a typical review's writer must have, for these features to repay their time."""
 STARS, RUNS = (EaseSettings(penalty=penalty, max_venues=QUICK_VENUES) for penalty in (450.0, 300.0))
+INDIFFERENT = 2.75
+"""A visit with fewer stars counts against like venues. That the guest went at all, ALS already tells the ranker."""
 RUN = 12
 """A guest's reviews are cut into overlapping runs of this many."""
 GUEST_DAMPING = 4
@@ -38,7 +40,7 @@ class Regulars(Stored):
     @classmethod
     def fit(cls, visits: Visits, stars: np.ndarray) -> Self:
         histories = histories_of(visits)
-        liking = Liking.fit(histories)
+        liking = Liking.fit(histories, indifferent=INDIFFERENT)
         by_stars, by_runs = ease_weights(liking.of(histories), STARS), ease_weights(_runs(visits), RUNS)
         return cls(stars.astype(np.float32), liking, by_stars, by_runs)
 
