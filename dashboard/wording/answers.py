@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from dashboard.wording import counted, plain
+from dashboard.wording import actions, counted, plain
 from engine.insights.reviews.answers import Answer, Gap, Trend
 
 
 def share(part: float) -> str:
-    return f"{part:.0%}" if part >= 0.0995 or not part else f"{part:.1%}" if part >= 0.001 else "under 0.1%"
+    return "under 0.1%" if 0 < part < 0.001 else actions.share(part)
 
 
 def how_many(found: Answer) -> str:

@@ -140,30 +140,47 @@ def points_made(source: Source, search: Search) -> pd.DataFrame:
     question and to make any point, so the rest are weighted to the same lengths. A point that `is_subject` is what
     was asked for, and so no finding.
     """
-    points = _query(
-        source,
-        search,
-        """
-        , sized AS MATERIALIZED (
-            SELECT row, asked, floor(2 * log2(coalesce(words, 0) + 4)) AS size
-            FROM marked LEFT JOIN text_lengths USING (row)
-        ), sizes AS (SELECT size, count(*) FILTER (asked) AS n, count(*) - n AS n_rest FROM sized GROUP BY size),
-        whole AS (SELECT sum(n) AS total, total ^ 2 / sum(n * n / greatest(n_rest, 1)) AS effective FROM sizes),
-        made AS (
-            SELECT point, size, count(*) FILTER (asked) AS own, count(*) - own AS others
-            FROM (SELECT DISTINCT row, point FROM points) JOIN sized USING (row) GROUP BY point, size
-        )
-        SELECT point::VARCHAR AS point, kind, label, sum(own)::INT AS reviews, reviews / total AS share,
-            total, effective, sum(if(n_rest > 0, n * others / n_rest, own)) / total AS usual
-        FROM made JOIN sizes USING (size) JOIN point_catalogue USING (point) SEMI JOIN themes USING (theme), whole
-        GROUP BY point, kind, label, total, effective HAVING sum(own) > 0 ORDER BY reviews DESC, point
-        """,
+    mine, everyone = (points_by_length(source, each) for each in (search, _without_subject(search)))
+    cells = everyone.merge(mine, "left", ["point", "size"], suffixes=("_all", "")).fillna({"reviews": 0})
+    sizes = cells[cells["point"].isna()].set_index("size")
+    n, n_rest = sizes["reviews"], sizes["reviews_all"] - sizes["reviews"]
+    cells = cells.dropna(subset="point")
+    rate = (cells["reviews_all"] - cells["reviews"]) / cells["size"].map(n_rest)
+    cells["expected"] = (rate * cells["size"].map(n)).fillna(cells["reviews"])
+    made = cells.groupby("point", as_index=False)[["reviews", "expected"]].sum().query("reviews > 0")
+    points = source.query("SELECT point, kind, label FROM point_catalogue SEMI JOIN themes USING (theme)").merge(made)
+    points = points.astype({"reviews": int}).sort_values(
+        ["reviews", "point"], ascending=[False, True], ignore_index=True
     )
+    points = points.assign(share=points["reviews"] / n.sum(), usual=points["expected"] / n.sum()).drop(
+        columns="expected"
+    )
+    total = pd.Series(n.sum(), points.index)
+    effective = total**2 / (n**2 / n_rest.clip(lower=1)).sum()
     asked = point_asked(source, search)
     own = [key for key, point in POINTS.items() if point.theme == search.theme or (asked and key == asked.point)]
     points = points.assign(is_subject=points["point"].isin(own))
-    p = p_values(points.pop("total"), points["share"], points.pop("effective"), points["usual"])
+    p = p_values(total, points["share"], effective, points["usual"])
     return points.assign(side=sides(points["share"] - points["usual"], p.where(points["reviews"] >= FEWEST)))
+
+
+def points_by_length(source: Source, search: Search) -> pd.DataFrame:
+    """The `reviews` of each `size` that make each `point`, or with a null point all of that size.
+
+    The rest are a query of their own, which is the same for every question, and so cached.
+    """
+    condition, parameters = condition_of(source, search)
+    worded, bound = _with_words(source)
+    sql = f"""
+        WITH sized AS MATERIALIZED (
+            SELECT row, floor(2 * log2(coalesce(words, 0) + 4)) AS size
+            FROM (SELECT row FROM kept WHERE {condition} AND {worded}) LEFT JOIN text_lengths USING (row)
+        )
+        SELECT point::VARCHAR AS point, size, count(DISTINCT row) AS reviews
+        FROM points JOIN sized USING (row) GROUP BY ALL
+        UNION ALL SELECT NULL, size, count(*) FROM sized GROUP BY size
+    """
+    return search.scope.query(source, sql, **parameters, **bound)
 
 
 def point_asked(source: Source, search: Search) -> Search | None:
@@ -208,16 +225,22 @@ def _without_subject(search: Search) -> Search:
     return replace(search, question="", words="", theme=None, point=None, dish=None, tone=0)
 
 
+def _with_words(source: Source) -> tuple[str, dict[str, object]]:
+    return among(
+        "row", source.query("SELECT row FROM reviews WHERE text IS NOT NULL OR headline IS NOT NULL")["row"], "worded"
+    )
+
+
 def _query(source: Source, search: Search, sql: str, **more: object) -> pd.DataFrame:
     """`sql` reads `marked`: the search's reviews and the rest, with `asked` for the former."""
     asked, parameters = condition_of(source, search)
     others, _ = condition_of(source, _without_subject(search))
-    worded = "row IN (SELECT row FROM text_lengths)" if source.has("text_lengths") else "text IS NOT NULL"
+    worded, bound = _with_words(source)
     marked = f"""
         SELECT row, venue_id, rating, date, date_precision, coalesce({asked}, false) AS asked FROM kept
-        WHERE asked OR ({others} AND {worded})
+        WHERE {others} AND {worded}
     """
-    return search.scope.query(source, f"WITH marked AS ({marked}) {sql}", **parameters, **more)
+    return search.scope.query(source, f"WITH marked AS ({marked}) {sql}", **parameters, **bound, **more)
 
 
 def _gap(n: float, stars: float, n_others: float, others: float, variance: float) -> Gap | None:

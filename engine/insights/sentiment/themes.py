@@ -59,7 +59,7 @@ def tracked_questions(source: Source, scope: Scope = ALL) -> pd.DataFrame:
         """
         WITH worded AS MATERIALIZED (
             SELECT row, rating FROM kept
-            WHERE row IN (SELECT row FROM text_lengths UNION SELECT row FROM theme_mentions)
+            WHERE text IS NOT NULL OR headline IS NOT NULL
         ), whole AS (
             SELECT count(*) AS everyone, count(rating) AS rated, avg(rating) AS usual, var_samp(rating) AS spread
             FROM worded
