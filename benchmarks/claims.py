@@ -278,6 +278,16 @@ def _with_fans(source: Replaced) -> tuple[pd.DataFrame, pd.DataFrame]:
     return scored, find_fans(scored, source.settings.personality, min_words=_min_words(source))
 
 
+def shuffled(
+    real: engine.Analysis, frame: pd.DataFrame, columns: list[str], random: np.random.Generator
+) -> pd.DataFrame:
+    """A review's lines move to another review together, or one with many lines would be drawn more often."""
+    if columns == ["row"]:
+        rows = real.query("SELECT row FROM reviews")["row"]
+        return frame["row"].map(pd.Series(random.permutation(rows), rows)).to_frame()
+    return frame[columns].sample(frac=1, random_state=random, ignore_index=True)
+
+
 def rates(folder: Path, shuffles: int, only: list[str] | None) -> dict[tuple[str, str], tuple[str, str]]:
     """For each thing shuffled and kind of claim: how often it appears as the data is, and shuffled."""
     real = engine.open_analysis(folder, read_only=True)
@@ -308,7 +318,7 @@ def rates(folder: Path, shuffles: int, only: list[str] | None) -> dict[tuple[str
                 source = Replaced(real.root, Path(scratch))
                 if shuffle:
                     for columns in together:
-                        frame[columns] = frame[columns].sample(frac=1, random_state=random, ignore_index=True)
+                        frame[columns] = shuffled(real, frame, columns, random)
                     source.put(table, frame if together else with_strangers(frame.copy(), venues(source), random))
                 for kind, appeared in claims(source):
                     found[name, kind][bool(shuffle)].append(bool(appeared))
