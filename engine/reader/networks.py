@@ -17,11 +17,16 @@ from engine.reader.points import POINTS
 Arrays = Outputs[NDArray[Any]]
 
 
+def feed(inputs: NDArray[np.float32], capitalised: NDArray[np.bool_]) -> dict[str, NDArray[np.float32]]:
+    """What an exported network takes for a batch of sentences."""
+    return {"inputs": inputs, "capitalised": capitalised.astype(np.float32)}
+
+
 class Network:
     """What it says of a sentence does not depend on the sentences read with it."""
 
     file: ClassVar[str]
-    batch_pieces: int
+    batch_pieces: ClassVar[int]  # as many as stay in the processor's cache
 
     def __init__(self, folder: Path, vocabulary: Vocabulary) -> None:
         self.folder, self.vocabulary = folder, vocabulary
@@ -42,8 +47,8 @@ class Network:
         def run(batch: NDArray[np.int64]) -> None:
             these = sentences[batch]
             grid = piece_grid(pieces.bounds, these)
-            feed = {"inputs": table[row[pieces.ids[grid]]], "capitalised": pieces.capitalised[grid].astype(np.float32)}
-            for name, whole, part in zip(Outputs._fields, into, session.run(None, feed), strict=True):
+            outputs = session.run(None, feed(table[row[pieces.ids[grid]]], pieces.capitalised[grid]))
+            for name, whole, part in zip(Outputs._fields, into, outputs, strict=True):
                 whole[grid if name in PER_PIECE else these] = part
 
         with ThreadPoolExecutor(threads()) as pool:
@@ -58,13 +63,13 @@ class Network:
 
 class Teacher(Network):
     file = "teacher.onnx"
-    batch_pieces = 1  # a sentence at a time, since its 8-bit scales are taken from the whole batch
+    batch_pieces = 256
 
 
 class Student(Network):
     file = "student.onnx"
     inputs_file = "student_inputs.npz"
-    batch_pieces = 512  # stays in the processor's cache
+    batch_pieces = 1024
 
     def inputs(self, ids: NDArray[np.int32]) -> NDArray[np.float32]:
         stored = self._stored

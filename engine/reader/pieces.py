@@ -47,7 +47,7 @@ class Vocabulary:
     def vectors(self, ids: NDArray[np.integer]) -> NDArray[np.float32]:
         """(*ids.shape, 384)."""
         stored = self._vectors[ids]
-        codes = np.concatenate(np.divmod(stored["codes"], LEVELS), axis=-1).astype(np.float32)
+        codes = np.concatenate([stored["codes"] // LEVELS, stored["codes"] & (LEVELS - 1)], axis=-1).astype(np.float32)
         return (codes - np.float32((LEVELS - 1) / 2)) * stored["step"][..., None]
 
     def cut(self, tokens: Tokens) -> Pieces:

@@ -2,6 +2,7 @@
 
 import tempfile
 import warnings
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -14,54 +15,78 @@ from engine.reader.outputs import PER_PIECE, Outputs
 from engine.reader.training.models import STUDENT_WIDTH, TEACHER_WIDTH, Logits, Student, StudentInputs, Teacher
 
 _SATURATED = 30.0
+_PINNED_WIDTH = STUDENT_WIDTH + 2
 
 
-class _Decoded(nn.Module):
-    def __init__(self, network: nn.Module) -> None:
+def _decoded(logits: Logits, points: Tensor) -> tuple[Tensor, ...]:
+    """The fields of `Outputs`, given the sentences' logits of the points."""
+    vectors, cues = nn.functional.normalize(logits.vectors), logits.points.argmax(dim=1)
+    return points, cues, logits.sentiment, vectors, logits.tags.softmax(dim=2), logits.opinions.softmax(dim=2)
+
+
+class _ExportedTeacher(nn.Module):
+    def __init__(self, teacher: Teacher) -> None:
         super().__init__()
-        self.network = network
+        self.teacher = teacher
 
     def forward(self, inputs: Tensor, capitalised: Tensor) -> tuple[Tensor, ...]:
-        logits: Logits = self.network(inputs, capitalised)
-        vectors = nn.functional.normalize(logits.vectors)
-        points, cues = logits.points.logsumexp(dim=1), logits.points.argmax(dim=1)
-        return points, cues, logits.sentiment, vectors, logits.tags.softmax(dim=2), logits.opinions.softmax(dim=2)
+        logits: Logits = self.teacher(inputs, capitalised)
+        return _decoded(logits, logits.points.logsumexp(dim=1))
 
 
-class _PinnedLSTM(nn.Module):
-    """An LSTM with two more inputs and units, which hold the lowest and highest value that any other can take.
+class _ExportedStudent(nn.Module):
+    """The student's arithmetic, arranged for ONNX Runtime, whose sums are several times faster as matrix products.
 
-    ONNX Runtime takes its 8-bit scales from the extremes of the whole batch. With those pinned, a sentence reads the
-    same whatever it is batched with.
+    ONNX Runtime takes its 8-bit scales from the extremes of the whole batch. So each LSTM has two more inputs and
+    units, which hold the lowest and highest value that any other can take: then a sentence reads the same whatever it
+    is batched with. Their weights in the next layer are 0.
     """
 
-    def __init__(self, lstm: nn.LSTM) -> None:
+    def __init__(self, student: Student) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(lstm.input_size + 2, STUDENT_WIDTH + 2, bidirectional=True)
-        for name, weight in self.lstm.named_parameters():
-            narrow = getattr(lstm, name).detach().unflatten(0, (4, STUDENT_WIDTH))
-            gates = weight.detach().zero_().unflatten(0, (4, STUDENT_WIDTH + 2))
-            gates[tuple(map(slice, narrow.shape))] = narrow
-            if name.startswith("bias_ih"):
-                gates[:, STUDENT_WIDTH:] = _SATURATED
-                gates[2, -1] = -_SATURATED  # the last unit's cell gate
+        self.lower, self.upper = _pinned(student.lower), _pinned(student.upper)
+        self.pool, self.heads = deepcopy(student.pool), deepcopy(student.heads)
+        for layer in (self.pool[0], self.heads.pieces, self.heads.sentiment):
+            layer.weight = nn.Parameter(_padded(layer.weight))
 
-    def forward(self, inputs: Tensor) -> tuple[Tensor]:
-        ones = torch.ones_like(inputs[:, :, :1])
-        states = self.lstm(torch.cat([inputs, ones, -ones], dim=2))[0]
-        return (torch.cat([states[:, :, :STUDENT_WIDTH], states[:, :, STUDENT_WIDTH + 2 : -2]], dim=2),)
+    def forward(self, inputs: Tensor, capitalised: Tensor) -> tuple[Tensor, ...]:
+        ones = torch.ones_like(capitalised[:, :, None])
+        inputs = torch.cat([inputs, capitalised[:, :, None], ones, -ones], dim=2)
+        lower = self.lower(inputs.transpose(0, 1))[0]
+        upper = self.upper(lower)[0]
+        summing = ones[0].transpose(0, 1)  # (1, length)
+        averaging = summing / summing.sum()
+        means = [(averaging @ states.flatten(1)).reshape(-1, 2 * _PINNED_WIDTH) for states in (lower, upper)]
+        vectors = self.heads.vectors(self.pool(torch.cat([(averaging @ inputs).flatten(1), *means], dim=1)))
+        points, tags, opinions = self.heads.by_piece(self.heads.pieces(lower + upper).transpose(0, 1))
+        logits = Logits(points, tags, opinions, self.heads.sentiment(means[0] + means[1])[:, 0], vectors)
+        return _decoded(logits, (summing @ points.exp()).flatten(1).log())
+
+
+def _padded(weight: Tensor) -> Tensor:
+    """With two columns of zeros after each STUDENT_WIDTH columns."""
+    return nn.functional.pad(weight.detach().unflatten(1, (-1, STUDENT_WIDTH)), (0, 2)).flatten(1)
+
+
+def _pinned(narrow: nn.LSTM) -> nn.LSTM:
+    lstm = nn.LSTM(narrow.input_size // STUDENT_WIDTH * _PINNED_WIDTH, _PINNED_WIDTH, bidirectional=True)
+    for name, weight in lstm.named_parameters():
+        learned = getattr(narrow, name).detach()
+        gates = weight.detach().zero_().unflatten(0, (4, _PINNED_WIDTH))
+        gates[:, :STUDENT_WIDTH] = (_padded(learned) if learned.ndim == 2 else learned).unflatten(0, (4, -1))
+        if name.startswith("bias_ih"):
+            gates[:, STUDENT_WIDTH:] = _SATURATED
+            gates[2, -1] = -_SATURATED  # the last unit's cell gate
+    return lstm
 
 
 def export_teacher(teacher: Teacher, folder: Path) -> None:
-    _export(teacher, TEACHER_WIDTH, "MatMul", folder / networks.Teacher.file)
+    _export(_ExportedTeacher(teacher), TEACHER_WIDTH, "MatMul", folder / networks.Teacher.file)
 
 
 def export_student(student: Student, inputs: StudentInputs, rows: NDArray[np.int32], folder: Path) -> None:
     """`rows` gives each piece's row among the shifts of `inputs`."""
-    pinned = Student()
-    pinned.load_state_dict(student.state_dict())
-    pinned.lower, pinned.upper = _PinnedLSTM(student.lower), _PinnedLSTM(student.upper)
-    _export(pinned, STUDENT_WIDTH - 1, "LSTM", folder / networks.Student.file)
+    _export(_ExportedStudent(student), STUDENT_WIDTH - 1, "LSTM", folder / networks.Student.file)
     shifts = inputs.shifts.weight.detach().numpy()
     step = np.abs(shifts).max() / np.float32(127)
     np.savez_compressed(
@@ -80,7 +105,7 @@ def _export(network: nn.Module, width: int, quantised: str, path: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         exact = Path(scratch) / path.name
         torch.onnx.export(
-            _Decoded(network).eval(),
+            network.eval(),
             (torch.zeros(1, 5, width), torch.zeros(1, 5)),
             exact,
             input_names=["inputs", "capitalised"],

@@ -35,8 +35,13 @@ class Heads(nn.Module):
     def forward(self, states: Tensor, pooled: Tensor) -> Logits:
         with torch.autocast("cpu", enabled=False):
             states, pooled = states.float(), pooled.float()
-            points, tags, opinions = self.pieces(states).split([len(POINTS), N_TAGS, len(OPINIONS)], dim=2)
+            points, tags, opinions = self.by_piece(self.pieces(states))
             return Logits(points, tags, opinions, self.sentiment(states.mean(dim=1))[:, 0], self.vectors(pooled))
+
+    @staticmethod
+    def by_piece(logits: Tensor) -> tuple[Tensor, ...]:
+        """Those of the points, the tags and the opinions."""
+        return logits.split([len(POINTS), N_TAGS, len(OPINIONS)], dim=2)
 
 
 class _Layer(nn.Module):

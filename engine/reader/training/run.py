@@ -14,12 +14,14 @@ from engine.reader.training.calibration import calibrate
 from engine.reader.training.fitting import Progress
 from engine.reader.training.labels import read_labels
 from engine.reader.training.models import Teacher
+from engine.reader.training.scales import fix_scales
 from engine.text.tokens import tokenize
 
 _TEACHER_EPOCHS, _STUDENT_EPOCHS = 4, 3
 _PHRASES = 15_000
 _LABEL_REPEATS = 3  # in each of the student's epochs
 _TEXTS_AT_ONCE = 5000
+_SCALED_ON = 300  # sentences
 
 
 def train(data: Path, out: Path, *, seed: int, progress: Progress) -> None:
@@ -47,6 +49,8 @@ def train_teacher(
     shown = shown._replace(vectors=teacher.start_vectors(network, embeddings).transform(embeddings).astype(np.float16))
     teacher.fine_tune(network, shown, [np.arange(len(shown.lengths))] * _TEACHER_EPOCHS, vocabulary, rng, progress)
     export.export_teacher(network, folder)
+    sample = labels["text"].sample(min(_SCALED_ON, len(labels)), random_state=rng).tolist()
+    fix_scales(folder, vocabulary, examples.whole_texts(sample, vocabulary)[0])
 
 
 def train_student(
@@ -54,7 +58,6 @@ def train_student(
 ) -> None:
     vocabulary = Vocabulary(folder)
     network = networks.Teacher(folder, vocabulary)
-    network.batch_pieces = 256  # faster, and here a sentence's reading may depend a little on its batch
     # A vector of zeros adds nothing to the loss.
     parts = [examples.labelled(labels, vocabulary)._replace(vectors=np.zeros((len(labels), VECTOR_SIZE), np.float16))]
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
