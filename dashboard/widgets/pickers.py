@@ -21,9 +21,8 @@ def pick_venue(label: str = "Restaurant", **more: Any) -> str:
 
 def pick_any_venue(label: str = "Restaurant", *, name: str = "venue", **more: Any) -> str | None:
     """The id of a restaurant to narrow the page to, or None for all."""
-    return controls.choose_any(
-        label, name, _offered(), missing=why_no_venue, naming=label_of, **{"placeholder": "All restaurants"} | more
-    )
+    more.setdefault("placeholder", "All restaurants")
+    return controls.choose_any(label, name, _offered(), missing=why_no_venue, naming=label_of, **more)
 
 
 def why_no_venue(venue: str) -> str:
