@@ -80,7 +80,7 @@ def _chooser(venue_id: str) -> None:
             width=340,
         )
         with st.container(horizontal=True):
-            save = action(analysis.edits.set)
-            st.button("Save", type="primary", disabled=not picked, on_click=save, args=(RIVALS, venue_id, picked))
+            edit = (RIVALS, venue_id, picked)
+            st.button("Save", type="primary", disabled=not picked, on_click=action(analysis.edits.set), args=edit)
             if session.ask_of(analysis, chosen_rivals, venue_id):
                 st.button("Use the most alike", on_click=action(analysis.edits.remove), args=(RIVALS, venue_id))
