@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
-HAS_CHROMIUM := command -v chromium || command -v chromium-browser || command -v google-chrome
 
 .PHONY: run test lint chromium
 
@@ -32,10 +31,12 @@ lint: .venv/installed-dev
 	$(PIP) $(PIP_OPTIONS) --editable '.[dev]'
 	touch .venv/installed $@
 
-# The browser tests use the Chromium on PATH, else Debian's if we may install it, else Playwright's own.
+# The browser tests use Debian's headless Chromium if we may install it, else one on PATH, else Playwright's own.
 chromium:
-	$(HAS_CHROMIUM) || { test "$$(id -u)" = 0 && apt-get update && apt-get install --yes chromium; } || true
+	command -v chromium-headless-shell \
+	  || { test "$$(id -u)" = 0 && apt-get update && apt-get install --yes chromium-headless-shell; } || true
 
 .venv/browser: .venv/installed-dev | chromium
-	$(HAS_CHROMIUM) || $(BIN)/playwright install chromium
+	command -v chromium-headless-shell || command -v chromium || command -v chromium-browser || command -v google-chrome \
+	  || $(BIN)/playwright install chromium
 	touch $@
