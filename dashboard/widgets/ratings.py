@@ -34,9 +34,7 @@ def figures(scope: Scope = ALL, *, against_market: bool = False) -> None:
     shown = [card[1:] for card in cards if card[0]]
     with st.grid(len(shown), min_column_width=150):
         for name, value, definition, search in shown:
-            with st.container(
-                border=True, horizontal=True, wrap=False, vertical_alignment="bottom", gap=None, height="stretch"
-            ):
+            with st.container(border=True, horizontal=True, wrap=False, gap=None, height="stretch"):
                 usual = f"Market: {beside[name]}" if name in beside else None
                 st.metric(name, value, usual, delta_color="off", delta_arrow="off", help=definition)
                 if search:

@@ -1,3 +1,6 @@
+import threading
+from types import SimpleNamespace
+
 import engine
 from dashboard.cache import CachedAnalysis
 from dashboard.shell import read_ahead
@@ -18,9 +21,15 @@ def test_an_answer_is_remembered_for_its_own_values_and_filter_only(demo):
                 answer.loc[0, "n"] = -1  # a caller's change must not reach the next one
 
 
+class AtOnce(threading.Thread):
+    def start(self):
+        self.run()
+
+
 def test_what_was_read_ahead_needs_no_query(demo_copy, monkeypatch):
     monkeypatch.setattr(read_ahead, "LARGE", 1)
-    monkeypatch.setattr("threading.Thread.start", lambda thread: thread.run())
+    at_once = SimpleNamespace(main_thread=threading.main_thread, Thread=AtOnce)
+    monkeypatch.setattr(read_ahead, "threading", at_once)
     analysis, expected = CachedAnalysis(demo_copy.root), cards(demo_copy)
     read_ahead.start(analysis)
     monkeypatch.setattr(Tables, "query", None)

@@ -38,7 +38,7 @@ def gravest_incident(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
         kind="incident",
         tone=-1,
         headline=f"{who} {_REPORTED[reports['point'].iloc[0]]}{where}",
-        evidence=f"Of {len(found):,} incidents{dated(period)} that are not yet handled, none is graver."
+        evidence=f"In all, {len(found):,} incidents{dated(period)} are not yet handled."
         if others
         else f"No other incident{dated(period)} is both clearly reported and not yet handled.",
         venue_id=str(venue_id),
