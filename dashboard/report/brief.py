@@ -12,7 +12,7 @@ from engine.insights.findings.moves import describe_move
 from engine.insights.inbox.lists import incident_quotes
 from engine.insights.problems.particulars import particulars
 from engine.insights.problems.quotes import quotes_for
-from engine.insights.problems.ranking import SHOWN, loved_for, problems
+from engine.insights.problems.ranking import SHOWN, also_raised, loved_for, problems
 from engine.insights.problems.remarks import remarks
 from engine.insights.problems.staff import staff
 from engine.insights.restaurants.venues import standing
@@ -54,7 +54,7 @@ def brief(edition: Edition) -> dict[str, Any]:
             )
             for found, marks in zip(worst, quotes_for(source, worst[:SHOWN]), strict=False)
         ],
-        "also": [f"{each.label.lower()} ({each.reviews:,})" for each in worst[SHOWN:] if news < 3],
+        "also": [f"{each.label.lower()} ({each.reviews:,})" for each in also_raised(worst) if news < 3],
         "remarks": [
             (remark, quotes(source, remark.marks[:1], _WIDE_QUOTE_WIDTH))
             for remark in (remarks(source, judged, 1) if worst else ())

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import engine
@@ -19,6 +21,11 @@ def quick():
     return engine.Settings(skip=SLOW)
 
 
+@pytest.fixture(scope="session")
+def small_folder(town, quick, tmp_path_factory):
+    return engine.analyze(town, tmp_path_factory.mktemp("analysed") / "small", settings=quick).root
+
+
 @pytest.fixture
-def small(town, quick, tmp_path):
-    return engine.analyze(town, tmp_path / "small", settings=quick)
+def small(small_folder, tmp_path):
+    return engine.open_analysis(shutil.copytree(small_folder, tmp_path / "small"))

@@ -1,6 +1,7 @@
 """A restaurant's problems, praise, staff and rivals."""
 
 import shutil
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -18,7 +19,7 @@ from engine.insights.problems.comparison import common_scope, side_by_side
 from engine.insights.problems.history import history
 from engine.insights.problems.particulars import particulars
 from engine.insights.problems.quotes import quotes_for
-from engine.insights.problems.ranking import every_share, firsts, fix_first, loved_for, problems
+from engine.insights.problems.ranking import also_raised, every_share, firsts, fix_first, loved_for, problems
 from engine.insights.problems.remarks import remarks
 from engine.insights.problems.staff import by_sound, first_name, staff
 from engine.insights.problems.things import things_in
@@ -135,6 +136,12 @@ def test_stored_totals_are_the_counted_ones_and_never_outlive_a_change(town, tmp
     write_manifest(changed.root, manifest)
     (changed.folder_of("totals") / "point_totals.parquet").write_bytes(b"")
     assert firsts(changed).equals(firsts(town))
+
+
+def test_an_incident_is_not_counted_in_passing_with_its_doubtful_reports(town):
+    first = problems(town, judged(town, "roof"))[0]
+    found = [replace(first, point=point) for point in ("rude", "noisy", "bland", "discrimination", "dirty")]
+    assert [each.point for each in also_raised(found)] == ["dirty"]
 
 
 def test_what_no_point_covers_is_named_in_guests_words(town):

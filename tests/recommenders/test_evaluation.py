@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -136,11 +138,13 @@ def test_the_ablation_finds_the_group_that_matters_and_ends_at_the_hybrid(trial)
 
 
 def test_a_reviews_own_text_beats_any_forecast_and_is_kept_apart(town, held_out):
+    tone = town.ratings + np.random.default_rng(0).normal(0, 0.5, len(town.ratings))  # it tells this very visit's stars
+    town = replace(town, signals=town.signals | {"tone": pd.DataFrame({"overall": tone})})
     test = town.take(held_out)
     trial = trial_of(town.take(~held_out), test.users, test.venues, test.ratings)
     ablation = Ablation(trial, RecommenderSettings(hybrid={"groups": ("ratings", "themes"), "trees": 10}))
     after = pd.concat(ablation.after_the_visit(test.signals)).set_index(["own", "added"])["rmse"]
-    assert after["text", "themes"] < 0.95 * ablation.steps()["rmse"].min()
+    assert after["text", "themes"] < 0.8 * ablation.steps()["rmse"].min()
 
 
 @pytest.mark.parametrize("grid", [False, True])

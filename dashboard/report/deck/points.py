@@ -142,9 +142,7 @@ def dishes(slides: Deck, edition: Edition) -> str | None:
     named = {verb: dish["dish"] for verb, dish in (("love", loved), ("fault", faulted)) if dish is not None}
     title = ", and ".join(f"{verb} the {line(dish, 30)}" for verb, dish in named.items())
     note = f"The share of opinions that are praise, {scope.dates}. Green and orange differ from the rest beyond chance."
-    slide = slides.slide(
-        f"Guests {title}" if named else "No popular dish is clearly liked more or less than the rest", note
-    )
+    slide = slides.slide(f"Guests {title}" if named else "No popular dish clearly stands out over these dates", note)
     left, right = BODY.split(0.55)
     shown = scored[scored["dish"].isin([*best["dish"], *worst["dish"], *named.values()])]
     shown = shown.sort_values("liked", ascending=False, kind="stable").set_index("dish", drop=False)

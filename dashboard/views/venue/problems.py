@@ -16,7 +16,7 @@ from dashboard.wording import problems as words
 from engine.clock import recent
 from engine.insights.problems.history import history
 from engine.insights.problems.quotes import quotes_for
-from engine.insights.problems.ranking import SHOWN, problems
+from engine.insights.problems.ranking import SHOWN, also_raised, problems
 from engine.insights.problems.remarks import remarks
 from engine.insights.problems.shares import FEWEST_REVIEWS, PointShare, counts
 from engine.insights.problems.tallies import READ
@@ -67,7 +67,7 @@ def render(scope: Scope) -> None:
                 _figures(problem, place)
             with quoted:
                 parts.sentences(marks, key=problem.point)
-    if rest := sorted(found[SHOWN:], key=lambda each: -each.reviews)[:MORE]:
+    if rest := also_raised(found)[:MORE]:
         parts.chips("Also raised", [(each.label, each.reviews, parts.behind(each)) for each in rest])
     _remarks(scope)
 

@@ -7,11 +7,12 @@ import pandas as pd
 
 from engine.insights.dishes import mentions
 from engine.insights.dishes.mentions import Selection
-from engine.insights.findings.finding import CANDIDATES, Finding, Kind, counts_of
+from engine.insights.findings.finding import CANDIDATES, Finding, Kind, counts_of, dated
 from engine.insights.problems.quotes import quotes_for
 from engine.insights.problems.ranking import fix_first, loved_for
 from engine.insights.problems.shares import PointShare
 from engine.insights.problems.window import lately
+from engine.insights.restaurants.ratings import totals
 from engine.insights.reviews.search import Search, clearest
 from engine.insights.scope import Scope
 from engine.source import Source
@@ -48,6 +49,7 @@ def notable_dishes(source: Source, scope: Scope, where: str) -> Iterator[Finding
         return
     scored = mentions.scores(source, Selection(scope=scope))
     average = (scored["liked"] * scored["opinions"]).sum() / max(scored["opinions"].sum(), 1)
+    dates = dated(totals(source, scope).dates)
     notable: list[tuple[Kind, Literal[-1, 1], str, pd.Series | None]] = [
         ("dish", -1, "Popular, but it disappoints", mentions.let_down(scored)),
         ("favourite", 1, "The dish that pleases most", mentions.favourite(scored)),
@@ -58,7 +60,7 @@ def notable_dishes(source: Source, scope: Scope, where: str) -> Iterator[Finding
                 kind=kind,
                 tone=tone,
                 headline=f"{headline}: {dish['dish']}",
-                evidence=f"{dish['liked']:.0%} of {dish['opinions']:,} opinions{where} are praise, "
+                evidence=f"{dish['liked']:.0%} of {dish['opinions']:,} opinions{where}{dates} are praise, "
                 f"against {average:.0%} for all dishes.",
                 venue_id=scope.venue_id,
                 dish=dish["dish"],
