@@ -9,6 +9,7 @@ import random
 from collections import Counter
 
 import pytest
+from playwright.sync_api import TimeoutError as Timeout
 
 import engine
 
@@ -130,9 +131,10 @@ def test_a_random_walk(dashboard, walked):
     fresh, kinds, problems = {}, Counter(), []  # `fresh` has the view that each URL gave in a new session
     for number in range(1, STEPS + 1):
         before = page.evaluate("navigation.currentEntry.key")
-        kind, done = walker.step()
-        kinds[kind] += 1
+        kind = done = "unfinished"
         try:
+            kind, done = walker.step()
+            kinds[kind] += 1
             site.settle()
             print(number, kind, done, page.url, flush=True)
             moved = page.evaluate(ENTRIES_SINCE, before)
@@ -143,8 +145,9 @@ def test_a_random_walk(dashboard, walked):
                 other.open(page.url.removeprefix(f"{site.url}/"))
                 fresh[page.url] = other.view()
             assert site.view() == fresh[page.url]
-        except AssertionError as error:  # a long walk carries on, to find the other faults too
+        except (AssertionError, Timeout) as error:  # a long walk carries on, to find the other faults too
             problems.append(f"Step {number}, {kind} {done}, at {page.url}: {error}")
             print(problems[-1], flush=True)
+            site.dismiss()
     print(f"{STEPS} steps to {len(fresh)} URLs: {dict(kinds)}")
     assert not problems
