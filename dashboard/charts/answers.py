@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import pandas as pd
 import plotly.graph_objects as go
 
+from dashboard.charts.basic import add_band
 from dashboard.charts.ratings import period_axis
-from dashboard.charts.style import CATEGORIES, FAINT, label, new_figure, rows_figure
+from dashboard.charts.style import CATEGORIES, label, new_figure, rows_figure
 
 
 def shares_over_time(trends: Mapping[str, pd.DataFrame], grain: str) -> go.Figure:
@@ -14,9 +15,7 @@ def shares_over_time(trends: Mapping[str, pd.DataFrame], grain: str) -> go.Figur
     figure = new_figure(height=280, hovermode="x", showlegend=len(trends) > 1)
     for (name, periods), colour in zip(trends.items(), CATEGORIES, strict=False):
         if len(trends) == 1:
-            band = {"x": periods["period"], "mode": "lines", "line_width": 0, "hoverinfo": "skip"}
-            figure.add_scatter(y=periods["high"], **band)
-            figure.add_scatter(y=periods["low"], fill="tonexty", fillcolor=FAINT, **band)
+            add_band(figure, periods["period"], periods["low"], periods["high"])
         figure.add_scatter(
             x=periods["period"],
             y=periods["share"],

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from dashboard.charts.style import ACCENT, MUTED, label, rows_figure
+from dashboard.charts.style import ACCENT, FAINT, MUTED, label, rows_figure
 
 
 def bars(
@@ -110,3 +111,10 @@ def _hover(rows: list[str], notes: Iterable[object] | None, number: str) -> dict
         "hovertext": [f"<b>{label(row, width=120)}</b>{note}" for row, note in zip(rows, extra, strict=True)],
         "hovertemplate": f"%{{hovertext}}<br>%{{x:{number}}}<extra></extra>",
     }
+
+
+def add_band(figure: go.Figure, x: pd.Series, low: pd.Series, high: pd.Series, *, across_gaps: bool = False) -> None:
+    """A faint range, for a line to be drawn over."""
+    edge = {"x": x, "mode": "lines", "line_width": 0, "connectgaps": across_gaps, "hoverinfo": "skip"}
+    figure.add_scatter(y=high, **edge)
+    figure.add_scatter(y=low, fill="tonexty", fillcolor=FAINT, **edge)

@@ -3,8 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.charts.basic import bars
-from dashboard.charts.style import ACCENT, BAD, FAINT, MUTED, label, new_figure, tone
+from dashboard.charts.basic import add_band, bars
+from dashboard.charts.style import ACCENT, BAD, MUTED, label, new_figure, tone
 
 _PERIOD_NAMES = {"week": "Week of %-d %b %Y", "month": "%B %Y", "quarter": "Q%q %Y", "year": "%Y"}
 _TICKS = {"year": {"tickformat": "%Y"}, "quarter": {"tickformat": "Q%q %Y"}}
@@ -24,9 +24,7 @@ def rating_over_time(periods: pd.DataFrame, grain: str) -> go.Figure:
         yaxis={"domain": [0.3, 1], "title": "Stars", "tickformat": ".1f", "visible": bool(any_rated)},
         yaxis2={"domain": [0, 0.2 if any_rated else 1], "title": "Reviews", "showgrid": False, "nticks": 3},
     )
-    band = {"x": periods["period"], "mode": "lines", "line_width": 0, "connectgaps": True, "hoverinfo": "skip"}
-    figure.add_scatter(y=periods["high"], **band)
-    figure.add_scatter(y=periods["low"], fill="tonexty", fillcolor=FAINT, **band)
+    add_band(figure, periods["period"], periods["low"], periods["high"], across_gaps=True)
     figure.add_scatter(
         x=periods["period"],
         y=periods["rating"],

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.charts.basic import bars, grid
+from dashboard.charts.basic import add_band, bars, grid
 from dashboard.charts.ratings import period_axis
-from dashboard.charts.style import ACCENT, BAD, CATEGORIES, FAINT, GOOD, MUTED, label, new_figure
+from dashboard.charts.style import ACCENT, BAD, CATEGORIES, GOOD, MUTED, label, new_figure
 
 _LESS_TO_MORE = ((0, CATEGORIES[2]), (0.5, "rgba(154, 148, 160, 0.08)"), (1, ACCENT))
 
@@ -60,9 +60,7 @@ def _column(left: float, right: float, title: str, limits: list[float]) -> dict[
 def over_time(periods: pd.DataFrame, grain: str) -> go.Figure:
     """The axis starts at zero, so that a small change looks small."""
     figure = period_axis(new_figure(height=300, hovermode="x"), periods["level"], grain)
-    band = {"x": periods["level"], "mode": "lines", "line_width": 0, "hoverinfo": "skip"}
-    figure.add_scatter(y=periods["high"], **band)
-    figure.add_scatter(y=periods["low"], fill="tonexty", fillcolor=FAINT, **band)
+    add_band(figure, periods["level"], periods["low"], periods["high"])
     figure.add_scatter(
         x=periods["level"],
         y=periods["share"],

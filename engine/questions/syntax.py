@@ -29,11 +29,6 @@ class Question(NamedTuple):
     alternatives: tuple[Alternative, ...]
     excluded: tuple[str, ...]
 
-    @property
-    def is_loose(self) -> bool:
-        """Whether any of it can be taken by meaning."""
-        return any(alternative.words for alternative in self.alternatives)
-
 
 def parse(typed: str) -> Question:
     """An open quote closes at the end. Marks that stand alone, and an OR with nothing beside it, are passed over."""

@@ -10,11 +10,10 @@ from scipy.special import expit
 
 from engine.reader.calibration import WEIGHTS, Calibration
 from engine.reader.networks import Arrays, Student, Teacher, empty_outputs
-from engine.reader.outputs import VECTOR_SIZE
 from engine.reader.pieces import Pieces, Vocabulary
 from engine.reader.points import INCIDENT, KINDS
 from engine.reader.reading import Reading
-from engine.text.tokens import Tokens, tokenize
+from engine.text.tokens import Tokens
 
 
 class Reader:
@@ -41,12 +40,6 @@ class Reader:
         self.teacher.read(pieces, np.flatnonzero(suspected | ~for_student), outputs)
         outputs.points[suspected] = (outputs.points[suspected] + first) / 2
         return outputs
-
-    def embed(self, query: str) -> NDArray[np.float32]:
-        """A unit vector to compare with `Reading.vectors`, or zeros for an empty query. The teacher makes it."""
-        pieces = self.vocabulary.cut(tokenize([query]))
-        vectors = self.outputs(pieces, np.zeros(len(pieces.bounds) - 1, bool)).vectors
-        return vectors.sum(axis=0) / np.linalg.norm(vectors.sum(axis=0)) if len(vectors) else np.zeros(VECTOR_SIZE, "f")
 
 
 @cache

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import engine
+from engine.questions.embedding import embed
 from engine.reader.api import read_texts
 from engine.reader.model import shipped_reader
 from engine.reader.quality import weak_languages
@@ -98,9 +99,9 @@ def test_every_span_lies_in_its_text(words):
 def test_a_query_is_nearest_to_the_sentence_that_means_it():
     texts = ["The wine was superb.", "We sat outside in the garden.", "Parking is hard to find.", "A birthday dinner."]
     vectors = read(texts).vectors
-    nearest = [np.argmax(vectors @ shipped_reader().embed(query)) for query in ("Rotwein", "terrace", "where to park")]
+    nearest = [np.argmax(vectors @ embed([query]).vectors[0]) for query in ("Rotwein", "terrace", "where to park")]
     assert nearest == [0, 1, 2]
-    assert not shipped_reader().embed(" ").any()
+    assert not embed([" "]).vectors.any()
 
 
 def test_a_single_string_is_refused_and_no_texts_give_an_empty_table():
