@@ -12,7 +12,6 @@ MUTED = "#9A94A0"  # peers, baselines, no opinion
 FAINT = "rgba(154, 148, 160, 0.25)"
 
 CATEGORIES = (ACCENT, "#3B8FD4", "#D4A017", "#D1598F", "#5B6B7A", "#7FA83C", "#9C6B4E", MUTED)
-BAD_TO_GOOD = ((0, BAD), (0.5, "rgba(154, 148, 160, 0.12)"), (1, GOOD))
 LOW_TO_HIGH = ((0, "rgba(128, 98, 192, 0.04)"), (1, ACCENT))
 
 

@@ -57,7 +57,7 @@ STAGES = {
         Stage(
             name="totals",
             title="Counting the points",
-            version=2,
+            version=3,
             needs=("screening", "tokens", "reader", "themes"),
             follows=("themes",),
             seeded=False,

@@ -1,8 +1,10 @@
 """From what the reader found, and what the analyst typed, to the points and theme mentions that count.
 
 It is SQL, so that millions of points never become a DataFrame. It reads the tables `read_points`, `point_catalogue`,
-`sentences`, `typed_phrases` and `answered` (the clauses that answer a theme's question).
+`sentences`, `reviews`, `typed_phrases` and `answered` (the clauses that answer a theme's question).
 """
+
+from engine.sentiment.incidents import COUNTS
 
 PLAIN_SENTENCE = 0.5  # a sentence's sentiment, of 2, below which it passes no verdict
 
@@ -29,7 +31,7 @@ THEME_MENTIONS = f"""
     WITH of_points AS NOT MATERIALIZED (
         SELECT row, theme, start, stop, cue_start AS word_start, cue_stop AS word_stop, sentiment, field, point,
             sentence
-        FROM {WEIGHED_POINTS}
+        FROM {WEIGHED_POINTS} JOIN (SELECT row, rating FROM reviews) USING (row) WHERE {COUNTS}
     ), words AS (
         SELECT t.row, t.theme, t.start, t.stop, t.field, min(t.word_start) AS word_start,
             arg_min(t.word_stop, t.word_start) AS word_stop, bool_or(role = 'word') AS always,

@@ -14,7 +14,11 @@ from engine.clock import clock
 from engine.insights.findings import findings
 from engine.insights.inbox import lists
 from engine.insights.inbox.lists import Tray
+from engine.insights.problems.shares import counts
+from engine.insights.reviews.search import Search, count_found
 from engine.insights.scope import ALL
+from engine.insights.sentiment.points import point_summary
+from engine.sentiment.incidents import INCIDENTS, SURE_WITH_LOW_STARS
 
 SETTINGS = engine.Settings(
     skip=tuple(STAGES.keys() - {"screening", "tokens", "reader", "search", "themes", "sentiment"})
@@ -64,8 +68,20 @@ def test_incidents_are_listed_by_severity_whatever_the_stars_replies_and_hidden_
 def test_a_doubtful_incident_comes_last_and_leads_no_overview(demo):
     found = demo.incidents()
     assert found["sure"].is_monotonic_decreasing
-    assert not found["sure"][found["confidence"] < lists.SURE_WITH_LOW_STARS].any()
+    assert not found["sure"][found["confidence"] < SURE_WITH_LOW_STARS].any()
     assert set(findings(demo, 1)[0].quotes["row"]) <= set(found["row"][found["sure"]])
+
+
+def test_a_doubtful_incident_is_counted_nowhere(demo):
+    listed = demo.incidents()
+    assert not listed["sure"].all()
+    sure = lists.incident_quotes(demo, listed[listed["sure"]])
+    expected = sure.groupby("point")["row"].nunique().reindex(INCIDENTS, fill_value=0).tolist()
+    assert counts(demo, ALL).reindex(INCIDENTS, fill_value=0).tolist() == expected
+    assert point_summary(demo, ALL).set_index("point")["reviews"].reindex(INCIDENTS, fill_value=0).tolist() == expected
+    assert [count_found(demo, Search(point=point))[0] for point in INCIDENTS] == expected
+    mentions = demo.table("theme_mentions")
+    assert not set(mentions["row"][mentions["point"].isin(INCIDENTS)]) & set(listed["row"][~listed["sure"]])
 
 
 def test_unhappy_reviews_need_neither_stars_nor_words_and_a_reply_handles_them(read):

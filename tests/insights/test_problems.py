@@ -138,10 +138,11 @@ def test_stored_totals_are_the_counted_ones_and_never_outlive_a_change(town, tmp
     assert firsts(changed).equals(firsts(town))
 
 
-def test_an_incident_is_not_counted_in_passing_with_its_doubtful_reports(town):
+def test_the_problems_past_those_shown_come_by_their_counts(town):
     first = problems(town, judged(town, "roof"))[0]
-    found = [replace(first, point=point) for point in ("rude", "noisy", "bland", "discrimination", "dirty")]
-    assert [each.point for each in also_raised(found)] == ["dirty"]
+    counted = {"rude": 9, "noisy": 8, "bland": 7, "discrimination": 3, "dirty": 5}
+    found = [replace(first, point=point, reviews=reviews) for point, reviews in counted.items()]
+    assert [each.point for each in also_raised(found)] == ["dirty", "discrimination"]
 
 
 def test_what_no_point_covers_is_named_in_guests_words(town):

@@ -13,6 +13,7 @@ from engine.insights.actions.records import Action, actions
 from engine.insights.reviews.search import Search
 from engine.insights.scope import ALL, Scope
 from engine.periods import Period
+from engine.sentiment.incidents import counted
 from engine.source import Source
 
 RUN_UP_MONTHS, BEFORE_MONTHS, EARLIER_MONTHS, MOST_MONTHS = 3, 12, 24, 24
@@ -75,7 +76,7 @@ def verdict(source: Source, action: Action) -> Verdict:
         f"""
         SELECT venue_id = $venue AS own,
             CASE {" ".join(f"WHEN {period.condition} THEN '{name}'" for name, period in places.items())} END AS place,
-            count(*) FILTER (row IN (SELECT row FROM points WHERE point = $point)) AS complaints, count(*) AS reviews
+            count(*) FILTER (row IN (SELECT row FROM {counted(action.point)})) AS complaints, count(*) AS reviews
         FROM {_counted(source)} WHERE date >= $first AND (own OR NOT list_contains($alike::VARCHAR[], venue_id))
         GROUP BY ALL HAVING place IS NOT NULL
         """,

@@ -13,6 +13,7 @@ from engine.insights.restaurants.ratings import LOW_STARS
 from engine.insights.scope import ALL, Scope
 from engine.periods import Period
 from engine.reader.points import POINTS
+from engine.sentiment.incidents import IS_SURE
 from engine.source import Source
 
 # The incidents, from the gravest: what may endanger a life comes before what may endanger the restaurant's name.
@@ -27,8 +28,6 @@ SEVERITY = (
     "pests",
     "theft",
 )
-# The reader leans towards finding incidents. From these confidences one is stated as what the guest reports.
-SURE_WITH_LOW_STARS, SURE, SURE_WITH_FIVE_STARS = 0.75, 0.9, 0.98
 RECENT_MONTHS = 6  # for which an incident that nobody has handled leads the overview
 UNHAPPY_SCORE = -2  # of a review without stars, on the sentiment's scale from -5 to 5
 SURE_COMPLAINT = 0.8  # from which a complaint is named under an unhappy review
@@ -48,9 +47,6 @@ _MARKED_BY_WORDS = f"""(
 _NO_MARKS = """(
     SELECT 0 AS row, '' AS field, 0 AS start, 0 AS stop, '' AS point, 0.0 AS confidence, '' AS kind WHERE false
 )"""
-_IS_SURE = f"""confidence >= CASE
-    WHEN rating <= {LOW_STARS} THEN {SURE_WITH_LOW_STARS} WHEN rating > 4.5 THEN {SURE_WITH_FIVE_STARS} ELSE {SURE} END
-"""
 _SEVERITY = f"list_position({list(_LABELS)}, kind)"
 
 
@@ -74,7 +70,7 @@ def incidents(source: Source, tray: Tray = EVERY_REVIEW) -> pd.DataFrame:
     `sure`; `new`, and whether that is for being `edited`; `handled`, with `handled_on` and `note`.
     """
     sql = f"""
-        SELECT row, venue_id, date, rating, replied, point, kind, confidence, {_IS_SURE} AS sure
+        SELECT row, venue_id, date, rating, replied, point, kind, confidence, {IS_SURE} AS sure
         FROM listed JOIN {_incident_marks(source)} USING (row)
         QUALIFY row_number() OVER (PARTITION BY row ORDER BY sure DESC, {_SEVERITY}, confidence DESC) = 1
         ORDER BY sure DESC, {_SEVERITY}, date DESC NULLS LAST, row
@@ -115,7 +111,7 @@ def incident_quotes(source: Source, listed: pd.DataFrame) -> pd.DataFrame:
         f"""
         SELECT row, field, start, stop, point, -1 AS sentiment
         FROM (
-            SELECT *, {_IS_SURE} AS sure
+            SELECT *, {IS_SURE} AS sure
             FROM {_incident_marks(source)} JOIN (SELECT row, rating FROM reviews) USING (row)
             WHERE row IN (SELECT unnest($rows::INT[]))
         )

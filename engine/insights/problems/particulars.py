@@ -4,6 +4,7 @@ from engine.insights.problems.shares import FEWEST_REVIEWS, PointShare
 from engine.insights.problems.things import Named, rows_of, singular, things_in
 from engine.insights.sentiment.points import SURE
 from engine.reader.points import POINTS, PRAISE
+from engine.sentiment.incidents import counted
 from engine.source import Source
 
 _FOOD = ("dish", "ingredient")
@@ -30,9 +31,9 @@ def _dishes(source: Source, found: PointShare) -> list[Named]:
         return []
     dishes = found.scope.query(
         source,
-        """
+        f"""
         SELECT dish, list(DISTINCT row ORDER BY row) AS rows
-        FROM (FROM points SEMI JOIN kept USING (row) WHERE point = $point AND field = 'text' AND confidence >= $sure) p
+        FROM (FROM {counted(point.key)} SEMI JOIN kept USING (row) WHERE field = 'text' AND confidence >= $sure) p
         JOIN (FROM dish_mentions SEMI JOIN kept USING (row)) d USING (row)
         WHERE d.start < p.stop AND p.start < d.stop AND list_contains($roles, role) AND $sign * sentiment >= 0
         GROUP BY ALL HAVING len(rows) >= $fewest ORDER BY len(rows) DESC, dish LIMIT 8
@@ -49,12 +50,12 @@ def _dishes(source: Source, found: PointShare) -> list[Named]:
 def _things(source: Source, found: PointShare) -> list[Named]:
     clauses = found.scope.query(
         source,
-        """
+        f"""
         SELECT row, language, substr(written, start + 1, stop - start) AS words,
             lower(substr(written, cue_start + 1, cue_stop - cue_start)) AS cue
         FROM (
             SELECT *, if(field = 'text', text, headline) AS written
-            FROM (FROM points WHERE point = $point AND confidence >= $sure) JOIN kept USING (row)
+            FROM (FROM {counted(found.point)} WHERE confidence >= $sure) JOIN kept USING (row)
         ) ORDER BY date DESC NULLS LAST, row, field, start LIMIT $most
         """,
         point=found.point,

@@ -6,7 +6,7 @@ from engine.insights.problems.shares import PointShare, described, point_shares
 from engine.insights.problems.tallies import VAGUE
 from engine.insights.problems.window import windows
 from engine.insights.scope import ALL, Scope
-from engine.reader.points import INCIDENT, POINTS, PRAISE
+from engine.reader.points import POINTS, PRAISE
 from engine.source import Source
 
 SHOWN = 3
@@ -27,9 +27,8 @@ def problems(source: Source, scope: Scope, limit: int | None = SHOWN) -> list[Po
 
 
 def also_raised(found: list[PointShare]) -> list[PointShare]:
-    """The `problems` past those shown, the commonest first. Incidents have their own list, of the sure ones only."""
-    rest = (each for each in found[SHOWN:] if POINTS[each.point].kind != INCIDENT)
-    return sorted(rest, key=lambda each: -each.reviews)
+    """The `problems` past those shown, the commonest first."""
+    return sorted(found[SHOWN:], key=lambda each: -each.reviews)
 
 
 def loved_for(source: Source, scope: Scope, limit: int | None = SHOWN) -> list[PointShare]:

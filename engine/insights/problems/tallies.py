@@ -7,6 +7,7 @@ import pandas as pd
 
 from engine.insights.scope import Scope
 from engine.insights.sentiment.points import CERTAIN, SURE
+from engine.sentiment.incidents import COUNTS
 from engine.source import Source
 
 TABLE = "point_totals"
@@ -31,7 +32,7 @@ TALLIES = f"""
         SELECT row, point, kind != 'praise' AS faults, CASE {_FAMILY} END AS family, confidence, stress FROM (
             SELECT row, point::VARCHAR AS point, max(confidence) AS confidence,
                 sum((1000 * confidence ** 2)::INT) AS stress
-            FROM points SEMI JOIN placed USING (row) GROUP BY ALL
+            FROM points JOIN placed USING (row) WHERE {COUNTS} GROUP BY ALL
         ) JOIN point_catalogue USING (point) WHERE kind = 'incident' OR theme IN (SELECT theme FROM themes)
     ), complaining AS MATERIALIZED (
         SELECT row, sum(stress) AS all_stress, bool_or(confidence >= {SURE}) AS surely,

@@ -20,6 +20,7 @@ from engine.questions.bit_sets import among
 from engine.questions.embedding import embed
 from engine.questions.syntax import parse
 from engine.reader.points import POINTS
+from engine.sentiment.incidents import COUNTS
 from engine.source import Source
 
 FEWEST = 5  # reviews behind a claim
@@ -173,11 +174,11 @@ def points_by_length(source: Source, search: Search) -> pd.DataFrame:
     worded, bound = _with_words(source)
     sql = f"""
         WITH sized AS MATERIALIZED (
-            SELECT row, floor(2 * log2(coalesce(words, 0) + 4)) AS size
-            FROM (SELECT row FROM kept WHERE {condition} AND {worded}) LEFT JOIN text_lengths USING (row)
+            SELECT row, rating, floor(2 * log2(coalesce(words, 0) + 4)) AS size
+            FROM (SELECT row, rating FROM kept WHERE {condition} AND {worded}) LEFT JOIN text_lengths USING (row)
         )
         SELECT point::VARCHAR AS point, size, count(DISTINCT row) AS reviews
-        FROM points JOIN sized USING (row) GROUP BY ALL
+        FROM points JOIN sized USING (row) WHERE {COUNTS} GROUP BY ALL
         UNION ALL SELECT NULL, size, count(*) FROM sized GROUP BY size
     """
     return search.scope.query(source, sql, **parameters, **bound)

@@ -18,6 +18,7 @@ from engine.questions.meaning import CUT_OFF
 from engine.questions.opening import has_index
 from engine.questions.syntax import parse
 from engine.questions.whole_words import spans_in
+from engine.sentiment.incidents import counted
 from engine.source import Source
 
 MAX_CHOICES = 200  # values offered for a column's filter
@@ -218,7 +219,7 @@ def condition_of(source: Source, search: Search) -> tuple[str, dict[str, Any]]:
         )
         parameters |= {"theme": search.theme, "tone": search.tone}
     if search.point:
-        conditions.append("row IN (SELECT row FROM points WHERE point = $point)")
+        conditions.append(f"row IN (SELECT row FROM {counted(search.point)})")
         parameters["point"] = search.point
     if search.rows is not None:
         conditions.append("row IN (SELECT unnest($chosen_rows::INT[]))")

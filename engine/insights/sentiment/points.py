@@ -4,6 +4,7 @@ import pandas as pd
 
 from engine.insights.scope import Scope
 from engine.sentiment import point_corrections
+from engine.sentiment.incidents import COUNTS
 from engine.source import Source
 
 SURE, _SURER, CERTAIN = 0.8, 0.95, 0.99  # confidences
@@ -17,10 +18,10 @@ def point_summary(source: Source, scope: Scope) -> pd.DataFrame:
     """
     return scope.query(
         source,
-        """
+        f"""
         SELECT * FROM point_catalogue SEMI JOIN themes USING (theme) JOIN (
             SELECT point, count(*) AS reviews, avg(rating) AS rating
-            FROM (SELECT DISTINCT row, point FROM points) JOIN kept USING (row) GROUP BY point
+            FROM (SELECT DISTINCT row, point, rating FROM points JOIN kept USING (row) WHERE {COUNTS}) GROUP BY point
         ) USING (point) ORDER BY reviews DESC, point
         """,
     )
@@ -42,7 +43,7 @@ def point_quotes(source: Source, scope: Scope, point: str, *, limit: int = 5, sk
                 (confidence >= {SURE})::INT + (confidence >= {_SURER})::INT + agrees::INT AS trust,
                 field = 'text' AND length BETWEEN {_SHORTEST} AND {_LONGEST} AS readable
             FROM points JOIN point_catalogue USING (point) JOIN (SELECT row, date, rating FROM kept) USING (row)
-            WHERE point = $point
+            WHERE point = $point AND {COUNTS}
         )
         QUALIFY 1 = row_number()
             OVER (PARTITION BY row ORDER BY trust DESC, readable DESC, confidence DESC, field, start)

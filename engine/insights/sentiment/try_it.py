@@ -6,7 +6,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from engine.columns import TEXT
+from engine.columns import RATING, ROW, TEXT
 from engine.questions.clauses import NO_CLAUSES
 from engine.reader.api import read_texts
 from engine.reader.tables import point_catalogue, stored_tables
@@ -36,6 +36,7 @@ def try_text(source: Source, text: str) -> Tried:
     theme_edits, corrections = source.edits.get("theme"), source.edits.get("lexicon")
     reading, rows, themes = read_texts([text]), np.zeros(1, np.int32), shown_themes(theme_edits)
     tables = stored_tables(reading, rows, TEXT) | {
+        "reviews": pd.DataFrame({ROW: rows, RATING: np.nan}),
         "point_catalogue": point_catalogue(),
         "typed_phrases": find_typed(reading.tokens, rows, TEXT, typed_phrases(theme_edits, corrections)),
         "answered": NO_CLAUSES,  # a question is answered among all the reviews, not by a text alone
