@@ -7,19 +7,22 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import numpy as np
 import psutil
-from playwright.async_api import Page, async_playwright
+from playwright.async_api import Locator, Page, async_playwright
 
-from dashboard.shell.navigation import VIEWS
+from dashboard.shell.navigation import VIEWS, View
 from engine.analysis import job
 
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 PEOPLE = 5
 READING_SECONDS = 8  # spent on the overview before the first click
+OTHER_RESTAURANTS = 5
+QUESTIONS = ("sitting outside", "too noisy")  # two of the page's examples
 # Clicks, then resolves when the script has run and no placeholder is left.
 _CLICK_AND_WAIT = """element => new Promise(resolve => {
     const app = document.querySelector("[data-testid=stApp]"), start = performance.now();
@@ -51,7 +54,8 @@ async def _site(
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        found = next(filter(None, map(shutil.which, BROWSERS)), None)
+        browser = await playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
 
         async def visit() -> Page:
             page = await browser.new_page(viewport={"width": 1440, "height": 900})
@@ -95,7 +99,7 @@ async def _uploading(command: str, folder: Path) -> dict[str, str]:
         page = await visit()
         await page.wait_for_selector("[data-test-script-state=notRunning]")
         await asyncio.sleep(READING_SECONDS)
-        await page.locator(".st-key-navigation").get_by_role("link", name="Data").evaluate(_CLICK_AND_WAIT)
+        await _go(page, "Data")
         await page.get_by_role("tab", name="Add reviews").wait_for()
         start = time.perf_counter()
         await page.locator("input[type=file]").set_input_files([folder / "reviews.csv", folder / "venues.csv"])
@@ -108,11 +112,64 @@ async def _uploading(command: str, folder: Path) -> dict[str, str]:
         return {"From dropping the files to the preview, and to the overview": f"{preview}, {_since(start)}"}
 
 
-async def _tour(page: Page) -> dict[str, float]:
-    links = page.locator(".st-key-navigation").get_by_role("link")
-    return {
-        view.title: await links.filter(has_text=view.title).evaluate(_CLICK_AND_WAIT) for view in (*VIEWS[1:], VIEWS[0])
-    }
+async def _click(element: Locator) -> float:
+    return await element.evaluate(_CLICK_AND_WAIT)
+
+
+async def _go(page: Page, title: str) -> float:
+    return await _click(page.locator(".st-key-navigation").get_by_role("link").filter(has_text=title))
+
+
+async def _tour(page: Page, views: Sequence[View] = VIEWS) -> dict[str, float]:
+    """From the overview through these pages, and back to it."""
+    return {view.title: await _go(page, view.title) for view in (*views[1:], views[0])}
+
+
+async def _other_restaurants(page: Page) -> list[float]:
+    await _go(page, "One restaurant")
+    times = []
+    for place in range(1, OTHER_RESTAURANTS + 1):
+        await page.get_by_role("combobox", name="Restaurant").click()
+        await page.get_by_role("option").first.wait_for()
+        if await page.get_by_role("option").count() <= place:
+            await page.keyboard.press("Escape")
+            break
+        times.append(await _click(page.get_by_role("option").nth(place)))
+    return times
+
+
+async def _questions(page: Page) -> list[float]:
+    times = []
+    for question in QUESTIONS:
+        await _go(page, "Reviews")
+        times.append(await _click(page.get_by_role("button", name=question)))
+    return times
+
+
+async def _filtered(page: Page, name: str, option: int) -> list[float]:
+    """Sets a filter on the overview and goes on, with no pause, through the pages that obey it."""
+    await _go(page, "Overview")
+    await page.get_by_role("button", name="Filters").first.click()
+    filters = page.get_by_test_id("stPopoverBody")
+    await filters.wait_for()
+    box, times = page.get_by_role("combobox", name=name), []
+    if await box.count():
+        await box.click()
+        times.append(await _click(page.get_by_role("option").filter(has_not_text="Select all").nth(option)))
+    while await filters.is_visible():  # a click outside closes an open list first
+        await page.mouse.click(1400, 890, delay=200)
+    if times:
+        times += list((await _tour(page, [view for view in VIEWS if view.filtered])).values())[:-1]
+        await _click(page.get_by_role("button", name="Clear the filters"))
+    return times
+
+
+def _listed(seconds: Sequence[float]) -> str:
+    return ", ".join(f"{each:.2f}" for each in seconds) or "–"
+
+
+def _95th(seconds: Sequence[float]) -> str:
+    return f"{np.percentile(seconds, 95):.2f}"
 
 
 async def _reading(command: str, analysis: Path) -> dict[str, str]:
@@ -123,12 +180,18 @@ async def _reading(command: str, analysis: Path) -> dict[str, str]:
         times["Start to the whole overview"] = _since(start)
         await asyncio.sleep(READING_SECONDS)
         first, second = await _tour(page), await _tour(page)
-        times |= {title: f"{first[title]:.1f}, {second[title]:.1f}" for title in first}
-        times["95th percentile of those"] = f"{np.percentile([*first.values(), *second.values()], 95):.1f}"
-        await page.get_by_role("button", name="Filters").click()
-        await page.get_by_role("combobox", name="Period").click()
-        period = page.get_by_role("option", name="Last 12 months")
-        times["A new filter on the overview"] = f"{await period.evaluate(_CLICK_AND_WAIT):.1f}"
+        times |= {title: _listed([first[title], second[title]]) for title in first}
+        clicks = [*first.values(), *second.values()]
+        times["95th percentile of those"] = _95th(clicks)
+        for step, seconds in {
+            "Other restaurants": await _other_restaurants(page),
+            "Questions": await _questions(page),
+            "The last 12 months: the overview, then each page that has filters": await _filtered(page, "Period", 1),
+            "The commonest cuisine, likewise": await _filtered(page, "Cuisine", 0),
+        }.items():
+            times[step] = _listed(seconds)
+            clicks += seconds
+        times["Median and 95th percentile of all these clicks"] = f"{np.median(clicks):.2f}, {_95th(clicks)}"
         await page.close()
 
         crowd = [await visit() for _ in range(PEOPLE)]
@@ -137,7 +200,7 @@ async def _reading(command: str, analysis: Path) -> dict[str, str]:
         together = [each for tour in await asyncio.gather(*map(_tour, crowd)) for each in tour.values()]
         used = sum(server.cpu_times()[:2]) - used
         return times | {
-            f"95th percentile, {PEOPLE} people at once": f"{np.percentile(together, 95):.1f}",
+            f"95th percentile, {PEOPLE} people at once": _95th(together),
             "The server's processor time for each of their pages": f"{used / len(together):.2f}",
         }
 

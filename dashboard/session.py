@@ -1,13 +1,14 @@
 """The analysis that this browser tab has open."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import streamlit as st
 
-from dashboard import state
-from dashboard.cache import CachedAnalysis, CachedViewedAnalysis
+from dashboard import cache, state
+from dashboard.cache import Answer, Arguments, CachedAnalysis, CachedViewedAnalysis
 from dashboard.shell.access import Permit, Visitor
 from dashboard.wording import plain
 from engine.analysis import additions, job, library
@@ -19,9 +20,6 @@ from engine.analysis.sharing.choices import Shown
 from engine.analysis.stage_list import STAGES
 from engine.errors import UserError
 from engine.ingest.dataset import Dataset
-
-Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
 
 OPEN = "open_folder"  # keys of the session state
 FILTER = "filter"
@@ -65,12 +63,12 @@ def _open(only: Filter) -> CachedAnalysis:
     given = permit()
     if given is None or given.folder is None:
         raise UserError("This analysis is not shared with you.")
-    return _opened(str(given.folder), only, None if given.can_edit else given.shown)
+    return _opened(given.folder, only, None if given.can_edit else given.shown)
 
 
-@st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={Shown: repr})
-def _opened(folder: str, only: Filter, shown: Shown | None) -> CachedAnalysis:
-    root = Path(folder).resolve()
+@lru_cache(maxsize=16)
+def _opened(folder: Path, only: Filter, shown: Shown | None) -> CachedAnalysis:
+    root = folder.resolve()
     return CachedAnalysis(root, only) if shown is None else CachedViewedAnalysis(root, only, shown=shown)
 
 
@@ -105,26 +103,7 @@ def ask(
     return ask_of(current(), function, *args, **kwargs)
 
 
-def ask_of(
-    analysis: Analysis,
-    function: Callable[Concatenate[Any, Arguments], Answer],
-    /,
-    *args: Arguments.args,
-    **kwargs: Arguments.kwargs,
-) -> Answer:
-    key = (str(analysis.root), analysis.revision, repr(analysis.only), function.__module__, function.__qualname__)
-    return _cached(key, args, kwargs, function, analysis)
-
-
-@st.cache_data(max_entries=512, show_spinner=False)
-def _cached(
-    key: tuple[str, ...],
-    args: tuple[Any, ...],
-    kwargs: dict[str, Any],
-    _function: Callable[..., Any],
-    _analysis: Analysis,
-) -> Any:
-    return _function(_analysis, *args, **kwargs)
+ask_of = cache.ask
 
 
 def rerun_analysis(*, settings: Settings | None = None, refit: bool = False) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.widgets import corrections
-from dashboard.wording.quote_markup import marked, points_of, quotes_html
+from dashboard.wording.quote_markup import each_quote, marked, marks_by_row, points_of
 from engine.insights.reviews.search import quoted
 
 
@@ -30,17 +30,19 @@ def quotes(
         return
     reviews = session.ask(quoted, tuple(dict.fromkeys(found["row"].tolist())))
     reviews = reviews if with_venue else reviews.assign(venue="")
-    if not (key and session.can_edit() and points_of(found)):
-        st.html(quotes_html(reviews, found, None if whole else length))
+    quoted_as = each_quote(reviews, found, None if whole else length)
+    points = {row: points_of(marks) for row, marks in marks_by_row(found).items()} if key and session.can_edit() else {}
+    if not (key and any(points.values())):
+        st.html("".join(quoted_as.values()))
         return
     with st.container(gap=None):
-        for number, row in enumerate(reviews["row"].tolist()):
+        for row, quote in quoted_as.items():
             with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-                st.html(quotes_html(reviews.iloc[[number]], found, None if whole else length))
-                if points := points_of(found[found["row"] == row]):
-                    corrections.offer(row, points, key)
+                st.html(quote)
+                if points[row]:
+                    corrections.offer(row, points[row], key)
 
 
 def marked_text(text: str, marks: pd.DataFrame) -> None:
     """Show any text with the marks `start`, `stop` and, optionally, `sentiment`."""
-    st.html(f'<p class="marked">{marked(text, marks, 0, len(text))}</p>')
+    st.html(f'<p class="marked">{marked(text, marks.to_dict("records"), 0, len(text))}</p>')

@@ -11,6 +11,8 @@ from dashboard.charts.style import ACCENT, tone
 from engine.columns import FIELD, HEADLINE
 from engine.reader.points import POINTS
 
+Marks = list[dict[Any, Any]]  # the lines of a frame of marks, which pandas is slow to take apart
+
 STYLE = Path(__file__).parents[1] / "assets" / "quotes.css"
 SENTENCE = 1  # as a length: only the sentence of the first mark, which has `sentence_start` and `sentence_stop`
 _LONGEST_SENTENCE = 240
@@ -18,20 +20,32 @@ _LONGEST_SENTENCE = 240
 
 def quotes_html(reviews: pd.DataFrame, marks: pd.DataFrame, length: int | None) -> str:
     """`reviews` as `quoted` gives them, cut to about `length` characters; with None, whole and with their replies."""
-    marks = marks if "start" in marks else marks.iloc[:0]
-    return "".join(_quote(review, marks[marks["row"] == review.row], length) for review in reviews.itertuples())
+    return "".join(each_quote(reviews, marks, length).values())
 
 
-def points_of(marks: pd.DataFrame) -> list[str]:
-    return [point for point in dict.fromkeys(marks.get("point", ())) if point in POINTS]
+def each_quote(reviews: pd.DataFrame, marks: pd.DataFrame, length: int | None) -> dict[int, str]:
+    """The parts of `quotes_html`, by row."""
+    by_row = marks_by_row(marks) if "start" in marks else {}
+    return {review.row: _quote(review, by_row.get(review.row, []), length) for review in reviews.itertuples()}
 
 
-def _quote(review: Any, marks: pd.DataFrame, length: int | None) -> str:
+def marks_by_row(marks: pd.DataFrame) -> dict[int, Marks]:
+    by_row: dict[int, Marks] = {}
+    for mark in marks.to_dict("records"):
+        by_row.setdefault(mark["row"], []).append(mark)
+    return by_row
+
+
+def points_of(marks: Marks) -> list[str]:
+    return [point for point in dict.fromkeys(mark.get("point", "") for mark in marks) if point in POINTS]
+
+
+def _quote(review: Any, marks: Marks, length: int | None) -> str:
     if length == SENTENCE:
         return _blockquote(review, _sentence(review, marks))
     labels = ", ".join(POINTS[point].label for point in points_of(marks))
-    in_headline = marks.reindex(columns=[FIELD])[FIELD].isin([HEADLINE])
-    headline_marks, marks = marks[in_headline], marks[~in_headline]
+    headline_marks = [mark for mark in marks if mark.get(FIELD) == HEADLINE]
+    marks = [mark for mark in marks if mark.get(FIELD) != HEADLINE]
     text = review.text if isinstance(review.text, str) else ""
     first, stop = (0, len(text)) if length is None else _excerpt(text, marks, length)
     body = _cut(text, marks, first, stop)
@@ -43,15 +57,15 @@ def _quote(review: Any, marks: pd.DataFrame, length: int | None) -> str:
     return _blockquote(review, body, reply, labels)
 
 
-def _sentence(review: Any, marks: pd.DataFrame) -> str:
-    mark = marks.iloc[0].to_dict()
+def _sentence(review: Any, marks: Marks) -> str:
+    mark = marks[0]
     first, stop = int(mark["sentence_start"]), int(mark["sentence_stop"])
     text = (review.headline if mark[FIELD] == HEADLINE else review.text)[first:stop]
-    own = pd.DataFrame([{"start": mark["start"] - first, "stop": mark["stop"] - first, "sentiment": mark["sentiment"]}])
+    own = [{"start": mark["start"] - first, "stop": mark["stop"] - first, "sentiment": mark["sentiment"]}]
     return _cut(text, own, *_excerpt(text, own, _LONGEST_SENTENCE))
 
 
-def _cut(text: str, marks: pd.DataFrame, first: int, stop: int) -> str:
+def _cut(text: str, marks: Marks, first: int, stop: int) -> str:
     return ("… " if first else "") + marked(text, marks, first, stop) + (" …" if stop < len(text) else "")
 
 
@@ -64,19 +78,19 @@ def _blockquote(review: Any, body: str, reply: str = "", labels: str = "") -> st
     )
 
 
-def _excerpt(text: str, marks: pd.DataFrame, length: int) -> tuple[int, int]:
+def _excerpt(text: str, marks: Marks, length: int) -> tuple[int, int]:
     """About `length` characters that hold the mark listed first, cut at spaces where there are any."""
     if len(text) <= length * 1.2:
         return 0, len(text)
-    first = max(0, int(marks["start"].iloc[0]) - length // 3) if len(marks) else 0
+    first = max(0, int(marks[0]["start"]) - length // 3) if len(marks) else 0
     first = 0 if first < 20 else text.rfind(" ", first - 20, first) + 1 or first
     stop = first + length
     return first, len(text) if stop + 20 >= len(text) else max(stop, text.find(" ", stop, stop + 20))
 
 
-def marked(text: str, marks: pd.DataFrame, first: int, stop: int) -> str:
+def marked(text: str, marks: Marks, first: int, stop: int) -> str:
     pieces, at = [], first
-    for mark in sorted(marks.to_dict("records"), key=lambda mark: mark["start"]):
+    for mark in sorted(marks, key=lambda mark: mark["start"]):
         begin, end = max(int(mark["start"]), at), min(int(mark["stop"]), stop)
         if begin < end:
             colour = tone(mark["sentiment"]) if "sentiment" in mark else ACCENT

@@ -12,7 +12,7 @@ from dashboard.widgets import corrections, evidence
 from dashboard.widgets.elements import confirm
 from dashboard.widgets.pickers import label_of
 from dashboard.wording import day, plain
-from dashboard.wording.quote_markup import points_of, quotes_html
+from dashboard.wording.quote_markup import each_quote, marks_by_row, points_of
 from engine.insights.inbox.marks import MOST_NOTE_CHARACTERS
 from engine.insights.reviews.search import Search, quoted
 from engine.reader.points import POINTS
@@ -26,18 +26,19 @@ def show(listed: pd.DataFrame, quotes_of: Callable[..., pd.DataFrame]) -> None:
         return
     marks = session.ask(quotes_of, listed[["row"]])
     reviews = session.ask(quoted, tuple(listed["row"].tolist()))
-    for place, entry in enumerate(listed.to_dict("records")):
-        own = marks[marks["row"] == entry["row"]]
+    # An incident is named by its badge, which says how sure it is.
+    quotes = each_quote(reviews, marks.drop(columns="point") if "sure" in listed else marks, _LENGTH)
+    by_row = marks_by_row(marks)
+    for entry in listed.to_dict("records"):
+        points = points_of(by_row.get(entry["row"], []))
         with st.container(gap="xxsmall", key=f"entry-{entry['row']}"):
-            if badges := _badges(entry, points_of(own)):
+            if badges := _badges(entry, points):
                 st.markdown(" ".join(badges))
-            # An incident is named by its badge, which says how sure it is.
-            named = own.drop(columns="point") if "sure" in entry else own
-            st.html(quotes_html(reviews.iloc[[place]], named, _LENGTH))
+            st.html(quotes[entry["row"]])
             if pd.notna(entry["handled_on"]):
                 note = f": {plain(entry['note'])}" if pd.notna(entry["note"]) else ""
                 st.caption(f":green[:material/check:] Handled on {day(entry['handled_on'])}{note}")
-            _buttons(entry, points_of(own))
+            _buttons(entry, points)
 
 
 def _badges(entry: dict[Any, Any], points: list[str]) -> list[str]:
