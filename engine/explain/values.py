@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.recommenders.models.boosted import Boosted, load_xgboost
+from engine.explain.tree_shap import tree_shap
+from engine.recommenders.models.boosted import Boosted
 from engine.recommenders.models.hybrid import Hybrid
 
 
@@ -19,9 +20,10 @@ class Attribution(NamedTuple):
 
 def attribute(model: Boosted, values: np.ndarray) -> Attribution:
     """Shares out `model.output(values)`. `values` is (n_cases, n_features), in the order of `model.columns`."""
-    trees = _tree_effects(model, np.vstack([values, model.start.centres]))  # the base comes only beside a row
-    effects = model.start.effects(values) + trees[:-1, :-1]
-    return Attribution(model.columns.tolist(), values, effects, model.start.mean + float(trees[-1, -1]))
+    trees = _tree_effects(model, values if len(values) else model.start.centres[None])  # the base comes beside a row
+    effects = model.start.effects(values)
+    effects += trees[: len(values), :-1]
+    return Attribution(model.columns.tolist(), values, effects, model.start.mean + float(trees[0, -1]))
 
 
 def shap_values(hybrid: Hybrid, values: np.ndarray) -> Attribution:
@@ -44,6 +46,6 @@ def interactions(model: Boosted, values: np.ndarray, columns: np.ndarray, *, see
 
 def _tree_effects(model: Boosted, values: np.ndarray) -> np.ndarray:
     """(n_cases, n_features + 1); the last column is the trees' base value."""
-    found = model.booster.predict(load_xgboost().DMatrix(model.for_trees(values)), pred_contribs=True)
+    found = tree_shap(model.booster, model.for_trees(values))
     unread = np.zeros((len(values), values.shape[1] + 1 - found.shape[1]), found.dtype)
-    return np.hstack([found[:, :-1], unread, found[:, -1:]])
+    return np.hstack([found[:, :-1], unread, found[:, -1:]]) if unread.size else found

@@ -20,7 +20,7 @@ from engine.explain.values import attribute
 
 MIN_REVIEWS = 100
 SAMPLE_WORDS = 1_200_000
-_CHUNK = 50_000
+_CHUNK = 150_000
 
 
 def run(context: Context) -> None:
@@ -82,8 +82,9 @@ def _carried_over(folder: Path, features: pd.DataFrame, rated: pd.Index) -> tupl
 
 
 def _by_group(model: Drivers, features: pd.DataFrame) -> pd.DataFrame:
-    effects = attribute(model, features.to_numpy(np.float32)).effects.astype(np.float32)
-    return pd.DataFrame(effects, features.index, features.columns).T.groupby(group_of).sum().T
+    effects = attribute(model, features.to_numpy(np.float32)).effects
+    groups = pd.get_dummies(features.columns.map(group_of))
+    return pd.DataFrame(effects @ groups.to_numpy(float), features.index, groups.columns, np.float32)
 
 
 def _quality(rated: pd.DataFrame, by_group: pd.DataFrame, base: float) -> pd.DataFrame:
