@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import rjieba
 
 from engine.food.matching import FoodMatcher, covered
 from engine.food.spelling import is_chinese
@@ -40,4 +39,6 @@ def _could_be_name(word: str) -> bool:
 
 
 def _is_noun(word: str) -> bool:
+    import rjieba
+
     return rjieba.tag(word)[-1][1] in _RULES["noun_classes"]

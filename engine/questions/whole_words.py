@@ -11,11 +11,11 @@ from functools import cache
 from itertools import accumulate, groupby
 
 import pandas as pd
-import rjieba
 
 from engine.columns import FIELD, HEADLINE, ROW, TEXT
 from engine.questions.bit_sets import among
 from engine.source import Source
+from engine.text.boundaries import chinese_words
 from engine.text.lang import language, without_accents
 
 SPAN_TYPES = {ROW: "int32", FIELD: "str", "start": "int32", "stop": "int32"}
@@ -99,7 +99,7 @@ def _is_chinese_word(text: str, start: int, stop: int) -> bool:
     around = text[first : stop + _CONTEXT]
     if re.search(f"[{_KANA}]", around):  # Japanese, which the segmenter does not know
         return stop - start > 1 or not re.search(f"[{_HAN}]{{2}}", text[max(0, start - 1) : stop + 1])
-    cuts = list(accumulate(map(len, rjieba.cut(around)), initial=first))
+    cuts = list(accumulate(map(len, chinese_words(around)), initial=first))
     left, right = max(cut for cut in cuts if cut <= start), min(cut for cut in cuts if cut >= stop)
     if stop - start > 1 and not any(start < cut < stop for cut in cuts):
         return True

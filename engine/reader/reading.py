@@ -141,5 +141,12 @@ def span_sentiment(
 
 
 def _means(values: NDArray[Any], first: NDArray[np.integer], stop: NDArray[np.integer]) -> NDArray[np.float32]:
-    sums = np.vstack([np.zeros(values.shape[1]), np.cumsum(values, axis=0, dtype=np.float64)])
-    return ((sums[stop] - sums[first]) / (stop - first)[:, None]).astype(np.float32)
+    """The mean of each span of rows. Spans are short, so they grow a row at a time, all together."""
+    sizes, sums = stop - first, values.take(first, axis=0).astype(np.float32, copy=False)
+    longer, step = np.flatnonzero(sizes > 1), 1
+    while len(longer):
+        sums[longer] += values.take(first[longer] + step, axis=0)
+        step += 1
+        longer = longer[sizes[longer] > step]
+    sums /= sizes[:, None]
+    return sums

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import rjieba
 from numpy.typing import NDArray
 
 from engine.text.characters import DIGIT, HAN, LOWER, MARK, SPACE, UPPER, code_points
@@ -33,6 +32,12 @@ def token_bounds(codes: NDArray[np.uint32], kinds: NDArray[np.uint8]) -> tuple[N
     return np.flatnonzero(visible & ~continues), np.flatnonzero(visible & ~np.roll(continues, -1)) + 1
 
 
+def chinese_words(text: str) -> list[str]:
+    import rjieba  # its dictionary takes a tenth of a second and 50 MB, in every process
+
+    return list(rjieba.cut(text))
+
+
 def _run_together(kinds: NDArray[np.uint8]) -> NDArray[np.int64]:
     """The capital in "renewalThis", but not in "McDonald" or "iPhone"."""
     capitals = np.flatnonzero(kinds == UPPER)
@@ -46,5 +51,6 @@ def _inside_chinese_words(codes: NDArray[np.uint32], kinds: NDArray[np.uint8]) -
     if not len(han):
         return han
     text = codes.tobytes().decode("utf-32-le")
-    lengths = [len(word) for run in _HAN_RUN.finditer(kinds.tobytes()) for word in rjieba.cut(text[slice(*run.span())])]
+    runs = (text[slice(*run.span())] for run in _HAN_RUN.finditer(kinds.tobytes()))
+    lengths = [len(word) for run in runs for word in chinese_words(run)]
     return np.delete(han, np.cumsum(lengths) - lengths)

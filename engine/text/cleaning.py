@@ -45,14 +45,14 @@ def respell(word: str, known: Mapping[str, int]) -> list[str]:
     english = language("en")
     if word in english.respellings:
         return english.respellings[word].split()
-    if clitic := _CLITIC.fullmatch(word):
+    if "'" in word and (clitic := _CLITIC.fullmatch(word)):
         return [*respell(clitic[1], known), *english.clitics[clitic[2]].split()]
     if not word.isascii() or not word.isalpha():
         return [word]
     if _REPEATED.search(word):
         return [max(_REPEATED.sub(r"\1\1", word), _REPEATED.sub(r"\1", word), key=lambda form: known.get(form, 0))]
     if word not in known:
-        halves = [(word[:cut], word[cut:]) for cut in range(4, min(len(word) - 3, 15))]
+        halves = [(word[:cut], word[cut:]) for cut in range(4, min(len(word) - 3, 15)) if word[:cut] in known]
         seen = {pair: min(known.get(half, 0) for half in pair) for pair in halves}
         if seen and max(seen.values()) >= MIN_PART:
             return list(max(seen, key=seen.__getitem__))
