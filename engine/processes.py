@@ -4,11 +4,12 @@ spaCy and torch may be imported only here, and XGBoost never: torch and XGBoost 
 loky starts workers without copying the parent and without importing its main script, so callers need no main guard.
 """
 
+import gc
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
@@ -20,12 +21,17 @@ Result = TypeVar("Result")
 
 MAX_WORKERS = 8  # each holds its own copy of the models
 IDLE_SECONDS = 120
+_NEW_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _THREADS = "AFTERTASTE_THREADS"
 _ONE_THREAD = dict.fromkeys(
     (_THREADS, "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 # loky takes 300 MB of growth for a leak and restarts the worker, but importing spaCy alone is more.
 _WORKER_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}
+_asker = ThreadPoolExecutor(1, "workers")
+
+IMPORTING = threading.RLock()
+"""Held while a stage imports a library late. Two threads that enter one at the same time can find it half loaded."""
 
 
 def threads() -> int:
@@ -38,13 +44,20 @@ def workers() -> int:
 
 
 def pool() -> Executor:
-    return loky.get_reusable_executor(
+    """The same workers for every thread. loky keeps a pool for each thread that asks, so one thread does the asking."""
+    return _asker.submit(
+        loky.get_reusable_executor,
         max_workers=workers(),
         timeout=IDLE_SECONDS,
         env=_WORKER_ENVIRONMENT,
-        initializer=_end_with,
+        initializer=_set_up_worker,
         initargs=(os.getpid(),),
-    )
+    ).result()
+
+
+def _set_up_worker(parent_id: int) -> None:
+    gc.set_threshold(_NEW_OBJECTS_BETWEEN_COLLECTIONS)
+    _end_with(parent_id)
 
 
 def _end_with(parent_id: int) -> None:
@@ -58,6 +71,14 @@ def _end_with(parent_id: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def map_together(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`function(item)` for each item, in threads of this process. It gains only if `function` releases the GIL."""
+    if threads() == 1:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(threads()) as executor:
+        return list(executor.map(function, items))
 
 
 def map_apart(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -73,8 +73,7 @@ class Context(Results):
         return self._manifest
 
     def _outputs(self) -> dict[str, Output]:
-        declared = (*self._stage.needs, *self._stage.uses)
-        return {name: output for name, output in super()._outputs().items() if name in declared}
+        return {name: output for name, output in super()._outputs().items() if name in self._stage.upstream}
 
     def _table_paths(self) -> dict[str, Path]:
         return super()._table_paths() | {name: table_path(self.folder, name) for name in self.output.tables}

@@ -4,7 +4,7 @@ import importlib
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from pathlib import Path
 
 from engine.analysis.batches import Filler, fill_locally
@@ -12,13 +12,15 @@ from engine.analysis.context import Context
 from engine.analysis.edits import Edits
 from engine.analysis.folder import remove_damaged, remove_unused
 from engine.analysis.manifest import Manifest, Output, StageRecord, read_manifest, write_manifest
+from engine.analysis.schedule import side_by_side
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES, Stage
 from engine.analysis.storage import appearing, digest
 from engine.errors import CannotRun, UserError, in_plain_words
+from engine.processes import IMPORTING
 
 Progress = Callable[[str, StageRecord], None]
-"""Called with a stage's name and record whenever either moves on."""
+"""Called with a stage's name and record whenever either moves on, in the caller's thread. Stages overlap."""
 
 _OUTPUT_FILE = "output.json"
 _SECONDS_BETWEEN_WRITES = 0.3
@@ -55,20 +57,31 @@ def run_stages(
         for stage in stages
     }
     run = _Run(folder, manifest, progress, filler)
-    for stage in stages:
-        run.advance(stage)
+    with side_by_side(stages, run.produce) as news:
+        for stage, ended in news:
+            if ended:
+                run.settle(stage, ended)
+            else:
+                run.report(stage)
     remove_unused(folder, keep=(before, manifest))  # a page may still be reading the previous results
 
 
 class _Run:
+    """`produce` runs in a thread for each stage, and changes only that stage's record."""
+
     def __init__(self, folder: Path, manifest: Manifest, progress: Progress | None, filler: Filler) -> None:
         self.folder, self.manifest, self.progress, self.filler = folder, manifest, progress, filler
-        self.written_at = 0.0
+        self.written_at, self.started = 0.0, set[str]()
 
-    def advance(self, stage: Stage) -> None:
+    def report(self, stage: Stage) -> None:
+        if stage.name not in self.started or time.monotonic() - self.written_at > _SECONDS_BETWEEN_WRITES:
+            self.started.add(stage.name)
+            self._publish(stage)
+
+    def settle(self, stage: Stage, ended: Future[Output]) -> None:
         record = self.manifest.stages[stage.name]
         try:
-            self._set_output(stage, self._produce(stage, record))
+            self._set_output(stage, ended.result())
             record.state, record.reason, record.progress = "done", "", 1
         except CannotRun as error:
             self._set_output(stage, None)
@@ -79,9 +92,11 @@ class _Run:
             record.state, record.reason = "failed", in_plain_words(error)
         self._publish(stage)
 
-    def _produce(self, stage: Stage, record: StageRecord) -> Output:
-        if stage.name in self.manifest.settings.skip:
-            raise CannotRun(f"“{stage.title}” is switched off in the settings.")
+    def produce(self, stage: Stage, moved_on: Callable[[], None]) -> Output:
+        record = self.manifest.stages[stage.name]
+        for name in (stage.name, *stage.off_with):
+            if name in self.manifest.settings.skip:
+                raise CannotRun(f"“{STAGES[name].title}” is switched off in the settings.")
         for needed in stage.needs:
             upstream = self.manifest.stages[needed]
             if upstream.state == "skipped":
@@ -91,8 +106,7 @@ class _Run:
 
         def on_progress(fraction: float, message: str) -> None:
             record.progress, record.reason = min(max(float(fraction), record.progress), 1), message
-            if time.monotonic() - self.written_at > _SECONDS_BETWEEN_WRITES:
-                self._publish(stage)
+            moved_on()
 
         context = Context(self.folder, self.manifest, stage, Edits(self.folder).snapshot(), on_progress, self.filler)
         if stage.stands and (standing := context.before_small_addition()):
@@ -100,10 +114,12 @@ class _Run:
         target = context.folder
         if not target.exists():
             record.state, record.progress = "running", 0
-            self._publish(stage)
+            moved_on()
             start = time.perf_counter()
+            with IMPORTING:
+                module = importlib.import_module(f"engine.analysis.stages.{stage.name}")
             with appearing(target) as context.folder:
-                importlib.import_module(f"engine.analysis.stages.{stage.name}").run(context)
+                module.run(context)
                 (context.folder / _OUTPUT_FILE).write_text(context.output.model_dump_json(), encoding="utf-8")
             record.seconds = round(time.perf_counter() - start, 2)
         return Output.model_validate_json((target / _OUTPUT_FILE).read_bytes())
@@ -113,7 +129,7 @@ class _Run:
         record = self.manifest.stages[stage.name]
         if record.output and (output is None or output.model != record.output.model):
             for name, later in self.manifest.stages.items():
-                if stage.name in (*STAGES[name].needs, *STAGES[name].uses):
+                if stage.name in STAGES[name].upstream:
                     later.output = None
         record.output = output
 

@@ -19,8 +19,13 @@ class Stage:
     corrections: tuple[str, ...] = ()  # kinds of edit that later stages learn from only at a refit
     follows: tuple[str, ...] = ()  # stages whose corrections it takes up at once all the same
     only_with: str | None = None  # a field of Settings that asks for this stage
+    off_with: tuple[str, ...] = ()  # stages that it does not read, but that it has no use without
     seeded: bool = True  # whether the seed can change its output
     stands: bool = False  # whether its results are kept through a small addition of reviews
+
+    @property
+    def upstream(self) -> tuple[str, ...]:
+        return (*self.needs, *self.uses)
 
 
 _TEXT = ("screening", "tokens")
@@ -131,7 +136,8 @@ STAGES = {
             name="evaluation",
             title="Comparing the recommenders",
             version=5,
-            needs=("screening", "recommenders"),
+            needs=("screening",),
+            off_with=("recommenders",),
             uses=(*_PROFILES, "tuning"),
             settings=("recommenders", "full_comparison"),
             edits=("topic_use",),
@@ -192,4 +198,4 @@ STAGES = {
 
 def folders_read(stage: Stage) -> set[str]:
     """Its own `reads` and those of the stages before it: a model fitted on their output is stale once they change."""
-    return set(stage.reads).union(*(folders_read(STAGES[name]) for name in (*stage.needs, *stage.uses)))
+    return set(stage.reads).union(*(folders_read(STAGES[name]) for name in stage.upstream))

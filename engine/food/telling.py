@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import CUISINE, ROW, VENUE_ID
+from engine.processes import IMPORTING
 
 FEWEST_REVIEWS = 3  # that name a dish, for it to be a candidate
 MOST_CANDIDATES = 600
@@ -56,7 +57,8 @@ def cuisine_importance(counts: pd.DataFrame, *, n_reviews: int, seed: int) -> pd
     cuisines = venues[venues >= FEWEST_VENUES].nlargest(MOST_CUISINES).index
     if len(cuisines) < 2:
         return pd.DataFrame()
-    from sklearn.ensemble import RandomForestClassifier
+    with IMPORTING:
+        from sklearn.ensemble import RandomForestClassifier
 
     # With few venues, each gives several examples, from separate reviews.
     parts = int(np.clip(400 // venues.sum(), 1, 5))

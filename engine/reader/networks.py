@@ -1,6 +1,5 @@
 """Running the exported teacher and student."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -8,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.processes import threads
+from engine.processes import map_together
 from engine.reader.batching import by_length, piece_grid
 from engine.reader.outputs import N_TAGS, OPINIONS, PER_PIECE, VECTOR_SIZE, Outputs
 from engine.reader.pieces import Pieces, Vocabulary
@@ -51,8 +50,7 @@ class Network:
             for name, whole, part in zip(Outputs._fields, into, outputs, strict=True):
                 whole[grid if name in PER_PIECE else these] = part
 
-        with ThreadPoolExecutor(threads()) as pool:
-            list(pool.map(run, by_length(lengths[sentences], self.batch_pieces)))
+        map_together(run, by_length(lengths[sentences], self.batch_pieces))
 
     @cached_property
     def _session(self) -> Any:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import digamma, gammaln
 
+from engine.processes import IMPORTING
 from engine.topics.model import Shares, TopicModel, as_counts
 from engine.topics.spectral import Anchors, spectral_topics
 
@@ -46,7 +47,8 @@ class LDA(TopicModel):
         anchors: Anchors = (),
         progress: Callable[[float], None] | None = None,
     ) -> Self:
-        from gensim import matutils, models
+        with IMPORTING:
+            from gensim import matutils, models
 
         matrix = self._checked(counts)
         sample = matrix[self._rows_to_fit(matrix)]

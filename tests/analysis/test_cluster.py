@@ -16,22 +16,17 @@ def test_a_cluster_gives_the_same_tables_even_if_a_worker_is_killed(town, tmp_pa
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
         victims = list(client.run(lambda: psutil.Process().pid).values())[:1]
-        while_reading = []
-
-        def tasks_done():
-            return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
         def kill_one_midway(stage, record):
-            if stage == "reader":
-                while_reading.append(tasks_done())
             if stage == "sentiment" and record.progress > 0 and victims:
                 assert record.state == "running"
                 psutil.Process(victims.pop()).kill()
 
         monkeypatch.setattr("engine.analysis.runner._SECONDS_BETWEEN_WRITES", 0)
+        monkeypatch.delattr("engine.analysis.batches.map_apart")  # so that no batch can be filled on this side
         address = cluster.scheduler_address
         far = engine.analyze(town, tmp_path / "far", settings=settings, cluster=address, progress=kill_one_midway)
-    assert while_reading[-1] - while_reading[0] == len(list(far.root.glob("batches/reader-*"))) > 1
+    assert len(list(far.root.glob("batches/reader-*"))) > 1
     assert not victims
     assert far.stages == local.stages
     vectors = [

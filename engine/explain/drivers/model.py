@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from engine.explain.drivers.features import direction_of
-from engine.processes import threads
+from engine.processes import IMPORTING
 from engine.recommenders.models.boosted import Boosted, load_xgboost
 from engine.recommenders.models.linear import LinearStart
 
@@ -35,14 +35,15 @@ class Drivers(Boosted):
         centres = features.mean().fillna(0).to_numpy(float)
         slopes = _signed_ridge(np.nan_to_num(values - centres), ratings - ratings.mean(), np.array(directions))
         start = LinearStart(float(ratings.mean()), centres, _LINEAR_SHARE * slopes)
-        parameters = _PARAMETERS | {"monotone_constraints": directions, "seed": seed, "nthread": threads()}
+        parameters = _PARAMETERS | {"monotone_constraints": directions, "seed": seed}
         booster = xgboost.train(parameters, xgboost.DMatrix(values, ratings - start.predict(values)), _ROUNDS)
         return cls(features.columns.to_numpy(str), start, bytes(booster.save_raw("ubj")))
 
 
 def _signed_ridge(values: np.ndarray, targets: np.ndarray, directions: np.ndarray) -> np.ndarray:
     """Ridge regression whose slopes have the signs of `directions`, or are 0."""
-    from scipy.optimize import nnls
+    with IMPORTING:
+        from scipy.optimize import nnls
 
     signed = values * directions
     root = np.linalg.cholesky(signed.T @ signed + _PENALTY * np.eye(len(directions)))

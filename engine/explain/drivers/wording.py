@@ -13,6 +13,7 @@ import pandas as pd
 import scipy.sparse
 from numpy.typing import NDArray
 
+from engine.processes import IMPORTING
 from engine.text.tokens import Tokens
 
 FOLDS = 4
@@ -50,7 +51,8 @@ class WordingModel:
     @classmethod
     def fit(cls, tokens: Tokens, rows: NDArray[np.integer], ratings: NDArray[np.floating]) -> Self:
         """Ridge regression of `ratings` (NaN where unknown) on the terms, once per fold."""
-        from scipy.sparse.linalg import lsqr
+        with IMPORTING:
+            from scipy.sparse.linalg import lsqr
 
         terms = _terms(tokens)
         # Common words such as "the" say nothing of their clause, so they are made costly to use.

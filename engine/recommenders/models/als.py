@@ -9,6 +9,7 @@ from pydantic import PositiveFloat, PositiveInt
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from engine.processes import IMPORTING, threads
 from engine.recommenders.adaptation import adapted
 from engine.recommenders.models.from_history import FromHistory, linking
 from engine.recommenders.models.list_choice import best_for_lists
@@ -17,6 +18,8 @@ from engine.recommenders.settings import ModelSettings, Section
 from engine.recommenders.validation import Validation
 from engine.recommenders.visits import Visits
 
+MANY_VISITS = 100_000
+"""With fewer, more threads would mostly wait for one another."""
 CONFIDENCE_RANGE = (2, 40)
 
 
@@ -52,7 +55,8 @@ class Als(FromHistory):
 
     @classmethod
     def of(cls, visited: sparse.csr_array, options: AlsSettings, seed: int) -> Self:
-        from implicit.cpu.als import AlternatingLeastSquares
+        with IMPORTING:
+            from implicit.cpu.als import AlternatingLeastSquares
 
         factors = min(options.factors, visited.shape[1])
         linked = linking(visited)
@@ -71,6 +75,7 @@ class Als(FromHistory):
                 alpha=confidence,
                 iterations=options.iterations,
                 random_state=seed,
+                num_threads=threads() if linked.nnz > MANY_VISITS else 1,
             )
             model.fit(sparse.csr_matrix(linked), show_progress=False)
         learned = model.item_factors.astype(float)

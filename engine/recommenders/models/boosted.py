@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from engine.errors import UserError
+from engine.processes import IMPORTING
 from engine.recommenders.models.linear import LinearStart
 from engine.recommenders.settings import Section, Share
 from engine.recommenders.stored import Stored
@@ -45,12 +46,17 @@ class TreeSettings(Section, frozen=True):
 
 
 def load_xgboost() -> Any:
-    """The module. Its library needs an OpenMP runtime, which its wheels for macOS do not bring."""
+    """The module, kept to one core in this thread: on tables of our size, more cores mostly wait for one another.
+
+    Its library needs an OpenMP runtime, which its wheels for macOS do not bring.
+    """
     try:
-        import xgboost
+        with IMPORTING:
+            import xgboost
     except ValueError as error:  # its own XGBoostError, which cannot be imported without it
         remedy = _OPENMP.get(sys.platform, "libgomp. Install it with your system's package manager")
         raise UserError(f"XGBoost could not be loaded. It needs {remedy}, then resume the analysis.") from error
+    xgboost.set_config(nthread=1)
     return xgboost
 
 
@@ -64,7 +70,7 @@ class Boosted(Stored):
 
     @cached_property
     def booster(self) -> "xgboost.Booster":
-        return load_xgboost().Booster(model_file=bytearray(self.trees))
+        return load_xgboost().Booster({"nthread": 1}, model_file=bytearray(self.trees))
 
     def for_trees(self, values: np.ndarray) -> np.ndarray:
         return np.ascontiguousarray(values[:, : self.booster.num_features() or None])

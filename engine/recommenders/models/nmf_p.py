@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from engine.processes import IMPORTING
 from engine.recommenders.models.bias import Bias, BiasSettings
 from engine.recommenders.personas.audiences import Audiences, personas_and_audiences
 from engine.recommenders.personas.documents import document_of, with_stars
@@ -80,8 +81,9 @@ def _persona_matrix(by_persona: Visits, damping: float) -> np.ndarray:
 
 
 def _factorise(matrix: np.ndarray, factors: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    from sklearn.decomposition import NMF
-    from sklearn.exceptions import ConvergenceWarning
+    with IMPORTING:
+        from sklearn.decomposition import NMF
+        from sklearn.exceptions import ConvergenceWarning
 
     model = NMF(min(factors, *matrix.shape), init="nndsvd", max_iter=200, random_state=seed)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

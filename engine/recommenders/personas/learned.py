@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine.processes import IMPORTING
 from engine.recommenders.personas.documents import learning_sample
 from engine.recommenders.personas.inference import ETA, expected_weights, topic_shares
 from engine.recommenders.personas.model import Personas, counts_for
@@ -46,7 +47,8 @@ class LearnedPersonas(Stored):
         earlier: "LearnedPersonas | None" = None,
     ) -> Self:
         """LDA and k-means land elsewhere at the least change, so they go on from `earlier` where it still suits."""
-        from engine.recommenders.personas.lda import refined_centres, refined_topics
+        with IMPORTING:
+            from engine.recommenders.personas.lda import refined_centres, refined_topics
 
         recipe = np.array(f"{options.model_dump_json(include={'topics', 'count', 'passes', 'max_visits'})} {seed}")
         sample = learning_sample(documents, options.max_visits, seed=seed)

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from engine.columns import CUISINE, LATITUDE, LONGITUDE, NAME, PRICE, TAGS
+from engine.processes import IMPORTING
 from engine.recommenders.lists import blocks
 from engine.recommenders.places import points
 from engine.recommenders.tags import tag_matrix, unit_rows
@@ -95,7 +96,8 @@ def _words(texts: pd.Series) -> pd.Series:
 
 def _usual_gap(positions: np.ndarray) -> float:
     """In km. NaN if too few venues have a position."""
-    from scipy.spatial import KDTree
+    with IMPORTING:
+        from scipy.spatial import KDTree
 
     places = np.unique(positions[np.isfinite(positions).all(axis=1)], axis=0)
     return np.median(KDTree(places).query(places, [NEIGHBOURS + 1])[0]) if len(places) > NEIGHBOURS else np.nan
@@ -103,7 +105,8 @@ def _usual_gap(positions: np.ndarray) -> float:
 
 def _nearness(these: np.ndarray, those: np.ndarray, reach: float) -> np.ndarray:
     """(len(these), len(those)). An unknown distance counts as the row's average one."""
-    from scipy.spatial.distance import cdist
+    with IMPORTING:
+        from scipy.spatial.distance import cdist
 
     nearness = 1 / (1 + cdist(these, those, "sqeuclidean") / reach**2)
     known = np.isfinite(nearness)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from engine.processes import IMPORTING
 from engine.recommenders.personas.documents import distinct_documents, documents_of, learning_sample
 from engine.recommenders.personas.inference import expected_weights, topic_shares
 from engine.recommenders.personas.settings import PersonaSettings
@@ -46,7 +47,8 @@ class Personas(Stored):
     @classmethod
     def learn(cls, documents: sparse.csr_array, options: PersonaSettings, *, seed: int) -> Self:
         """The personas are numbered from the largest."""
-        from engine.recommenders.personas.lda import fit_topics, k_means
+        with IMPORTING:
+            from engine.recommenders.personas.lda import fit_topics, k_means
 
         sample = learning_sample(documents, options.max_visits, seed=seed)
         n_topics, n_personas = counts_for(sample, options)

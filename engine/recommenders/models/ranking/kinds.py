@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import linalg, sparse
 
 from engine.columns import CUISINE, NAME, TAGS
+from engine.processes import IMPORTING
 from engine.recommenders.features.averages import Side
 from engine.recommenders.models.from_history import linking, pattern
 from engine.recommenders.stored import Stored
@@ -91,7 +92,8 @@ def _dishes(visits: Visits) -> np.ndarray:
 
 
 def _main_axes(rows: sparse.csr_array, count: int) -> np.ndarray:
-    from sklearn.utils.extmath import randomized_svd
+    with IMPORTING:
+        from sklearn.utils.extmath import randomized_svd
 
     if not rows.nnz:
         return np.zeros((rows.shape[0], 0))

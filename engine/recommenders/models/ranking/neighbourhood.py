@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from engine.processes import IMPORTING
 from engine.recommenders.places import km_between, venue_points
 from engine.recommenders.stored import Stored
 from engine.recommenders.visits import Visits, damped_means
@@ -32,7 +33,8 @@ class Neighbourhood(Stored):
 
     @classmethod
     def fit(cls, visits: Visits) -> Self:
-        from scipy.spatial import KDTree
+        with IMPORTING:
+            from scipy.spatial import KDTree
 
         places, n_venues = venue_points(visits.venue_facts)[:-1], visits.n_venues
         pull = np.bincount(visits.venues, minlength=n_venues).astype(np.float32) + 1

@@ -1,0 +1,80 @@
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import engine
+from engine.analysis.schedule import side_by_side
+from engine.analysis.stage_list import STAGES, Stage
+from engine.processes import pool
+
+FORK = [
+    Stage(name="root", title=""),
+    Stage(name="left", title="", needs=("root",)),
+    Stage(name="right", title="", uses=("root", "not asked for")),
+    Stage(name="join", title="", needs=("left",), uses=("right",)),
+]
+
+
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setenv("AFTERTASTE_THREADS", "2")
+
+
+def test_stages_overlap_but_start_only_when_the_caller_has_dealt_with_what_they_read(two_cores):
+    meeting, settled = threading.Barrier(2), []
+
+    def work(stage, moved_on):
+        before = set(settled)
+        if stage.name in ("left", "right"):
+            meeting.wait(30)
+        return before
+
+    seen = {}
+    with side_by_side(FORK, work) as news:
+        for stage, ended in news:
+            time.sleep(0.01)
+            seen[stage.name] = ended.result()
+            settled.append(stage.name)
+    assert seen == {"root": set(), "left": {"root"}, "right": {"root"}, "join": {"root", "left", "right"}}
+
+
+def test_on_one_core_the_stages_run_in_their_order(monkeypatch):
+    monkeypatch.setenv("AFTERTASTE_THREADS", "1")
+    with side_by_side(list(STAGES.values()), lambda stage, moved_on: moved_on()) as news:
+        told = [(stage.name, bool(ended)) for stage, ended in news]
+    assert told == [(name, ended) for name in STAGES for ended in (False, True)]
+
+
+def test_an_interrupted_run_stops_its_stages_and_starts_no_more(two_cores):
+    started, stopped = [], []
+
+    def work(stage, moved_on):
+        started.append(stage.name)
+        try:
+            while True:
+                moved_on()
+                time.sleep(0.001)
+        finally:
+            stopped.append(stage.name)
+
+    with pytest.raises(KeyboardInterrupt), side_by_side(FORK, work) as news:
+        next(news)
+        raise KeyboardInterrupt
+    assert started == stopped == ["root"]
+
+
+def test_progress_is_told_in_the_callers_thread_and_the_comparison_is_off_with_the_recommenders(small, quick):
+    threads = set()
+    settings = quick.model_copy(update={"skip": tuple({*quick.skip, "recommenders"} - {"evaluation"})})
+    engine.update(small.root, settings=settings, refit=True, progress=lambda *_: threads.add(threading.get_ident()))
+    assert threads == {threading.get_ident()}
+    assert small.records["evaluation"].reason == "“Recommenders” is switched off in the settings."
+
+
+def test_every_thread_gets_the_same_workers():
+    with ThreadPoolExecutor(1) as other:
+        assert other.submit(pool).result() is pool()
+    assert pool().submit(os.getppid).result() == os.getpid()
