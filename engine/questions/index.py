@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from engine.processes import map_apart
 from engine.questions.embedding import embed, unit
 from engine.reader.points import POINTS
 from engine.reader.vectors import SentenceVectors
@@ -19,6 +20,7 @@ from engine.text.lang import language, without_accents
 from engine.text.tokens import Tokens
 
 _N_WORDS = (5_000, 30_000)  # those used twice, within these bounds. Any other is still found as it is written
+_WORDS_A_JOB = 4_000
 _PRIOR_USES = 5
 _NAMED_SHARE = 1 / 3
 _BLANK_SHARE = 0.75  # of its `blank` part that a vector loses, or an unknown word would be like every other
@@ -36,12 +38,12 @@ class WordUses(NamedTuple):
     def of(cls, tokens: Tokens, languages: Sequence[str], sentence: NDArray[np.integer], n_sentences: int) -> Self:
         """`languages` has a code for each text, and `sentence` a number for each token."""
         code_of_text, codes = pd.factorize(pd.Series(languages, dtype="str").fillna("en"))
-        rules, used = [language(code) for code in codes], tokens.is_word
+        names, used = codes.tolist(), tokens.is_word
         pairs = code_of_text[tokens.text_index[used]] * len(tokens.vocabulary) + tokens.ids[used]
         pair_of_token, distinct = pd.factorize(pairs)
         plain = [
-            rules[code].plain(tokens.vocabulary[word])
-            for code, word in zip(*np.divmod(distinct, max(len(tokens.vocabulary), 1)), strict=True)
+            _plain(names[code], tokens.vocabulary[word])
+            for code, word in zip(*np.array(np.divmod(distinct, max(len(tokens.vocabulary), 1))).tolist(), strict=True)
         ]
         word_of_pair, words = pd.factorize(np.array(plain, object))
         return cls(list(words), _marks(sentence[used], word_of_pair[pair_of_token], (n_sentences, len(words))))
@@ -54,11 +56,17 @@ class WordUses(NamedTuple):
 
     def save(self, folder: Path, name: str) -> None:
         (folder / f"{name}.json").write_text(json.dumps(self.words), encoding="utf-8")
-        sparse.save_npz(folder / name, self.held)
+        indices = self.held.indices.astype(np.min_scalar_type(len(self.words)))
+        np.savez(folder / name, indices=indices, indptr=self.held.indptr)
 
     @classmethod
     def load(cls, folder: Path, name: str) -> Self:
-        return cls(json.loads((folder / f"{name}.json").read_bytes()), sparse.load_npz(folder / f"{name}.npz"))
+        words = json.loads((folder / f"{name}.json").read_bytes())
+        with np.load(folder / f"{name}.npz") as stored:
+            indices, firsts = stored["indices"].astype(np.int32), stored["indptr"]
+        return cls(
+            words, sparse.csr_array((np.ones(len(indices), bool), indices, firsts), (len(firsts) - 1, len(words)))
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,19 +144,20 @@ class SearchIndex:
         counts = pd.concat(pd.Series(part.held.sum(axis=0), pd.Index(part.words, dtype="str")) for part in parts)
         counts = counts.groupby(level=0).sum().sort_values(ascending=False, kind="stable")
         words = counts.index[: np.clip((counts > 1).sum(), *_N_WORDS)]
+        shares = np.array_split(np.arange(len(words)), len(words) // _WORDS_A_JOB + 1)
+        alone = map_apart(_vectors_alone, [words[share].tolist() for share in shares])
         held = sparse.vstack([part.over(words) for part in parts], format="csr")
         held = _only(held, rows >= 0)
 
         sample = np.flatnonzero(rows >= 0)[:: len(sentences) // _CONTEXT_SENTENCES + 1]
         meanings, seen = vectors.take(sample), held[sample].astype(np.float32)
         centre = meanings.sum(axis=0) / max(len(sample), 1)
-        contexts = (seen.T @ (meanings - centre)) / (seen.sum(axis=0)[:, None] + _PRIOR_USES)
+        meanings -= centre
+        contexts = (seen.T @ meanings) / (seen.sum(axis=0)[:, None] + _PRIOR_USES)
         people = staff.reindex(words, fill_value=0).to_numpy() >= _NAMED_SHARE * counts[words].to_numpy()
         made = _marks(points["sentence"], pd.Index(list(POINTS)).get_indexer(points["point"]), (len(rows), len(POINTS)))
         terms = sparse.hstack([held.tocsc(), made.tocsc()], format="csc")
-        return cls(
-            code, words, terms, people, rows, embed(words.tolist(), quickly=True).vectors, contexts, centre, vectors
-        )
+        return cls(code, words, terms, people, rows, np.vstack([*alone]), contexts, centre, vectors)
 
     def reread(self, sentences: NDArray[np.integer], tokens: Tokens, languages: Sequence[str]) -> Self:
         """The index as if these sentences, in ascending order, had been the texts of `tokens`."""
@@ -185,6 +194,15 @@ class SearchIndex:
             alone, contexts, centre = (stored[name].astype(np.float32) for name in ("alone", "contexts", "centre"))
         code, words = json.loads((folder / _WORDS_FILE).read_bytes())
         return cls(code, pd.Index(words, dtype="str"), held, people, rows, alone, contexts, centre, vectors)
+
+
+def _vectors_alone(words: list[str]) -> NDArray[np.float32]:
+    return embed(words, quickly=True).vectors
+
+
+@lru_cache(50_000)
+def _plain(code: str, word: str) -> str:
+    return language(code).plain(word)
 
 
 def _marks(rows: NDArray[np.integer], columns: NDArray[np.integer], shape: tuple[int, int]) -> sparse.csr_array:

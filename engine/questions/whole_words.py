@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, groupby
 
 import pandas as pd
@@ -29,19 +29,28 @@ _LIGATURES = {"oe": "œ", "ae": "æ", "ss": "ß"}
 _STROKED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i"}
 _PLAIN = str.maketrans(_STROKED | {joined: pair for pair, joined in _LIGATURES.items()})
 _GLUED = "不没很太挺好超真最更较微偏也都还就又了的得是有吃喝点些"  # what the segmenter joins to a word: 不辣, 太咸了
+_GROUP = re.compile(r"(?<!\\)\((?!\?)")
 _PATTERN_LETTERS = 600  # RE2 is ten times slower on a much longer pattern
 _CONTEXT = 12  # characters on either side, within which a Chinese text is cut into words
 
+# Of the pattern's groups, one holds the term and the others are empty.
 _FIRST_PLACES = f"""
-    SELECT row, if(in_text, '{TEXT}', '{HEADLINE}') AS field,
-        length(regexp_replace(written, '(?:' || $pattern || ')(?s:.*)', '')) AS start,
-        regexp_extract(written, $pattern) AS found
-    FROM (
-        SELECT row, in_text, if(in_text, text, headline) AS written
-        FROM (SELECT row, text, headline, regexp_matches(text, $pattern) AS in_text FROM reviews WHERE {{}})
-        WHERE in_text OR regexp_matches(headline, $pattern)
+    WITH matches AS MATERIALIZED (
+        SELECT row, if(in_text, '{TEXT}', '{HEADLINE}') AS field,
+            length(regexp_replace(written, '(?:' || $pattern || ')(?s:.*)', '')) AS before,
+            regexp_extract(written, $pattern) AS found
+        FROM (
+            SELECT row, in_text, if(in_text, text, headline) AS written
+            FROM (SELECT row, text, headline, regexp_matches(text, $pattern) AS in_text FROM reviews WHERE {{}})
+            WHERE in_text OR regexp_matches(headline, $pattern)
+        )
+    ), groups AS (
+        SELECT found, unnest(regexp_extract(found, $pattern, $groups)) FROM (SELECT DISTINCT found FROM matches)
     )
+    SELECT row, field, before + strpos(found, term) - 1 AS start, start + length(term) AS stop
+    FROM matches JOIN (SELECT found, concat(*COLUMNS(* EXCLUDE found)) AS term FROM groups) USING (found)
 """
+_MAY_HOLD = "regexp_matches(strip_accents(replace(concat(text, ' ', headline), chr(0), ' ')), strip_accents($roughly))"
 _HOLDING = "FROM reviews WHERE regexp_matches(text, $pattern) OR regexp_matches(headline, $pattern)"
 
 
@@ -59,11 +68,15 @@ def first_places(source: Source, terms: Sequence[str], rows: pd.Series) -> pd.Da
     chinese, others = _by_script(terms)
     found = [_chinese_places(source, chinese)] if chinese else []
     for pattern in _patterns(others):
-        places = source.query(_FIRST_PLACES.format(condition), pattern=pattern, **parameters)
-        inner = {each: next(_spans(each, pattern), (0, len(each))) for each in places["found"].unique()}
-        start, stop = (places["found"].map({each: span[end] for each, span in inner.items()}) for end in (0, 1))
-        found.append(places.assign(start=places["start"] + start, stop=places["start"] + stop)[list(SPAN_TYPES)])
+        groups = [f"group_{number}" for number in range(len(_GROUP.findall(pattern)))]
+        found.append(source.query(_FIRST_PLACES.format(condition), pattern=pattern, groups=groups, **parameters))
     return pd.concat(found).astype(SPAN_TYPES).drop_duplicates(ROW)
+
+
+def may_hold(terms: Sequence[str]) -> tuple[str, dict[str, object]]:
+    """SQL for the reviews that hold any of the terms and a few more, and its parameter. It takes one quick pass."""
+    pattern = "(?i)" + "|".join("".join(map(_roughly, _parts(term))) for term in terms)
+    return _MAY_HOLD, {"roughly": pattern}
 
 
 def spans_in(text: str, terms: Sequence[str]) -> list[tuple[int, int]]:
@@ -120,12 +133,13 @@ def _patterns(terms: tuple[str, ...]) -> list[str]:
     return [_pattern(tuple(term for _, term in part)) for _, part in parts]
 
 
+@lru_cache(64)
 def _pattern(terms: tuple[str, ...]) -> str:
     """Each term is in a group, between what may come before and after it."""
     by_ends = defaultdict(list)
     for term in terms:
         by_ends[_before(term), _after(term)].append(_spellings(term))
-    return "(?i)" + "|".join(f"{before}({'|'.join(own)}){after}" for (before, after), own in by_ends.items())
+    return "|".join(f"{before}({'|'.join(own)}){after}" for (before, after), own in by_ends.items())
 
 
 def _before(term: str) -> str:
@@ -135,7 +149,7 @@ def _before(term: str) -> str:
 
 def _after(term: str) -> str:
     if re.match(f"[{_SPACED}]", term[-1]):  # "chef" is in "chef's", but "can" is not in "can't"
-        return f"(?:$|[^{_SPACED}{_APOSTROPHES}]|[{_APOSTROPHES}](?:$|[^t]))"
+        return f"(?:$|[^{_SPACED}{_APOSTROPHES}]|[{_APOSTROPHES}](?:$|[^tT]))"
     if re.match(f"[{_KATAKANA}]", term[-1]):
         return f"(?:$|[^{_KATAKANA}])"
     if re.fullmatch(f"[{_HANGUL}]", term):  # a longer Korean word takes any ending, and this one only particles
@@ -144,26 +158,40 @@ def _after(term: str) -> str:
 
 
 def _spellings(term: str) -> str:
-    plain = without_accents(term.lower()).translate(_PLAIN)
-    return "".join(map(_written, re.findall(rf"{'|'.join(_LIGATURES)}|[\s-]+|.", plain)))
+    return "".join(map(_written, _parts(term)))
+
+
+def _parts(term: str) -> list[str]:
+    return re.findall(rf"{'|'.join(_LIGATURES)}|[\s-]+|.", without_accents(term.lower()).translate(_PLAIN))
+
+
+def _roughly(part: str) -> str:
+    """Without accents and the ends of words, RE2's automaton stays small however many the terms."""
+    if part in _LIGATURES:
+        return f"(?:{_roughly(part[0])}{_roughly(part[1])}|{_LIGATURES[part]})"
+    if part in _APOSTROPHES or not part.strip(" -"):
+        return _written(part)
+    stroked = "".join(letter for letter, plain in _STROKED.items() if plain == part)
+    return f"[{part}{stroked}]" if stroked else re.escape(part)
 
 
 def _written(part: str) -> str:
+    """Case is ignored letter by letter: Python takes ten times as long to compile a pattern that ignores it all."""
     if part in _LIGATURES:
-        return f"(?:{_written(part[0])}{_written(part[1])}|{_LIGATURES[part]})"
+        return f"(?:{_written(part[0])}{_written(part[1])}|(?i:{_LIGATURES[part]}))"
     if not part.strip(" -"):
         return "[ \t\r\n\u00a0\u202f\u3000‐‑–-]+"
     if part in _APOSTROPHES:
         return f"[{_APOSTROPHES}]"
-    return f"[{_accented()[part]}][{_ACCENTS}]*" if part in _accented() else re.escape(part)
+    return f"[{_accented()[part]}][{_ACCENTS}]*" if part in _accented() else f"(?i:{re.escape(part)})"
 
 
 @cache
 def _accented() -> dict[str, str]:
     """Each Latin letter in all its forms."""
     forms: dict[str, str] = defaultdict(str)
-    for letter in map(chr, (*range(ord("a"), 0x250), *range(0x1EA0, 0x1F00))):
-        base = _STROKED.get(letter) or unicodedata.normalize("NFD", letter)[0].lower()
+    for letter in map(chr, (*range(ord("A"), 0x250), *range(0x1EA0, 0x1F00))):
+        base = _STROKED.get(letter.lower()) or unicodedata.normalize("NFD", letter)[0].lower()
         if "a" <= base <= "z":
             forms[base] += letter
     return dict(forms)

@@ -81,6 +81,25 @@ def test_only_new_and_edited_reviews_are_read_again_and_no_model_is_fitted(revie
     pd.testing.assert_frame_equal(analysis.table("points"), points)
 
 
+def test_occasions_follow_additions_edits_and_undoing(reviews, export, few_stages, tmp_path):
+    reviews = export(reviews)
+    frame = reviews.reviews.dropna(subset="text").sort_values("date", ignore_index=True)[:100].assign(headline=None)
+    frame["text"] = [f"Visit number {n} was all right, on the whole." for n in frame.index]
+    frame.loc[[1, 2, 99], "text"] += " It was my birthday."
+    analysis = engine.analyze(replace(reviews, reviews=frame[:-1]), tmp_path / "a", settings=few_stages)
+    later = frame.copy()
+    later.loc[[2, 3], "text"] = ANGRY, "A fine place for a birthday."
+
+    def birthdays():
+        return analysis.query("SELECT row FROM answered WHERE theme = 'birthday'")["row"].tolist()
+
+    for _ in range(2):  # the second time, the new review gets its old row back
+        assert birthdays() == [1, 2]
+        engine.add_reviews(replace(reviews, reviews=later), analysis.root)
+        assert birthdays() == [1, 3, 99]
+        engine.undo_addition(analysis.root)
+
+
 def test_an_erased_reviewer_is_in_no_file_and_stays_out(reviews, export, tmp_path):
     others = export(reviews).reviews[["review_id", "user_id", "user_name", "venue_id", "rating", "text", "date"]]
     theirs = others.dropna(subset="text").drop_duplicates("venue_id").head(4).assign(user_id=ID, user_name=NAME)

@@ -6,16 +6,20 @@ from hypothesis import strategies as st
 
 from engine.errors import UserError
 from engine.questions.syntax import parse
-from engine.questions.whole_words import first_places, holding, spans_in
+from engine.questions.whole_words import first_places, holding, may_hold, spans_in
 
 
 class OneText:
     def __init__(self, text):
         self.text = text
 
+    def may_hold(self, term):
+        condition, parameters = may_hold([term])
+        return len(self.query(f"FROM reviews WHERE {condition}", **parameters)) == 1
+
     def query(self, sql, **parameters):
         reviews = "WITH reviews AS (SELECT 0 AS row, $text AS text, NULL::VARCHAR AS headline) "
-        return duckdb.execute(reviews + sql, parameters | {"text": self.text}).df()
+        return duckdb.execute(f"{reviews} FROM ({sql})", parameters | {"text": self.text}).df()
 
 
 @pytest.mark.parametrize(
@@ -26,6 +30,12 @@ class OneText:
         ("Café", "cafe\u0301 or cafe, not cafés", ["cafe\u0301", "cafe"]),
         ("the", "théâtre", []),
         ("boeuf", "du bœuf", ["bœuf"]),
+        ("smørrebrød", "SMØRREBRØD", ["SMØRREBRØD"]),
+        ("oeuf", "Œuf", ["Œuf"]),
+        ("iş yemeği", "İş yemeği", ["İş yemeği"]),
+        ("семьёй", "С СЕМЬЁЙ", ["СЕМЬЁЙ"]),
+        ("खाना", "अच्छा खाना", ["खाना"]),
+        ("can", "WE CAN'T", []),
         ("soße", "Sosse", ["Sosse"]),
         ("didn't", "We didn’t", ["didn’t"]),
         ("eau", "l'eau, pas le gâteau", ["eau"]),
@@ -50,6 +60,7 @@ def test_words_match_whole_in_python_and_in_sql(term, text, found):
     assert [text[start:stop] for start, stop in spans] == found
     first = first_places(OneText(text), [term], pd.Series([0]))
     assert list(zip(first["start"], first["stop"], strict=True)) == spans[:1]
+    assert OneText(text).may_hold(term) or not found
 
 
 def test_quotes_or_and_minus():
@@ -71,3 +82,5 @@ def test_whatever_is_typed_finds_itself(typed):
     for alternative in parse(typed).alternatives:
         for term in (*alternative.words, *alternative.phrases):
             assert len(holding(OneText(f"one {term} two"), [term])) == 1
+            assert OneText(f"one\x00 {term} two").may_hold(term)
+            assert first_places(OneText(f"one {term} two"), [term], pd.Series([0]))["start"].tolist() == [4]

@@ -8,12 +8,13 @@ import pandas as pd
 
 from engine.analysis.batches import read_batch, read_headlines
 from engine.analysis.context import Context
-from engine.analysis.storage import appearing, digest, table_path, write_table
+from engine.analysis.saved_answers import Asked, saved_answers
+from engine.analysis.storage import digest, write_table
 from engine.columns import HEADLINE, ROW, TEXT
-from engine.questions.clauses import NO_CLAUSES, answering_clauses
+from engine.questions.clauses import NO_CLAUSES
 from engine.sentiment.mentions import POINTS_AFTER_WORDS, THEME_MENTIONS
 from engine.sentiment.point_corrections import corrected_points, corrections
-from engine.sentiment.themes import Theme, shown_themes
+from engine.sentiment.themes import shown_themes
 from engine.sentiment.typed_phrases import Typed, find_typed, typed_phrases
 from engine.text.tokens import tokenize
 
@@ -31,8 +32,10 @@ def run(context: Context) -> None:
     else:
         context.write("typed_phrases", find_typed(tokenize([]), np.zeros(0, np.int32), TEXT, []))
 
-    asked = [_answers(context, theme).assign(theme=key) for key, theme in themes.items() if theme.question.strip()]
-    context.write("answered", pd.concat([NO_CLAUSES, *asked], ignore_index=True))
+    asked = {key: Asked(theme.question, theme.exact) for key, theme in themes.items() if theme.question.strip()}
+    answers = saved_answers(context, asked.values())
+    answered = [answers[question].assign(theme=key) for key, question in asked.items()]
+    context.write("answered", pd.concat([NO_CLAUSES, *answered], ignore_index=True))
 
     rows = [correction.row for correction in corrections(context)]
     before = context.query(f"FROM ({POINTS_AFTER_WORDS}) WHERE {_IN_CORRECTED}", rows=rows)
@@ -47,17 +50,6 @@ def run(context: Context) -> None:
         rows=rows,
     )
     context.write_query("theme_mentions", THEME_MENTIONS, shown=list(themes))
-
-
-def _answers(context: Context, theme: Theme) -> pd.DataFrame:
-    """Cached like a batch, so that an edit asks no other theme's question again."""
-    sources = [context.manifest.dataset.folder, context.ran("search") and context.folder_of("search").name]
-    name = f"batches/themes-{digest(context.method, sources, theme.question, theme.exact)}"
-    context.output.batches.append(name)
-    if not (context.root / name).exists():
-        with appearing(context.root / name) as folder:
-            write_table(folder, "answered", answering_clauses(context, theme.question, exact=theme.exact))
-    return pd.read_parquet(table_path(context.root / name, "answered"))
 
 
 def find_in_batch(folder: Path, source: Path, typed: Sequence[Typed]) -> None:
