@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from engine.analysis.storage import PARQUET, appearing, table_path, write_table
+from engine.analysis.storage import PARQUET, appearing, table_path, write_arrow, write_table
 from engine.columns import DATE, HEADLINE, LANGUAGE, RATING, ROW, TEXT, VENUE_ID
 from engine.ingest.languages import detect_languages
 from engine.processes import map_apart
@@ -162,7 +162,7 @@ def gather(
     parts = []
     for number, folder in enumerate(folders):
         if (path := table_path(folder, name)).exists():
-            part = pq.read_table(path)
+            part = pq.ParquetFile(path).read(use_threads=False)
             if number in superseded:
                 part = part.filter(~np.isin(part[ROW], superseded[number]))
             for column, first in firsts.items():
@@ -172,4 +172,4 @@ def gather(
     whole = pa.concat_tables(parts, promote_options="permissive")
     if np.any(np.diff([part[ROW][end].as_py() for part in parts if len(part) for end in (0, -1)])[1::2] < 0):
         whole = whole.take(np.argsort(whole[ROW].to_numpy(), kind="stable"))  # an edited review keeps its place
-    pq.write_table(whole, table_path(target, name), **PARQUET)
+    write_arrow(target, name, whole)

@@ -14,6 +14,7 @@ from engine.errors import UserError
 from engine.ingest.dataset import Dataset, Report
 from engine.ingest.history.ledger import Addition, Ledger
 from engine.insights.additions import ADDITIONS, UPDATES
+from engine.processes import map_together
 from engine.venue_groups import MERGED
 
 _CURRENT = ("reviews", "venues", "set_aside")
@@ -26,6 +27,7 @@ _LISTED = {"number", "kind", "at", "files", "new", "updated", "already_there"}
 def store(folder: Path, dataset: Dataset, ledger: Ledger | None = None) -> Output:
     """`dataset` has `row` and `added`. A first import needs no ledger: it is its own."""
     tables = {name: getattr(dataset, name) for name in _CURRENT}
+    history: dict[str, pd.DataFrame] = {}
     incoming = folder / "stages" / "dataset-incoming"
     shutil.rmtree(incoming, ignore_errors=True)
     with appearing(incoming) as draft:
@@ -35,11 +37,9 @@ def store(folder: Path, dataset: Dataset, ledger: Ledger | None = None) -> Outpu
                 UPDATES: ledger.updates,
                 MERGED: pd.DataFrame(ledger.merges().items(), columns=["venue_id", "merged_into"], dtype="str"),
             }
-            for name in _LEDGER:
-                write_table(draft, f"ledger_{name}", getattr(ledger, name))
+            history = {f"ledger_{name}": getattr(ledger, name) for name in _LEDGER}
             (draft / _ADDITIONS_FILE).write_bytes(_ADDITIONS.dump_json(ledger.additions))
-        for name, frame in tables.items():
-            write_table(draft, name, frame)
+        map_together(lambda table: write_table(draft, *table), (tables | history).items())
         (draft / REPORT_FILE).write_text(dataset.report.model_dump_json(), encoding="utf-8")
     key = digest([hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(incoming.iterdir())])
     output = Output(folder=f"stages/dataset-{key}", tables=list(tables))

@@ -15,9 +15,12 @@ from engine.files import draft_of
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 # DuckDB reads row groups in parallel, and skips those that a condition rules out.
 PARQUET: dict[str, Any] = {"compression": "zstd", "row_group_size": 61_440}
+_SAMPLE = 2_000  # rows
+_BLOCK = 2**18  # bytes, which stay in the processor's cache
 _CHECKSUMS = "checksums.json"
 
 
@@ -50,7 +53,15 @@ def is_intact(folder: Path) -> bool:
 
 def _checksums(folder: Path) -> dict[str, int]:
     files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name != _CHECKSUMS)
-    return {path.relative_to(folder).as_posix(): zlib.crc32(path.read_bytes()) for path in files}
+    return {path.relative_to(folder).as_posix(): _checksum(path) for path in files}
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(_BLOCK):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 def table_path(folder: Path, name: str) -> Path:
@@ -58,4 +69,23 @@ def table_path(folder: Path, name: str) -> Path:
 
 
 def write_table(folder: Path, name: str, frame: "pd.DataFrame") -> None:
-    frame.to_parquet(table_path(folder, name), index=False, **PARQUET)
+    import pyarrow as pa
+
+    write_arrow(folder, name, pa.Table.from_pandas(frame, preserve_index=False, nthreads=1))
+
+
+def write_arrow(folder: Path, name: str, table: "pa.Table") -> None:
+    """Values that seldom repeat get no dictionary, and such fractions no compression: they cost and save nothing."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    options = PARQUET
+    if len(table) > _SAMPLE and not any(pa.types.is_nested(field.type) for field in table.schema):
+        sample = table.slice(len(table) // 2 - _SAMPLE // 2, _SAMPLE)
+        varied = {field.name: field.type for field in table.schema if len(sample[field.name].unique()) > 0.9 * _SAMPLE}
+        raw = {name: "none" for name, kind in varied.items() if pa.types.is_float32(kind)}
+        options = PARQUET | {
+            "use_dictionary": [name for name in table.column_names if name not in varied],
+            "compression": dict.fromkeys(table.column_names, PARQUET["compression"]) | raw,
+        }
+    pq.write_table(table, table_path(folder, name), **options)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from engine.columns import DATE, DATE_PRECISION, REVIEW_ID, TEXT
-from engine.ingest.values.strings import contains
+from engine.ingest.values.strings import by_distinct, contains
 
 TELLING_CHARACTERS = 40  # no two guests write this much in the same words
 DAY = 86_400
@@ -37,4 +37,4 @@ def moments(reviews: pd.DataFrame) -> pd.DataFrame:
 
 def drift(reviews: pd.DataFrame) -> pd.Series:
     """In seconds, how far another export's date of each review may lie from this one."""
-    return reviews[DATE_PRECISION].map(_DRIFT_DAYS).astype("float64").fillna(0) * DAY
+    return by_distinct(reviews[DATE_PRECISION], lambda each: each.map(_DRIFT_DAYS).astype("float64")).fillna(0) * DAY

@@ -172,6 +172,7 @@ def _through(ledger: Ledger, number: int) -> Ledger:
 
 def _changed_cells(before: pd.DataFrame, after: pd.DataFrame, key: str) -> pd.DataFrame:
     """For each key that both have, whether each column of `after` differs."""
-    new = after[after[key].isin(before[key])].set_index(key)
+    first = after.iloc[: len(before)]  # mostly, others have only come after them, and nothing need be copied
+    new = (first if first[key].equals(before[key]) else after[after[key].isin(before[key])]).set_index(key)
     old = before.set_index(key).reindex(index=new.index, columns=new.columns)
     return pd.DataFrame({name: differs(old[name], new[name]) for name in new.columns}, index=new.index)

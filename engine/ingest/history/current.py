@@ -24,6 +24,7 @@ from engine.ingest.history.ledger import ADDITION, Ledger, substituted
 from engine.ingest.history.matching import wording
 from engine.ingest.report import Report
 from engine.ingest.sameness import TELLING_CHARACTERS, drift
+from engine.ingest.values.strings import is_in
 from engine.ingest.venue_keys import UNNAMED, comparable
 
 
@@ -53,13 +54,13 @@ def same_guests(versions: pd.DataFrame) -> dict[str, str]:
     A name under which several ids have written stays apart from them all.
     """
     signed = versions[[ROW, USER_ID, USER_NAME]].dropna(subset=USER_ID).sort_index()
-    ids = signed.drop_duplicates([ROW, USER_ID])
+    ids = signed[signed.duplicated(ROW, keep=False)].drop_duplicates([ROW, USER_ID])
     ids = ids[ids.duplicated(ROW, keep=False)]
     if ids.empty:
         return {}
     links = pd.DataFrame({"one": ids.groupby(ROW)[USER_ID].transform("first"), "other": ids[USER_ID]})
     links = links[links["one"] != links["other"]]
-    named = signed[(signed[USER_NAME] != signed[USER_ID]) & signed[USER_NAME].isin(signed[USER_ID])]
+    named = signed[(signed[USER_NAME] != signed[USER_ID]) & is_in(signed[USER_NAME], signed[USER_ID])]
     named = named[~named[USER_NAME].isin(links["one"]) & ~named[USER_NAME].isin(links["other"])]
     pairs = {*zip(links["one"], links["other"], strict=True), *zip(named[USER_NAME], named[USER_ID], strict=True)}
     seniority = {user_id: place for place, user_id in enumerate(signed[USER_ID].unique())}
@@ -118,7 +119,8 @@ def _venues(ledger: Ledger, reviewed: pd.Series) -> pd.DataFrame:
     facts = facts.groupby(VENUE_ID, sort=False).last()
     ids = pd.Index(ledger.venues[VENUE_ID].unique()).union(reviewed.unique(), sort=False)
     venues = venue_table.merged(facts.reindex(ids).rename_axis(VENUE_ID).reset_index(), ledger.merges())
-    emptied = venues[VENUE_ID].isin([UNNAMED, *ledger.versions[VENUE_ID].unique()]) & ~venues[VENUE_ID].isin(reviewed)
+    emptied = (venues[VENUE_ID] == UNNAMED) | is_in(venues[VENUE_ID], ledger.versions[VENUE_ID])
+    emptied &= ~is_in(venues[VENUE_ID], reviewed)
     venues = conform(venues[~emptied].dropna(axis="columns", how="all"), VENUE_TYPES)
     return venues.assign(**{NAME: venues[NAME].fillna(venues[VENUE_ID])})
 

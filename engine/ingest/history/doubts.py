@@ -16,6 +16,7 @@ from engine.ingest.history.ledger import files_of
 from engine.ingest.report import LayoutReport
 from engine.ingest.sources import carried_scale, earlier_scale, same_source
 from engine.ingest.values.ratings import LOWEST_STARS
+from engine.ingest.values.strings import is_in
 from engine.ingest.venue_keys import UNNAMED
 
 _TEXTS_COMPARED = 2000
@@ -99,8 +100,9 @@ def has_nothing_in_common(change: Change, export: Dataset) -> bool:
     """No review, no named restaurant, and few of its reviewers."""
     addition, venues = change.addition, export.reviews["venue_id"].unique()
     new_places = addition.new_venues == len(venues) or [*venues] == [UNNAMED]
-    returning = export.reviews[USER_ID].isin(change.before.reviews[USER_ID].dropna()).mean()
-    return bool(new_places and addition.new == len(export.reviews) > 0 and returning < 1 / 3)
+    if not (new_places and addition.new == len(export.reviews) > 0):
+        return False
+    return bool(is_in(export.reviews[USER_ID], change.before.reviews[USER_ID].dropna()).mean() < 1 / 3)
 
 
 def _sign_of_a_stranger(known: Dataset, export: Dataset) -> str | None:

@@ -42,6 +42,7 @@ from engine.ingest.history.ledger import (
 )
 from engine.ingest.history.matching import COMPARED, NEW, TEXTLESS, match
 from engine.ingest.sameness import DAY, drift
+from engine.ingest.values.strings import is_in
 from engine.ingest.venue_keys import UNNAMED
 
 _SAID = [RATING, TEXT, HEADLINE, REPLY]
@@ -93,7 +94,7 @@ def recognise(ledger: Ledger, before: Dataset, export: Dataset) -> Recognised:
 def _headlines_as_such(reviews: pd.DataFrame, *, known: pd.DataFrame) -> pd.DataFrame:
     """In an export without texts, the headlines are read as texts. They must not replace the known ones."""
     texts = reviews[TEXT].dropna()
-    as_headlines, as_texts = (texts.isin(known[name].dropna()).sum() for name in (HEADLINE, TEXT))
+    as_headlines, as_texts = (is_in(texts, known[name]).sum() for name in (HEADLINE, TEXT))
     if reviews[HEADLINE].notna().any() or as_headlines <= max(2 * as_texts, len(texts) / 5):
         return reviews
     return conform(reviews.drop(columns=[HEADLINE, LANGUAGE]).rename(columns={TEXT: HEADLINE}), REVIEW_TYPES)

@@ -20,7 +20,7 @@ from rapidfuzz import fuzz
 
 from engine.columns import DATE, DATE_PRECISION, RATING, REVIEW_ID, ROW, SOURCE, TEXT, USER_ID, USER_NAME, VENUE_ID
 from engine.ingest.sameness import DAY, drift, moments, site_ids, telling
-from engine.ingest.values.strings import replace
+from engine.ingest.values.strings import is_in, replace
 from engine.ingest.venue_keys import UNNAMED
 
 NEW = -1
@@ -71,7 +71,6 @@ def wording(texts: pd.Series) -> pd.Series:
 
 def _described(reviews: pd.DataFrame) -> pd.DataFrame:
     reviews = reviews.reset_index(drop=True)
-    text = wording(reviews[TEXT])
     return pd.DataFrame(
         {
             "row": reviews[ROW],
@@ -83,24 +82,43 @@ def _described(reviews: pd.DataFrame) -> pd.DataFrame:
             "named": reviews[USER_NAME].notna(),
             "name": reviews[USER_NAME].fillna(reviews[USER_ID]),
             "rating": reviews[RATING].round(2),
-            "text": text,
-            "opening": text.str.slice(0, _OPENING).where(text.str.len() >= _OPENING),
+            "text": reviews[TEXT],
             "telling": telling(reviews),
-            "textless": reviews.get(TEXTLESS, text.isna().all()),
+            "textless": reviews.get(TEXTLESS, reviews[TEXT].isna().all()),
             **moments(reviews),
             "drift": drift(reviews),
             "source": reviews[SOURCE].str.lower(),
         }
-    ).sort_values("time", kind="stable")
+    )
+
+
+def _worded(described: pd.DataFrame) -> pd.DataFrame:
+    text = wording(described["text"])
+    opening = text.str.slice(0, _OPENING).where(text.str.len() >= _OPENING)
+    return described.assign(text=text, opening=opening).sort_values("time", kind="stable")
 
 
 class _Pairing:
     def __init__(self, old: pd.DataFrame, new: pd.DataFrame) -> None:
         self.old, self.new = old, new
-        self._sides, self._taken = _Side.both(old, new), np.zeros(old["row"].max() + 1, bool)
+        self._taken = np.zeros(old["row"].max() + 1, bool)
         self.found = np.full(len(new), NEW)
         self.needs = np.zeros(len(new), int)
-        self.shared = {name: new[name].dropna().isin(old[name].dropna()).any() for name in ("id", "account", "name")}
+        self.shared = {name: is_in(new[name].dropna(), old[name]).any() for name in ("id", "account", "name")}
+        self._period = old["time"].min(), _last_moment(old)
+        self.old, self.new = _worded(old[self._within_reach()]), _worded(new)
+        self._sides = _Side.both(self.old, self.new)
+
+    def _within_reach(self) -> pd.Series:
+        """The known reviews that some pass could pair. A week's export reaches few of a million."""
+        old, new = self.old, self.new
+        same_venue, same_guest = is_in(old["venue"], new["venue"]), np.zeros(len(old), bool)
+        for who, (ours, theirs) in self._ways_to_compare_guests():
+            if np.any(theirs):
+                same_guest |= ours & is_in(old[who[0]], new[who[0]]) if who else ours
+        reach = (same_venue | old["venue"].isna() | new["venue"].isna().any()) & same_guest
+        renamed = not (self.shared["name"] or self.shared["account"])
+        return reach | (same_venue & renamed) | is_in(old["serial"], new["serial"].dropna())
 
     def by_id(self) -> None:
         key = "serial" if self._serials_are_ids() else "id"
@@ -147,8 +165,7 @@ class _Pairing:
             return np.where(self.needs == Proof.NOTHING, self.found, NEW)
         if (paired & (self.needs == Proof.NOTHING)).any() or paired.all():
             return self.found
-        first, last = self.old["time"].min(), _last_moment(self.old)
-        covered = paired[self.new["row"][self.new["time"].between(first, last)]]
+        covered = paired[self.new["row"][self.new["time"].between(*self._period)]]
         overlaps = len(covered) and covered.mean() >= _MOST
         return np.where(overlaps & (self.needs == Proof.OVERLAP), self.found, NEW)
 
@@ -160,7 +177,7 @@ class _Pairing:
         # What was written after the other export's last review cannot be in it.
         in_time = _both(
             among,
-            (~(old["time"] - old["drift"] > _last_moment(new)), ~(new["time"] - new["drift"] > _last_moment(old))),
+            (~(old["time"] - old["drift"] > _last_moment(new)), ~(new["time"] - new["drift"] > self._period[1])),
         )
         for content, lacking in (
             (["text", "rating"], [(True, True)]),

@@ -7,6 +7,7 @@ import pandas as pd
 from engine.columns import DATE, NAME, REVIEW_ID, ROW, VENUE_ID
 from engine.ingest.history.matching import NEW, match
 from engine.ingest.sameness import site_ids
+from engine.ingest.values.strings import is_in
 from engine.ingest.venue_keys import UNNAMED, comparable
 
 
@@ -40,8 +41,10 @@ def by_name(known: pd.DataFrame, new: pd.DataFrame) -> dict[str, str]:
 
 def by_reviews(known: pd.DataFrame, new: pd.DataFrame) -> Kinship:
     """A venue that has gone and one that has appeared are the same if they have the same reviews."""
-    gone = known[~known[VENUE_ID].isin(new[VENUE_ID])]
-    appeared = new[~new[VENUE_ID].isin(known[VENUE_ID])]
+    appeared = new[~is_in(new[VENUE_ID], known[VENUE_ID])]
+    if appeared.empty:
+        return Kinship({}, set(), set())
+    gone = known[~is_in(known[VENUE_ID], new[VENUE_ID])]
     found = match(gone, appeared.assign(**{VENUE_ID: UNNAMED}), surely=True)
     gone = gone.drop_duplicates(ROW).set_index(ROW)
     theirs, ours = appeared[found != NEW], gone.loc[found[found != NEW]]
@@ -52,7 +55,8 @@ def by_reviews(known: pd.DataFrame, new: pd.DataFrame) -> Kinship:
             "by_id": site_ids(theirs).array == ours[REVIEW_ID].array,
         }
     )
-    dates = [dict(list(side.groupby(VENUE_ID)[DATE])) for side in (appeared, gone)]
+    linked = gone[is_in(gone[VENUE_ID], ours[VENUE_ID])]
+    dates = [dict(list(side.groupby(VENUE_ID)[DATE])) for side in (appeared, linked)]
     pairs = []
     for (one, other), cast in votes.groupby(["new", "known"]):
         # A guest who pastes a text, or rates a street in one go, also links two restaurants: but only a few reviews.

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
@@ -31,15 +32,26 @@ class TextIndex:
             part = slice(first, first + TEXTS_AT_ONCE)
             pairs, offsets, self.words[part] = word_pairs(texts[part])
             self._signatures[part] = _signatures(pairs, offsets)
+        self._bands = _shared_bands(self._signatures, np.flatnonzero(self.words >= FEWEST_WORDS))
         self._compared: dict[tuple[int, int], bool] = {}
 
     def groups(self, among: NDArray[np.integer]) -> NDArray[np.int32]:
-        """For each of these texts, a number that it shares with those alike. No other text has a say."""
-        places = np.flatnonzero(self.words[among] >= FEWEST_WORDS)
-        links = places[_likely_pairs(self._signatures[among[places]])]
-        links = links[self._are_alike(among[links])]
+        """For each of these texts, in ascending order, a number that it shares with those alike. No other has a say."""
+        links = self._likely_pairs(among)
+        links = np.searchsorted(among, links[self._are_alike(links)])
         graph = sparse.coo_array((np.ones(len(links), bool), tuple(links.T)), shape=(len(among), len(among)))
         return connected_components(graph, directed=False)[1]
+
+    def _likely_pairs(self, among: NDArray[np.integer]) -> NDArray[np.int64]:
+        """(n, 2): texts that share a band, each linked to the next that does, so that a large group costs no more."""
+        chosen, found = np.zeros(len(self.words), bool), []
+        chosen[among] = True
+        for every, keys in self._bands:
+            texts, same = every[chosen[every]], np.flatnonzero(np.diff(keys[chosen[every]]) == 0)
+            found.append(np.column_stack([texts[same], texts[same + 1]]))
+        pairs = np.concatenate(found)
+        agreeing = (self._signatures[pairs[:, 0]] == self._signatures[pairs[:, 1]]).sum(axis=1)
+        return np.unique(pairs[agreeing >= FEWEST_AGREEING], axis=0)
 
     def _are_alike(self, links: NDArray[np.integer]) -> NDArray[np.bool_]:
         asked = [(one, other) for one, other in links.tolist()]
@@ -90,13 +102,15 @@ def _signatures(pairs: NDArray[np.uint32], offsets: NDArray[np.intp]) -> NDArray
     return signatures
 
 
-def _likely_pairs(signatures: NDArray[np.uint32]) -> NDArray[np.int64]:
-    """(n, 2): texts that share a band, each linked to the next that does, so that a large group costs no more."""
+def _shared_bands(
+    signatures: NDArray[np.uint32], texts: NDArray[np.intp]
+) -> list[tuple[NDArray[np.intp], NDArray[np.uint64]]]:
+    """For each band, those of the texts that share it with another, and their keys, in the order of the keys."""
     found = []
-    for band in np.split(signatures, BANDS, axis=1):
+    for band in np.split(signatures[texts], BANDS, axis=1):
         keys = band.astype(np.uint64) @ (np.uint64(1_000_003) ** np.arange(HASHES_PER_BAND, dtype=np.uint64))
-        order = np.argsort(keys, kind="stable")
-        same = np.flatnonzero(np.diff(keys[order]) == 0)
-        found.append(np.column_stack([order[same], order[same + 1]]))
-    pairs = np.unique(np.concatenate(found), axis=0)
-    return pairs[(signatures[pairs[:, 0]] == signatures[pairs[:, 1]]).sum(axis=1) >= FEWEST_AGREEING]
+        ordered = np.sort(keys)
+        shared = np.flatnonzero(pd.Index(keys).isin(ordered[1:][np.diff(ordered) == 0]))
+        shared = shared[np.argsort(keys[shared], kind="stable")]
+        found.append((texts[shared], keys[shared]))
+    return found

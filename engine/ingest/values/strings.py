@@ -28,6 +28,14 @@ def contains(column: pd.Series, pattern: str) -> pd.Series:
     return pd.Series(found.to_numpy(zero_copy_only=False), index=column.index)
 
 
+def is_in(column: pd.Series, others: pd.Series) -> pd.Series:
+    """As `column.isin(others)`, which takes seconds for a million others."""
+    own, wanted = to_arrow(column), to_arrow(others)
+    if len(wanted) > len(own):
+        wanted = wanted.filter(pc.is_in(wanted, own))
+    return pd.Series(pc.is_in(own, wanted).to_numpy(zero_copy_only=False), index=column.index)
+
+
 def replace(column: pd.Series, pattern: str, replacement: str) -> pd.Series:
     return from_arrow(pc.replace_substring_regex(to_arrow(column), pattern, replacement), column.index)
 
