@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import loky
@@ -41,6 +41,17 @@ def threads() -> int:
 
 def workers() -> int:
     return min(threads(), MAX_WORKERS)
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Word lists and vocabularies are millions of small objects, through which Python would look for cycles too often."""
+    before = gc.get_threshold()
+    gc.set_threshold(_NEW_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def pool() -> Executor:

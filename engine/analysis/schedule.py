@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 from threadpoolctl import threadpool_limits
 
 from engine.analysis.stage_list import Stage
-from engine.processes import threads
+from engine.processes import rare_collections, threads
 
 Result = TypeVar("Result")
 
@@ -64,7 +64,7 @@ def side_by_side(
                 unfinished.remove(latest.stage.name)
 
     # The limit is the whole process's, so one stage must not lift it from under another.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(lanes, "stage") as pool:
+    with threadpool_limits(1, "blas"), rare_collections(), ThreadPoolExecutor(lanes, "stage") as pool:
         try:
             yield news()
         finally:
