@@ -45,7 +45,7 @@ def workers() -> int:
 
 @contextmanager
 def rare_collections() -> Iterator[None]:
-    """Word lists and vocabularies are millions of small objects, through which Python would look for cycles too often."""
+    """Vocabularies are millions of small objects, in which Python would look for cycles far too often."""
     before = gc.get_threshold()
     gc.set_threshold(_NEW_OBJECTS_BETWEEN_COLLECTIONS)
     try:

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from engine.reader.calibration import WEIGHTS, Calibration
-from engine.reader.networks import Arrays, Student, Teacher, empty_outputs
+from engine.reader.networks import Arrays, Teacher, empty_outputs
 from engine.reader.pieces import Pieces, Vocabulary
 from engine.reader.points import INCIDENT, KINDS
 from engine.reader.reading import Reading
+from engine.reader.student import Student
 from engine.text.tokens import Tokens
 
 

@@ -1,37 +1,47 @@
-"""Running the exported teacher and student."""
+"""Running an exported network over many sentences, and the teacher."""
 
-from functools import cached_property
+from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.processes import map_together
-from engine.reader.batching import by_length, piece_grid
+from engine.processes import IMPORTING, map_together
+from engine.reader.batching import by_length, pieces_of
 from engine.reader.outputs import N_TAGS, OPINIONS, PER_PIECE, VECTOR_SIZE, Outputs
 from engine.reader.pieces import Pieces, Vocabulary
 from engine.reader.points import POINTS
 
 Arrays = Outputs[NDArray[Any]]
 
+_TEACHER_PIECES = 256  # in a batch: as many as stay in the processor's cache
+
 
 def feed(inputs: NDArray[np.float32], capitalised: NDArray[np.bool_]) -> dict[str, NDArray[np.float32]]:
-    """What an exported network takes for a batch of sentences."""
+    """What the exported teacher takes for a batch of sentences."""
     return {"inputs": inputs, "capitalised": capitalised.astype(np.float32)}
 
 
-class Network:
+class Network(ABC):
     """What it says of a sentence does not depend on the sentences read with it."""
-
-    file: ClassVar[str]
-    batch_pieces: ClassVar[int]  # as many as stay in the processor's cache
 
     def __init__(self, folder: Path, vocabulary: Vocabulary) -> None:
         self.folder, self.vocabulary = folder, vocabulary
+        self._sessions: dict[str, Any] = {}
 
     def inputs(self, ids: NDArray[np.int32]) -> NDArray[np.float32]:
         return self.vocabulary.vectors(ids)
+
+    @abstractmethod
+    def batches(self, lengths: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+        """Positions in `lengths`."""
+
+    @abstractmethod
+    def outputs(
+        self, inputs: NDArray[np.float32], capitalised: NDArray[np.bool_], lengths: NDArray[np.int64]
+    ) -> Arrays:
+        """For one batch, whose pieces come sentence after sentence."""
 
     def read(self, pieces: Pieces, sentences: NDArray[np.int64], into: Arrays) -> None:
         """Fill the rows of `into` that belong to these sentences."""
@@ -39,45 +49,39 @@ class Network:
             return
         lengths = np.diff(pieces.bounds)
         used = np.zeros(len(self.vocabulary), bool)
-        used[pieces.ids[np.repeat(np.isin(np.arange(len(lengths)), sentences), lengths)]] = True
+        used[pieces.ids[pieces_of(pieces.bounds, sentences)]] = True
         table, row = self.inputs(np.flatnonzero(used).astype(np.int32)), np.cumsum(used) - 1
-        session = self._session
 
         def run(batch: NDArray[np.int64]) -> None:
             these = sentences[batch]
-            grid = piece_grid(pieces.bounds, these)
-            outputs = session.run(None, feed(table[row[pieces.ids[grid]]], pieces.capitalised[grid]))
+            at = pieces_of(pieces.bounds, these)
+            outputs = self.outputs(table.take(row[pieces.ids[at]], axis=0), pieces.capitalised[at], lengths[these])
             for name, whole, part in zip(Outputs._fields, into, outputs, strict=True):
-                whole[grid if name in PER_PIECE else these] = part
+                whole[at if name in PER_PIECE else these] = part
 
-        map_together(run, by_length(lengths[sentences], self.batch_pieces))
+        map_together(run, self.batches(lengths[sentences]))
 
-    @cached_property
-    def _session(self) -> Any:
-        from engine.reader.runtime import open_session
+    def session(self, file: str) -> Any:
+        with IMPORTING:
+            from engine.reader.runtime import open_session
 
-        return open_session(self.folder / self.file)
+            if file not in self._sessions:
+                self._sessions[file] = open_session(self.folder / file)
+        return self._sessions[file]
 
 
 class Teacher(Network):
     file = "teacher.onnx"
-    batch_pieces = 256
 
+    def batches(self, lengths: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+        return by_length(lengths, _TEACHER_PIECES)
 
-class Student(Network):
-    file = "student.onnx"
-    inputs_file = "student_inputs.npz"
-    batch_pieces = 1024
-
-    def inputs(self, ids: NDArray[np.int32]) -> NDArray[np.float32]:
-        stored = self._stored
-        shifts = stored["shifts"][stored["rows"][ids]] * stored["step"]
-        return np.tanh(self.vocabulary.vectors(ids) @ stored["projection"] + shifts)
-
-    @cached_property
-    def _stored(self) -> dict[str, NDArray[Any]]:
-        with np.load(self.folder / self.inputs_file) as stored:
-            return dict(stored)
+    def outputs(
+        self, inputs: NDArray[np.float32], capitalised: NDArray[np.bool_], lengths: NDArray[np.int64]
+    ) -> Arrays:
+        grid = feed(inputs.reshape(len(lengths), lengths[0], -1), capitalised.reshape(len(lengths), -1))
+        found = Outputs(*self.session(self.file).run(None, grid))
+        return found._replace(**{name: np.vstack(getattr(found, name)) for name in PER_PIECE})
 
 
 def empty_outputs(pieces: Pieces) -> Arrays:

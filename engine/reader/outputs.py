@@ -13,11 +13,11 @@ PER_PIECE = ("tags", "opinions")
 
 
 class Outputs(NamedTuple, Generic[Array]):
-    """In a batch, the last two have shape (n_sentences, length, ...); otherwise (n_pieces, ...)."""
+    """The last two have a row for each piece."""
 
     points: Array  # (n_sentences, n_points) logits
     cues: Array  # (n_sentences, n_points): the piece of the sentence that tells each point most
     sentiment: Array  # (n_sentences,), from -2 to 2
     vectors: Array  # (n_sentences, VECTOR_SIZE)
-    tags: Array  # (..., N_TAGS) probabilities
-    opinions: Array  # (..., len(OPINIONS)) probabilities
+    tags: Array  # (n_pieces, N_TAGS) probabilities
+    opinions: Array  # (n_pieces, len(OPINIONS)) probabilities

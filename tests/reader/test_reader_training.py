@@ -63,6 +63,7 @@ def test_a_distilled_student_reads_as_it_was_taught_once_exported(tmp_path):
         import torch
 
         from engine.reader import networks
+        from engine.reader.student import Student
         from engine.reader.training import export, student
         from engine.text.tokens import tokenize
 
@@ -77,7 +78,7 @@ def test_a_distilled_student_reads_as_it_was_taught_once_exported(tmp_path):
             *student.distil(shown, epochs, rows, reader.vocabulary, rng, lambda _: None), rows, folder
         )
         read = networks.empty_outputs(pieces)
-        networks.Student(folder, reader.vocabulary).read(pieces, np.arange(len(texts)), read)
+        Student(folder, reader.vocabulary).read(pieces, np.arange(len(texts)), read)
         return read.points
 
     [logits] = map_apart(distil, [tmp_path])

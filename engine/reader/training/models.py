@@ -12,7 +12,7 @@ from engine.reader.points import POINTS
 from engine.reader.training import base
 
 TEACHER_WIDTH, _TEACHER_LAYERS, _ATTENTION_HEADS = 384, 12, 12
-STUDENT_WIDTH = 126  # and two constant units in the exported network
+STUDENT_WIDTH = 126  # the export pads it to lstm.WIDTH
 _RARE_LOGIT = -8.0  # where a piece's logit for a point starts
 
 
@@ -41,7 +41,7 @@ class Heads(nn.Module):
     @staticmethod
     def by_piece(logits: Tensor) -> tuple[Tensor, ...]:
         """Those of the points, the tags and the opinions."""
-        return logits.split([len(POINTS), N_TAGS, len(OPINIONS)], dim=2)
+        return logits.split([len(POINTS), N_TAGS, len(OPINIONS)], dim=-1)
 
 
 class _Layer(nn.Module):
