@@ -77,10 +77,22 @@ def write_batch(folder: Path, reviews: pd.DataFrame) -> None:
     _write_headlines(folder, reviews[reviews[HEADLINE].notna()])
     reviews = reviews[reviews[TEXT].notna()]
     tokens = tokenize(reviews[TEXT].tolist())
-    pq.write_table(tokens.to_arrow(), table_path(folder, _TOKENS))
+    _write_tokens(folder, tokens)
     write_table(folder, _REVIEWS, reviews.drop(columns=[TEXT, CONTENT]))
     words = np.bincount(tokens.text_index[tokens.is_word], minlength=tokens.n_texts).astype(np.int32)
     write_table(folder, "text_lengths", reviews[[ROW]].assign(words=words))
+
+
+def _write_tokens(folder: Path, tokens: Tokens) -> None:
+    """Every text stage reads these again, which is quicker without nulls and without dictionaries of numbers."""
+    table, path = tokens.to_arrow(), table_path(folder, _TOKENS)
+    fields = (
+        field.with_type(pa.large_list(field.type.value_field.with_nullable(False)))
+        if pa.types.is_large_list(field.type)
+        else field
+        for field in table.schema
+    )
+    pq.write_table(table.cast(pa.schema(fields)), path, use_dictionary=_ENCODED[_TOKENS], compression="lz4")
 
 
 def _write_headlines(folder: Path, reviews: pd.DataFrame) -> None:
@@ -120,7 +132,7 @@ def read_batch(
     """The reviews of one or more batches as one; only `rows`, if given. `readings` are the reader's same batches."""
     frames, masks = [], []
     for number, folder in enumerate(folders):
-        frame = pd.read_parquet(table_path(folder, _REVIEWS))
+        frame = pq.ParquetFile(table_path(folder, _REVIEWS)).read(use_threads=False).to_pandas(use_threads=False)
         live = ~np.isin(frame[ROW], (superseded or {}).get(number, []))
         masks.append(live if rows is None else live & np.isin(frame[ROW], rows))
         frames.append(frame[masks[-1]])
@@ -128,9 +140,8 @@ def read_batch(
     def joined(sources: Sequence[Path], name: str) -> pa.Table:
         files = (pq.ParquetFile(table_path(source, name), read_dictionary=_ENCODED.get(name)) for source in sources)
         tables = (file.read(use_threads=False) for file in files)
-        return pa.concat_tables(
-            table if mask.all() else table.filter(mask) for table, mask in zip(tables, masks, strict=True)
-        )
+        parts = (table if mask.all() else table.filter(mask) for table, mask in zip(tables, masks, strict=True))
+        return pa.concat_tables(parts, promote_options="permissive")  # an older batch's lists may hold nulls
 
     tokens = Tokens.from_arrow(joined(folders, _TOKENS))
     reviews = pd.concat(frames, ignore_index=True).assign(**{TEXT: pd.array(tokens.texts, dtype="str")})

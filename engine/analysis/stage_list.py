@@ -68,6 +68,15 @@ STAGES = {
             seeded=False,
         ),
         Stage(
+            name="food",
+            title="Dishes",
+            version=2,
+            reads=("text/lang",),
+            needs=(*_TEXT, "reader"),
+            settings=("food",),
+            corrections=("dish",),
+        ),
+        Stage(
             name="sentiment",
             title="Sentiment",
             version=2,
@@ -82,15 +91,6 @@ STAGES = {
             version=3,
             needs=(*_TEXT, "reader", "themes"),
             follows=("themes",),
-        ),
-        Stage(
-            name="food",
-            title="Dishes",
-            version=2,
-            reads=("text/lang",),
-            needs=(*_TEXT, "reader"),
-            settings=("food",),
-            corrections=("dish",),
         ),
         Stage(
             name="topics",

@@ -1,18 +1,44 @@
-"""The student's arithmetic between its matrix products, compiled by Numba.
+"""The student's LSTM layers: ONNX Runtime multiplies the 8-bit matrices, and Numba does the rest.
 
 ONNX Runtime's own LSTM spends as long on its gates as on its products, and takes its 8-bit scales from the whole batch.
 Here all that goes into a product lies between -1 and 1, so one fixed scale serves, and a sentence reads the same
 whatever it is batched with. Sentence `s` of a batch holds the pieces `bounds[s]:bounds[s + 1]`.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
 WIDTH = 128  # units each way, with padding; as a constant it lets the compiler unroll the loops
 ZERO, STEPS = 128, 127  # a value v is the byte ZERO + STEPS * v
+PRODUCTS = ("forward_inputs", "forward_hidden", "backward_inputs", "backward_hidden")  # what a layer's file multiplies
 
 _real = np.float32
 _compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+
+
+def run_layer(
+    session: Any, weights: np.ndarray, inputs: np.ndarray, bounds: np.ndarray, states: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Read the bytes `inputs` both ways, and add each piece's state to `states`. The longest sentence comes first.
+
+    Returns the states as bytes (n_pieces, 2 * WIDTH), and their sums (n_sentences, 2 * WIDTH).
+    """
+    lengths = np.diff(bounds)
+    # Step t reads the piece t from the start, and t from the end, of each sentence that is long enough.
+    steps, sentences = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
+    ahead, back = bounds[sentences] + steps, bounds[sentences + 1] - 1 - steps
+    cells, hidden = np.zeros((2, len(lengths), WIDTH), _real), np.full((2, len(lengths), WIDTH), ZERO, np.uint8)
+    codes, sums = np.empty(states.shape, np.uint8), np.zeros((len(lengths), 2 * WIDTH), _real)
+    inputs_ahead, inputs_back, first = inputs[ahead], inputs[back], 0
+    for n in np.bincount(steps).tolist():
+        now, first = slice(first, first + n), first + n
+        factors = inputs_ahead[now], hidden[0, :n], inputs_back[now], hidden[1, :n]
+        products = session.run(None, dict(zip(PRODUCTS, factors, strict=True)))
+        _step(*products[:2], weights[0], ahead[now], cells[0], hidden[0], 0, codes, states, sums)
+        _step(*products[2:], weights[1], back[now], cells[1], hidden[1], WIDTH, codes, states, sums)
+    return codes, sums
 
 
 @_compiled
@@ -45,7 +71,7 @@ def encode(
 
 
 @_compiled
-def step(
+def _step(
     of_inputs: np.ndarray,
     of_hidden: np.ndarray,
     weights: np.ndarray,

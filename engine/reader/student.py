@@ -12,7 +12,6 @@ from engine.reader.outputs import Outputs
 
 INPUTS_FILE, GATES_FILE, HEADS_FILE = "student_inputs.npz", "student_gates.npz", "student_heads.onnx"
 LAYER_FILES = {"lower": "student_lower.onnx", "upper": "student_upper.onnx"}
-PRODUCTS = ("forward_inputs", "forward_hidden", "backward_inputs", "backward_hidden")  # what a layer's file multiplies
 _BATCH_SENTENCES = 128  # the products of so many stay in the processor's cache
 
 
@@ -30,37 +29,15 @@ class Student(Network):
     ) -> Arrays:
         from engine.reader import lstm  # imports Numba, which a file in the teacher's languages does not need
 
-        n, bounds, width = len(lengths), np.append(0, np.cumsum(lengths)), lstm.WIDTH
-        codes, sums = np.full((len(inputs), width), lstm.ZERO, np.uint8), [np.zeros((n, width), np.float32)]
-        lstm.encode(inputs, capitalised, bounds, codes, sums[0])
-
-        # Step t reads the piece t from the start, and t from the end, of each sentence that is long enough.
-        steps, sentences = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
-        forward, backward = bounds[sentences] + steps, bounds[sentences + 1] - 1 - steps
-        stops = np.cumsum(np.bincount(steps)).tolist()
-        states = np.zeros((len(inputs), 2 * width), np.float32)
+        n, bounds = len(lengths), np.append(0, np.cumsum(lengths))
+        codes = np.full((len(inputs), lstm.WIDTH), lstm.ZERO, np.uint8)
+        states, sums = np.zeros((len(inputs), 2 * lstm.WIDTH), np.float32), np.zeros((n, lstm.WIDTH), np.float32)
+        lstm.encode(inputs, capitalised, bounds, codes, sums)
         for layer, file in LAYER_FILES.items():
-            multiply, (forward_weights, backward_weights) = self.session(file).run, self._stored[layer]
-            ahead, back, codes = codes[forward], codes[backward], np.empty(states.shape, np.uint8)
-            sums.append(np.zeros((n, 2 * width), np.float32))
-            onward, homeward = (
-                (
-                    np.zeros((n, width), np.float32),
-                    np.full((n, width), lstm.ZERO, np.uint8),
-                    first,
-                    codes,
-                    states,
-                    sums[-1],
-                )
-                for first in (0, width)
-            )
-            for start, stop in zip([0, *stops], stops, strict=False):
-                factors = ahead[start:stop], onward[1][: stop - start], back[start:stop], homeward[1][: stop - start]
-                products = multiply(None, dict(zip(PRODUCTS, factors, strict=True)))
-                lstm.step(*products[:2], forward_weights, forward[start:stop], *onward)
-                lstm.step(*products[2:], backward_weights, backward[start:stop], *homeward)
+            codes, own_sums = lstm.run_layer(self.session(file), self._stored[layer], codes, bounds, states)
+            sums = np.hstack([sums, own_sums])
 
-        means = np.hstack(sums) / lengths[:, None].astype(np.float32)
+        means = sums / lengths[:, None].astype(np.float32)
         odds, *others = self.session(HEADS_FILE).run(None, {"states": states, "means": means})
         totals, highest = np.zeros((2, n, odds.shape[1]), np.float32)
         cues = np.zeros(totals.shape, np.int32)

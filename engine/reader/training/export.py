@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from engine.reader import lstm, networks, runtime  # noqa: F401 (turns the telemetry off before the quantiser loads it)
 from engine.reader.outputs import PER_PIECE, Outputs
-from engine.reader.student import GATES_FILE, HEADS_FILE, INPUTS_FILE, LAYER_FILES, PRODUCTS
+from engine.reader.student import GATES_FILE, HEADS_FILE, INPUTS_FILE, LAYER_FILES
 from engine.reader.training.models import STUDENT_WIDTH, TEACHER_WIDTH, Logits, Student, StudentInputs, Teacher
 
 # With 7-bit weights no sum overflows on processors that lack VNNI, so every machine reads alike.
@@ -89,7 +89,7 @@ def export_student(student: Student, inputs: StudentInputs, rows: NDArray[np.int
 
 
 def _export_layer(layer: nn.LSTM, path: Path) -> NDArray[np.float32]:
-    """Write the layer's four integer products. Returns each direction's `weights` for `lstm.step`."""
+    """Write the layer's four integer products. Returns each direction's scales and biases, as `lstm` takes them."""
     matrices, weights = [], []
     for direction in ("l0", "l0_reverse"):
         own = [_padded(_padded(getattr(layer, f"weight_{part}_{direction}")).T).numpy() for part in ("ih", "hh")]
@@ -99,7 +99,7 @@ def _export_layer(layer: nn.LSTM, path: Path) -> NDArray[np.float32]:
         weights.append(np.vstack([np.array(scales) / lstm.STEPS, biases]) * np.repeat([0.5, 0.5, 1, 0.5], lstm.WIDTH))
 
     graph = helper.make_graph([], path.stem, [], [], [numpy_helper.from_array(np.array(lstm.ZERO, np.uint8), "zero")])
-    for name, matrix in zip(PRODUCTS, matrices, strict=True):
+    for name, matrix in zip(lstm.PRODUCTS, matrices, strict=True):
         graph.initializer.append(numpy_helper.from_array(matrix, f"{name}_weights"))
         graph.node.append(helper.make_node("MatMulInteger", [name, f"{name}_weights", "zero"], [f"{name}_product"]))
         graph.input.append(helper.make_tensor_value_info(name, onnx.TensorProto.UINT8, ["n", len(matrix)]))
