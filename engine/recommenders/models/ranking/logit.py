@@ -10,6 +10,7 @@ from engine.recommenders.models.linear import LinearStart
 STEPS = 12
 FIRST_PENALTY, PENALTIES = 100.0, (10.0, 3_000.0)
 _LISTS_FOR_CURVATURE = 1_500
+_LISTS_AT_ONCE = 32  # these stay in the processor's cache
 
 
 class Choices(NamedTuple):
@@ -66,6 +67,11 @@ def fit_choices(lists: Choices, *, penalty: float | None) -> tuple[LinearStart, 
 
 def _curvature(values: np.ndarray, chances: np.ndarray, n_chosen: np.ndarray) -> np.ndarray:
     """(k, k): the covariance of the features within each list, summed over the choices."""
-    centred = values - chances[:, None, :] @ values
-    rows = (centred * np.sqrt(chances * n_chosen)[..., None]).reshape(-1, values.shape[2])
-    return (rows.T @ rows).astype(float)
+    total = np.zeros((values.shape[2],) * 2)
+    for first in range(0, len(values), _LISTS_AT_ONCE):
+        some = slice(first, first + _LISTS_AT_ONCE)
+        centred = values[some] - chances[some, None, :] @ values[some]
+        centred *= np.sqrt(chances[some] * n_chosen[some])[..., None]
+        rows = centred.reshape(-1, values.shape[2])
+        total += rows.T @ rows
+    return total
