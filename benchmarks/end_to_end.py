@@ -1,13 +1,13 @@
 """Times every stage, API call, command and page, with peak memory.
 
-python benchmarks/end_to_end.py DATA [--sets NAME[:ROWS]...] [--parts PART...] [--keep DIR]
+python benchmarks/end_to_end.py DATA [--sets NAME[:ROWS]...] [--parts PART...] [--keep DIR] [--beside CHECKOUT]
 
 DATA holds a folder per data set, each with reviews.parquet and venues.parquet; "demo" is the demo city.
 The parts "pages" and "first_start" need Chromium.
 """
 
 import argparse
-import shutil
+import os
 import subprocess
 import sys
 import tempfile
@@ -24,7 +24,7 @@ from markdown_tables import Table, print_table
 import engine
 from sample_data import city
 
-PARTS = ("analysis", "adding", "calls", "pages", "first_start")
+PARTS = ("analysis", "calls", "pages", "first_start")
 COMMAND = str(Path(sys.executable).with_name("aftertaste"))
 
 
@@ -34,11 +34,14 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def run(*arguments: object) -> tuple[float, float]:
+def run(*arguments: object, checkout: Path | None = None) -> tuple[float, float]:
     """Seconds that a command takes, and the peak gigabytes of all its processes, shared pages counted once."""
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(
-        [str(argument) for argument in arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [str(argument) for argument in arguments],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": str(checkout)} if checkout else None,
     )
     while True:
         try:
@@ -52,50 +55,33 @@ def run(*arguments: object) -> tuple[float, float]:
 
 
 def prepare(data: Path, name: str, folder: Path) -> None:
-    """Write reviews.csv, venues.csv, and more.csv: a further 1% to add later."""
+    """Write reviews.csv and venues.csv."""
     source, _, rows = name.partition(":")
     if source == "demo":
         reviews, venues = city.generate()
     else:
         reviews, venues = (pd.read_parquet(data / source / f"{table}.parquet") for table in ("reviews", "venues"))
     reviews = reviews.drop(columns="split", errors="ignore")
-    first = reviews.sample(int(rows), random_state=1) if rows else reviews
-    more = first.sample(frac=0.01, random_state=2).drop(columns="review_id", errors="ignore")
-    # Known guests at other venues. Their words are reversed, or the screening would take them for copies.
-    more = more.assign(user_id=more["user_id"].to_numpy()[::-1], text=more["text"].str.split().str[::-1].str.join(" "))
+    reviews = reviews.sample(int(rows), random_state=1) if rows else reviews
     folder.mkdir(parents=True)
-    for table, frame in {"reviews": first, "venues": venues, "more": more}.items():
+    for table, frame in {"reviews": reviews, "venues": venues}.items():
         frame.to_csv(folder / f"{table}.csv", index=False)
 
 
-def analysis(folders: dict[str, Path]) -> Table:
-    """`aftertaste analyze` with default settings, in seconds"""
+def analysis(folders: dict[str, Path], beside: Path | None = None) -> Table:
+    """`aftertaste analyze` with default settings, in seconds. Stages overlap, so theirs add up to more than all"""
     for name, folder in folders.items():
-        total, memory = run(
-            COMMAND, "analyze", folder / "reviews.csv", "--venues", folder / "venues.csv", "--out", folder / "analysis"
-        )
+        command = COMMAND, "analyze", folder / "reviews.csv", "--venues", folder / "venues.csv", "--out"
+        figures = {"": run(*command, folder / "analysis")}
+        if beside:
+            figures[", beside"] = run(*command, folder / "beside", checkout=beside)
         done = engine.open_analysis(folder / "analysis")
-        stages = {stage: f"{record.seconds:.1f}" if record.seconds else "–" for stage, record in done.records.items()}
-        yield {
-            "Data": name,
-            "Reviews": done.manifest.n_reviews,
-            "All": f"{total:.0f}",
-            "Peak GB": f"{memory:.1f}",
-        } | stages
-
-
-def adding(folders: dict[str, Path]) -> Table:
-    """Adding 1% more reviews, in seconds"""
-    for name, folder in folders.items():
-        copy = shutil.copytree(folder / "analysis", folder / "added to")
-        total, _ = run(COMMAND, "analyze", folder / "more.csv", "--add-to", copy)
-        before = engine.open_analysis(folder / "analysis").records
-        stages = {
-            stage: "kept" if record.output == before[stage].output else f"{record.seconds:.1f}"
-            for stage, record in engine.open_analysis(copy).records.items()
+        row: dict[str, object] = {"Data": name, "Reviews": done.manifest.n_reviews}
+        for which, (total, memory) in figures.items():
+            row |= {f"All{which}": f"{total:.0f}", f"Peak GB{which}": f"{memory:.1f}"}
+        yield row | {
+            stage: f"{record.seconds:.1f}" if record.seconds else "–" for stage, record in done.records.items()
         }
-        shutil.rmtree(copy)
-        yield {"Data": name, "All": f"{total:.0f}"} | stages
 
 
 def calls(folders: dict[str, Path]) -> Table:
@@ -161,13 +147,16 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", default=["demo", "yelp:31597", "phoenix:30328", "phoenix", "la_county"])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--keep", type=Path, help="a folder for the analyses, so that later parts can run apart")
+    parser.add_argument("--beside", type=Path, help="a checkout of another version, whose analyses are timed too")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folders = {name: Path(arguments.keep or scratch, name.replace(":", "-")) for name in arguments.sets}
         for name, folder in folders.items():
             if not folder.exists():
                 prepare(arguments.data, name, folder)
-        for part in (analysis, adding, calls, pages, first_start):
+        if "analysis" in arguments.parts:
+            print_table(analysis.__doc__, list(analysis(folders, arguments.beside)))
+        for part in (calls, pages, first_start):
             if part.__name__ in arguments.parts:
                 print_table(part.__doc__, list(part(folders)))
 

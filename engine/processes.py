@@ -8,9 +8,12 @@ import gc
 import os
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 import loky
@@ -93,5 +96,17 @@ def map_together(function: Callable[[Item], Result], items: Iterable[Item]) -> l
 
 
 def map_apart(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Yield `function(item)` for each item, in order, computed in the worker processes."""
-    return pool().map(function, items)
+    """Yield `function(item)` for each item, in order, computed in the worker processes.
+
+    Only a few are sent ahead, so that maps in other threads take turns with this one.
+    """
+    sent = map(partial(pool().submit, function), items)
+    ahead = deque(islice(sent, 2 * workers()))
+    try:
+        while ahead:
+            result = ahead.popleft().result()
+            ahead.extend(islice(sent, 1))
+            yield result
+    finally:
+        for future in ahead:
+            future.cancel()

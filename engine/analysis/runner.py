@@ -57,7 +57,7 @@ def run_stages(
         for stage in stages
     }
     run = _Run(folder, manifest, progress, filler)
-    with side_by_side(stages, run.produce) as news:
+    with side_by_side(stages, run.produce, n_reviews=manifest.n_reviews) as news:
         for stage, ended in news:
             if ended:
                 run.settle(stage, ended)

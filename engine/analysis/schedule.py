@@ -19,6 +19,7 @@ from engine.processes import rare_collections, threads
 Result = TypeVar("Result")
 
 AT_ONCE = 3  # one is usually waiting for the workers; more would each hold their own tables in memory
+MANY_REVIEWS = 500_000
 
 
 class News(NamedTuple, Generic[Result]):
@@ -34,7 +35,7 @@ class _Stopped(BaseException):
 
 @contextmanager
 def side_by_side(
-    stages: Sequence[Stage], work: Callable[[Stage, Callable[[], None]], Result]
+    stages: Sequence[Stage], work: Callable[[Stage, Callable[[], None]], Result], *, n_reviews: int = 0
 ) -> Iterator[Iterator[News[Result]]]:
     """The news of `work(stage, moved_on)` for every stage, in the caller's thread. Earlier stages go first.
 
@@ -42,6 +43,7 @@ def side_by_side(
     under way stop at their next `moved_on`.
     """
     inbox: SimpleQueue[News[Result]] = SimpleQueue()
+    awaited = _awaited(stages, crowded=n_reviews > MANY_REVIEWS)
     stopping, lanes = Event(), AT_ONCE if threads() > 1 else 1
 
     def moved_on(stage: Stage) -> None:
@@ -55,7 +57,7 @@ def side_by_side(
     def news() -> Iterator[News[Result]]:
         waiting, unfinished = list(stages), {stage.name for stage in stages}
         while unfinished:
-            ready = [stage for stage in waiting if unfinished.isdisjoint(stage.upstream)]
+            ready = [stage for stage in waiting if unfinished.isdisjoint(awaited[stage.name])]
             for stage in ready[: lanes - (len(unfinished) - len(waiting))]:
                 waiting.remove(stage)
                 pool.submit(work, stage, partial(moved_on, stage)).add_done_callback(partial(tell_end, stage))
@@ -69,3 +71,12 @@ def side_by_side(
             yield news()
         finally:
             stopping.set()
+
+
+def _awaited(stages: Sequence[Stage], *, crowded: bool) -> dict[str, set[str]]:
+    """The stages that each waits for. Where memory is `crowded`, a bulky stage runs alone."""
+    return {
+        stage.name: {*stage.upstream}
+        | {earlier.name for earlier in stages[:place] if crowded and (stage.bulky or earlier.bulky)}
+        for place, stage in enumerate(stages)
+    }

@@ -22,6 +22,7 @@ class Stage:
     off_with: tuple[str, ...] = ()  # stages that it does not read, but that it has no use without
     seeded: bool = True  # whether the seed can change its output
     stands: bool = False  # whether its results are kept through a small addition of reviews
+    bulky: bool = False  # whether it takes so much memory that on a large file it runs alone
 
     @property
     def upstream(self) -> tuple[str, ...]:
@@ -131,6 +132,7 @@ STAGES = {
             settings=("recommenders", "full_comparison"),
             edits=("topic_use",),
             stands=True,
+            bulky=True,
         ),
         Stage(
             name="evaluation",

@@ -8,7 +8,7 @@ import pytest
 import engine
 from engine.analysis.schedule import side_by_side
 from engine.analysis.stage_list import STAGES, Stage
-from engine.processes import pool
+from engine.processes import map_apart, pool
 
 FORK = [
     Stage(name="root", title=""),
@@ -46,6 +46,27 @@ def test_on_one_core_the_stages_run_in_their_order(monkeypatch):
     with side_by_side(list(STAGES.values()), lambda stage, moved_on: moved_on()) as news:
         told = [(stage.name, bool(ended)) for stage, ended in news]
     assert told == [(name, ended) for name in STAGES for ended in (False, True)]
+
+
+def test_on_a_large_file_the_recommenders_have_the_memory_to_themselves(two_cores):
+    with side_by_side(list(STAGES.values()), lambda stage, moved_on: moved_on(), n_reviews=10**6) as news:
+        told = [stage.name for stage, _ in news]
+    place = 2 * list(STAGES).index("recommenders")
+    assert told[place : place + 2] == ["recommenders", "recommenders"]
+
+
+def test_a_short_map_does_not_wait_for_a_long_one(two_cores):
+    def taken():
+        for number in range(100):
+            sent.append(number)
+            yield -number
+
+    sent = []
+    long = map_apart(abs, taken())
+    assert next(long) == 0
+    assert list(map_apart(abs, [-7])) == [7]
+    assert len(sent) < 10
+    assert list(long) == list(range(1, 100))
 
 
 def test_an_interrupted_run_stops_its_stages_and_starts_no_more(two_cores):
