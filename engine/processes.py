@@ -12,7 +12,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -100,7 +99,8 @@ def map_apart(function: Callable[[Item], Result], items: Iterable[Item]) -> Iter
 
     Only a few are sent ahead, so that maps in other threads take turns with this one.
     """
-    sent = map(partial(pool().submit, function), items)
+    executor = pool()
+    sent = (executor.submit(function, item) for item in items)
     ahead = deque(islice(sent, 2 * workers()))
     try:
         while ahead:
