@@ -17,6 +17,8 @@ from engine.errors import Damaged, UserError, in_plain_words
 
 FAULT = "Something went wrong in Aftertaste itself. The terminal that started it has the details."
 
+_STARTED, _FINISHED = "runs started", "last run finished"
+
 File = TypeVar("File", str, bytes)
 
 logger = logging.getLogger(__name__)
@@ -62,8 +64,28 @@ def guarded(function: Callable[..., object], *, draws: bool = True) -> Callable[
 
 
 def action(function: Callable[..., object]) -> Callable[..., None]:
-    """For a widget's callback. If it fails, a toast says why and the page is drawn as usual."""
-    return guarded(function, draws=False)
+    """For a widget's callback. If it fails, a toast says why and the page is drawn as usual.
+
+    It does nothing once its widget has left the page. A timer in the browser may still send that widget's value, which
+    Streamlit has forgotten by then, and so takes for a change.
+    """
+    drawn_in = st.session_state.get(_STARTED, 0)
+
+    @wraps(function)
+    def unless_gone(*args: object, **kwargs: object) -> None:
+        if drawn_in >= st.session_state.get(_FINISHED, 0):
+            function(*args, **kwargs)
+
+    return guarded(unless_gone, draws=False)
+
+
+@contextmanager
+def whole_run() -> Iterator[None]:
+    """For the entry script. It counts the runs, by which `action` knows that a widget has left the page."""
+    run = st.session_state[_STARTED] = st.session_state.get(_STARTED, 0) + 1
+    with explaining():
+        yield
+    st.session_state[_FINISHED] = run
 
 
 def permitted(make: Callable[[], File]) -> Callable[[], File]:
