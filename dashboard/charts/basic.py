@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from dashboard.charts.style import ACCENT, FAINT, MUTED, label, rows_figure
+from dashboard.charts.style import ACCENT, FAINT, MUTED, WIDE, label, rows_figure
 
 
 def bars(
@@ -32,7 +32,7 @@ def bars(
         **_hover(rows, notes, number),
     )
     low, high = np.nanmin(lengths, initial=0), np.nanmax(lengths, initial=0)
-    room = 0.16 * ((high - low) or 1)  # for the value beside the longest bar
+    room = 0.2 * ((high - low) or 1)  # for the value beside the longest bar
     return figure.update_xaxes(
         title=axis or None, showticklabels=False, showgrid=False, range=[low - room * (low < 0), high + room]
     )
@@ -95,7 +95,7 @@ def grid(
         hovertext=notes,
         hovertemplate="%{hovertext}<extra></extra>",
     )
-    return figure.update_layout(height=150 + 26 * len(rows)).update_xaxes(
+    return figure.update_layout(height=150 + 26 * len(rows), meta=WIDE if len(columns) > 4 else None).update_xaxes(
         side="top",
         tickangle=-40,
         showgrid=False,

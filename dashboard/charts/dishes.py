@@ -6,7 +6,19 @@ import plotly.graph_objects as go
 
 from dashboard.charts.basic import bars, grid, intervals
 from dashboard.charts.ratings import period_axis
-from dashboard.charts.style import ACCENT, BAD, FAINT, GOOD, LOW_TO_HIGH, MUTED, label, new_figure, rows_figure, tone
+from dashboard.charts.style import (
+    ACCENT,
+    BAD,
+    FAINT,
+    GOOD,
+    LOW_TO_HIGH,
+    MUTED,
+    WIDE,
+    label,
+    new_figure,
+    rows_figure,
+    tone,
+)
 
 _VERDICTS = {"loved": GOOD, "disappointing": BAD, "": MUTED}
 _FEWEST_A_PERIOD = 3  # opinions
@@ -24,7 +36,7 @@ def popularity_map(dishes: pd.DataFrame, average: float) -> go.Figure:
         (x - left) / (right - left) * _MAP_WIDTH, (y - bottom) / (top - bottom) * _MAP_HEIGHT, names, first
     )
 
-    figure = new_figure(height=_MAP_HEIGHT + 60).add_scatter(
+    figure = new_figure(height=_MAP_HEIGHT + 60, meta=WIDE).add_scatter(
         x=dishes["reviews"],
         y=y,
         mode="markers+text",

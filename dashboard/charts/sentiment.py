@@ -29,7 +29,7 @@ def praise_and_complaints(summary: pd.DataFrame) -> go.Figure:
             hoverinfo="text",
         )
     left, right = summary["faulted"].max(), summary["praised"].max()
-    room = 0.1 * max(left + right, 1)
+    room = 0.2 * max(left + right, 1)
     return figure.update_xaxes(range=[-left - room, right + room], showticklabels=False, showgrid=False)
 
 

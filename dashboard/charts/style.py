@@ -13,6 +13,7 @@ FAINT = "rgba(154, 148, 160, 0.25)"
 
 CATEGORIES = (ACCENT, "#3B8FD4", "#D4A017", "#D1598F", "#5B6B7A", "#7FA83C", "#9C6B4E", MUTED)
 LOW_TO_HIGH = ((0, "rgba(128, 98, 192, 0.04)"), (1, ACCENT))
+WIDE = "wide"  # as a layout's `meta`: on a phone the chart keeps a readable width, and scrolls sideways
 
 
 def tone(value: float, *, neutral: float = 0) -> str:

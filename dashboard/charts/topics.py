@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from dashboard.charts.basic import add_band, bars, grid
 from dashboard.charts.ratings import period_axis
-from dashboard.charts.style import ACCENT, BAD, CATEGORIES, GOOD, MUTED, label, new_figure
+from dashboard.charts.style import ACCENT, BAD, CATEGORIES, GOOD, MUTED, WIDE, label, new_figure
 
 _LESS_TO_MORE = ((0, CATEGORIES[2]), (0.5, "rgba(154, 148, 160, 0.08)"), (1, ACCENT))
 
@@ -49,7 +49,7 @@ def prevalence(topics: pd.DataFrame) -> go.Figure:
         textfont_color=MUTED,
         hoverinfo="skip",
     )
-    return figure.update_layout(xaxis3=_column(words_from, 1, "Its words", [0, 1]))
+    return figure.update_layout(xaxis3=_column(words_from, 1, "Its words", [0, 1]), meta=WIDE)
 
 
 def _column(left: float, right: float, title: str, limits: list[float]) -> dict[str, object]:

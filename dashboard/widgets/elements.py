@@ -1,13 +1,15 @@
 """Page elements that every view shares."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from dashboard.charts.style import WIDE
 from dashboard.guard import action, permitted
 from dashboard.report import spreadsheets
 
@@ -41,7 +43,13 @@ def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
     tools: dict[str, Any] = {"modeBarButtons": [["toImage"]]}
     if figure.layout.dragmode == "pan":
         tools = {"modeBarButtons": [_MAP_TOOLS[figure.data[0].type]], "displayModeBar": True}
-    return st.plotly_chart(figure, alt=alt, config=_CHART_CONFIG | tools, **options)
+    with wide(alt) if figure.layout.meta == WIDE else nullcontext():
+        return st.plotly_chart(figure, alt=alt, config=_CHART_CONFIG | tools, **options)
+
+
+def wide(name: str) -> DeltaGenerator:
+    """A place for what would be unreadable at the width of a phone, where it scrolls sideways instead."""
+    return st.container(key=f"wide {name}")
 
 
 def table(frame: pd.DataFrame, columns: Mapping[str, Any], *, name: str, **options: Any) -> Any:

@@ -50,8 +50,8 @@ def render(analysis: Analysis) -> None:
 
 def _stages(analysis: Analysis) -> None:
     for name, record in analysis.records.items():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"{_ICONS[record.state]} {STAGES[name].title}", width=280)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(f"{_ICONS[record.state]} {STAGES[name].title}", width=220)
             if record.state == "running":
                 st.progress(record.progress, plain(record.reason))
             else:

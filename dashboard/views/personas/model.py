@@ -8,7 +8,7 @@ from dashboard.charts.word_map import word_map_page
 from dashboard.guard import action
 from dashboard.views.personas import unfiltered
 from dashboard.widgets import controls
-from dashboard.widgets.elements import chart, panel
+from dashboard.widgets.elements import chart, panel, wide
 from dashboard.wording import counted, plain
 from engine.insights.personas import model as insights
 from engine.insights.personas.structure import SMALLEST_KAPPA, SMALLEST_REGULAR_SHARE, Doubt, doubt_about, trial
@@ -30,7 +30,7 @@ def render() -> None:
                     f"**{n}** {plain(name)}" for n, name in enumerate(analysis.fitted_personas.topic_names, 1)
                 )
             )
-            st.iframe(page, height=780, alt="pyLDAvis map of the taste topics and their restaurants")
+            wide("word map").iframe(page, height=780, alt="pyLDAvis map of the taste topics and their restaurants")
 
 
 def _trial(found: Trial) -> None:

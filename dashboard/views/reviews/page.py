@@ -37,7 +37,7 @@ HOW_TO_ASK = (
 analysis = session.current()
 by_meaning = has_index(analysis)
 heading("Reviews")
-with st.container(horizontal=True, vertical_alignment="bottom"):
+with st.container(horizontal=True, vertical_alignment="bottom", key="asking"):
     words = controls.text("Ask", "words", placeholder="cold soup", type="search", help=HOW_TO_ASK).strip()
     versus = controls.text("Compare with", "versus", placeholder="Another question", type="search", width=220).strip()
     exact = not by_meaning or controls.toggle("Exact words", "exact", help="Every word must be there, in any order.")

@@ -6,7 +6,7 @@ from dashboard import session
 from dashboard.charts import topics as figures
 from dashboard.charts.word_map import word_map_page
 from dashboard.widgets import controls, evidence
-from dashboard.widgets.elements import chart, download, panel
+from dashboard.widgets.elements import chart, download, panel, wide
 from dashboard.widgets.evidence import Evidence
 from dashboard.widgets.pickers import label_of
 from dashboard.wording import counted, plain
@@ -77,4 +77,4 @@ def words() -> None:
             page = word_map_page(session.ask(word_map))
         groups = session.ask(topic_groups)
         st.caption(" · ".join(f"**{' + '.join(map(str, group.topics))}**&nbsp;{plain(group.name)}" for group in groups))
-        st.iframe(page, height=680, alt="pyLDAvis map of the topics and their words")
+        wide("word map").iframe(page, height=680, alt="pyLDAvis map of the topics and their words")

@@ -108,8 +108,8 @@ def _show_preview(dataset: Dataset) -> None:
 
 
 def _show_outlook(prospects: list[Outlook]) -> None:
-    with st.container(gap=None):
+    with st.container(gap="xsmall"):
         for part in prospects:
-            with st.container(horizontal=True):
-                st.markdown(f"{_PROSPECTS[part.prospect]} &nbsp;**{part.feature}**", width=200)
+            with st.container(horizontal=True, gap=None):
+                st.markdown(f"{_PROSPECTS[part.prospect]} &nbsp;**{part.feature}**", width=215)
                 st.markdown(plain(part.reason), width="stretch")
