@@ -40,9 +40,10 @@ def drivers(data: Path) -> Table:
 
 
 def speed(data: Path) -> Table:
-    """Seconds on yelp, once the model is loaded"""
+    """Seconds on phoenix_core, once the model is loaded"""
     with tempfile.TemporaryDirectory() as out:
-        analysis = analysed(data / "reviews" / "yelp", out, "recommenders.models=bias,hybrid,ranker", "skip=evaluation")
+        settings = "recommenders.models=bias,hybrid,ranker", "skip=evaluation"
+        analysis = analysed(data / "reviews" / "phoenix_core", out, *settings)
         for model in explained_models(analysis):
             sample = explain_many(analysis, model)
             case, name = sample.case(0), importance(sample, "name")["name"][0]
@@ -53,8 +54,7 @@ def speed(data: Path) -> Table:
                 "One case": partial(explain_one, analysis, model, case),
             }
             explain_one(analysis, model, case)
-            stage = analysis.records["drivers" if model == "drivers" else "explain"]
-            yield {"Model": model, "Its stage": stage.seconds, **{what: seconds(call) for what, call in calls.items()}}
+            yield {"Model": model, **{what: seconds(call) for what, call in calls.items()}}
 
 
 def seconds(call: partial) -> float:

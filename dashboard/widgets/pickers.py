@@ -20,9 +20,16 @@ def pick_venue(label: str = "Restaurant", **more: Any) -> str:
 
 
 def pick_any_venue(label: str = "Restaurant", *, name: str = "venue", **more: Any) -> str | None:
-    """The id of a restaurant to narrow the page to, or None for all."""
+    """The id of a restaurant to narrow the page to, or None for all. An only restaurant is no choice."""
+    if not (several_venues() or controls.asked(name)):
+        return None
     more.setdefault("placeholder", "All restaurants")
     return controls.choose_any(label, name, _offered(), missing=why_no_venue, naming=label_of, **more)
+
+
+def several_venues() -> bool:
+    """Whether the analysis has more than one restaurant, whatever the filters."""
+    return len(session.ask_of(session.whole(), venue_labels)) > 1
 
 
 def why_no_venue(venue: str) -> str:

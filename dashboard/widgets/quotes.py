@@ -5,6 +5,7 @@ import streamlit as st
 
 from dashboard import session
 from dashboard.widgets import corrections
+from dashboard.widgets.pickers import several_venues
 from dashboard.wording.quote_markup import each_quote, marked, marks_by_row, points_of
 from engine.insights.reviews.search import quoted
 
@@ -28,8 +29,7 @@ def quotes(
     if found.empty:
         st.caption(empty)
         return
-    reviews = session.ask(quoted, tuple(dict.fromkeys(found["row"].tolist())))
-    reviews = reviews if with_venue else reviews.assign(venue="")
+    reviews = to_quote(found, with_venue=with_venue)
     quoted_as = each_quote(reviews, found, None if whole else length)
     points = {row: points_of(marks) for row, marks in marks_by_row(found).items()} if key and session.can_edit() else {}
     if not (key and any(points.values())):
@@ -41,6 +41,12 @@ def quotes(
                 st.html(quote)
                 if points[row]:
                     corrections.offer(row, points[row], key)
+
+
+def to_quote(found: pd.DataFrame, *, with_venue: bool = True) -> pd.DataFrame:
+    """The `quoted` reviews in the column `row`. An only restaurant is not named under each."""
+    reviews = session.ask(quoted, tuple(dict.fromkeys(found["row"].tolist())))
+    return reviews if with_venue and several_venues() else reviews.assign(venue="")
 
 
 def marked_text(text: str, marks: pd.DataFrame) -> None:

@@ -49,7 +49,7 @@ def trend_and_spread(scope: Scope = ALL) -> None:
         grain = ask(ratings.time_grain, scope)
         periods = ask(ratings.over_time, grain, scope)
         title, compared = _trend_title(scope) if totals.rated else (f"Reviews per {grain}", "")
-        caption = f"{compared}Per {grain}. The band is what chance could explain; orange bars are unhappy guests."
+        caption = f"{compared}Below, every {grain}. The band is what chance could explain; orange is unhappy guests."
         with left, panel(title, caption if totals.rated else ""):
             behind = [Evidence(f"One {grain}", Search(scope=part)) for part in ratings.scopes_of(periods, scope)]
             evidence.clickable(rating_over_time(periods, grain), f"Stars and reviews per {grain}", behind)

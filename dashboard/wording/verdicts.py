@@ -28,8 +28,8 @@ def shortcuts_sentence(found: Shortcuts) -> str:
     file, others, parts = found.file, counted(len(found.deferred), "model"), []
     if found.deferred and file.thin:
         parts.append(
-            f"{1 - file.returning / file.guests:.0%} of the guests reviewed only one restaurant. That is too little "
-            f"for the {others} that learn tastes from where else a guest went, so they were left out."
+            f"{1 - file.returning / file.guests:.0%} of the guests reviewed only one restaurant. That leaves too "
+            f"little for the {others} that learn tastes from where else a guest went, so they were left out."
         )
     if found.sample:
         reviews, venues = found.sample

@@ -11,6 +11,7 @@ from dashboard.report.document import default_venues, document
 from dashboard.report.edition import Edition
 from dashboard.report.workbook import workbook
 from dashboard.shell.navigation import VIEWS
+from engine.ingest.venue_keys import UNNAMED
 from sample_data import city
 
 REVIEWS, VENUES = city.generate(scale=0.05)
@@ -63,6 +64,16 @@ def test_no_stage_fails_and_no_page_breaks(shape, analyse, show):
     sent = document(edition, default_venues(analysis)) + digest(edition)
     assert "</html>" in sent and not re.search(r"\b(nan|None|NaT)\b", sent)
     assert workbook(edition).startswith(b"PK") and deck(edition).startswith(b"PK")
+
+
+def test_an_only_restaurant_is_neither_chosen_nor_compared(analyse, show):
+    analysis = analyse(ODD["one venue, no reviewers"], None)
+    for view in ("dishes", "topics", "reviews"):
+        page = show(analysis, view)
+        assert "By restaurant" not in [tab.label for tab in page.tabs]
+        assert "Restaurant" not in [box.label for box in page.selectbox]
+        quotes = "".join(each.proto.body for each in page.get("html"))
+        assert "<footer>" in quotes and UNNAMED not in quotes
 
 
 def test_every_page_of_the_demo(demo, show):

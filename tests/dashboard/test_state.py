@@ -2,6 +2,7 @@
 
 import ast
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import parse_qs
 
 import pytest
@@ -178,3 +179,25 @@ def test_an_error_in_a_callback_or_a_tab_becomes_a_sentence(demo, show, monkeypa
 
     monkeypatch.setattr("dashboard.views.topics.maps.related", fail)
     assert [shown.value for shown in show(demo, "topics", tab="related").error] == [words]
+
+
+def test_a_widget_that_has_left_the_page_calls_nothing(monkeypatch):
+    monkeypatch.setattr(guard.st, "session_state", {})
+    monkeypatch.setattr(guard.session, "permit", lambda: SimpleNamespace(holds=lambda: True))
+    calls = []
+    with guard.whole_run():
+        changed = guard.action(calls.append)
+    changed("drawn")
+    with pytest.raises(KeyboardInterrupt), guard.whole_run():
+        raise KeyboardInterrupt  # like a rerun, it is no Exception
+    changed("still there after a run that was cut short")
+    with guard.whole_run():
+        pass
+    changed("gone")
+    assert calls == ["drawn", "still there after a run that was cut short"]
+
+
+def test_a_guest_without_tested_lists_gets_those_from_all_reviews(demo, show):
+    untested = set(demo.table("reviews")["user_id"].dropna()) - set(demo.table("tested_lists")["user_id"])
+    page = show(demo, "recommenders", tab="guest", guest=pseudonym(min(untested)))
+    assert "Ranker" in [each.value for each in page.subheader]

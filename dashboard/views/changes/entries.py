@@ -11,10 +11,11 @@ from dashboard.guard import action
 from dashboard.widgets import corrections, evidence
 from dashboard.widgets.elements import confirm
 from dashboard.widgets.pickers import label_of
+from dashboard.widgets.quotes import to_quote
 from dashboard.wording import day, plain
 from dashboard.wording.quote_markup import each_quote, marks_by_row, points_of
 from engine.insights.inbox.marks import MOST_NOTE_CHARACTERS
-from engine.insights.reviews.search import Search, quoted
+from engine.insights.reviews.search import Search
 from engine.reader.points import POINTS
 
 _LENGTH = 260
@@ -25,7 +26,7 @@ def show(listed: pd.DataFrame, quotes_of: Callable[..., pd.DataFrame]) -> None:
     if listed.empty:
         return
     marks = session.ask(quotes_of, listed[["row"]])
-    reviews = session.ask(quoted, tuple(listed["row"].tolist()))
+    reviews = to_quote(listed)
     # An incident is named by its badge, which says how sure it is.
     quotes = each_quote(reviews, marks.drop(columns="point") if "sure" in listed else marks, _LENGTH)
     by_row = marks_by_row(marks)

@@ -61,7 +61,8 @@ def render() -> None:
 
 def _proven(moves: pd.DataFrame, caption: str) -> None:
     worse, better = moves[moves["worse"]], moves[~moves["worse"]][::-1]
-    verdict = f"{len(worse):,} slipped and {len(better):,} improved" if len(moves) else "None moved beyond chance"
+    counts = [f"{len(some):,} {verb}" for some, verb in ((worse, "slipped"), (better, "improved")) if len(some)]
+    verdict = " and ".join(counts) or "None moved beyond chance"
     st.subheader(verdict, anchor=False, help=_METHOD)
     st.caption(caption)
     if moves.empty:
@@ -72,7 +73,7 @@ def _proven(moves: pd.DataFrame, caption: str) -> None:
     rows = [
         {"Restaurant": label_of(move["venue_id"]), "Change": describe_move(move)} for move in moves.to_dict("records")
     ]
-    download(pd.DataFrame(rows), "Changes", label=f"Download all {len(moves):,}")
+    download(pd.DataFrame(rows), "Changes", label=f"Download all {len(moves):,}" if len(moves) > 1 else "Download")
 
 
 def card(move: dict[Any, Any], *, link: bool = True, proven: bool = True) -> None:
@@ -105,7 +106,7 @@ def _choose(now: Clock) -> tuple[Comparison | None, Scope]:
             help="Months are set against as many before them, and days against the 12 months before them.",
         )
         day = controls.day(
-            "Or as long from a date",
+            "Or starting on",
             "around",
             now.first_day,
             now.today,

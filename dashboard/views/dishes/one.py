@@ -12,7 +12,7 @@ from dashboard.views.dishes.overall import NO_DISHES, SHOWN
 from dashboard.views.dishes.parts import LIKED, behind, over_time, pick_rolled_up, what_guests_say
 from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import panel
-from dashboard.widgets.pickers import pick_any_venue
+from dashboard.widgets.pickers import pick_any_venue, several_venues
 from dashboard.wording import counted, plain
 from engine.insights.dishes import mentions
 from engine.insights.dishes.mentions import Selection
@@ -36,7 +36,7 @@ def render() -> None:
     if not session.ask(mentions.totals, which)["reviews"]:
         st.info(f"No review of this restaurant names {plain(dish)}.", icon=":material/no_meals:")
         return
-    if venue_id is None:
+    if venue_id is None and several_venues():
         _where_to_eat(which)
     what_guests_say(which)
     over_time(which, "Over time")

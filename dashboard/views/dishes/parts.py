@@ -12,7 +12,7 @@ from dashboard.charts.dishes import dish_over_time
 from dashboard.widgets import controls, evidence
 from dashboard.widgets.elements import chart, panel
 from dashboard.widgets.evidence import Evidence
-from dashboard.widgets.pickers import label_of, pick_any_venue
+from dashboard.widgets.pickers import label_of, pick_any_venue, several_venues
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain
 from engine.insights.dishes import mentions, trends
@@ -69,7 +69,7 @@ def over_time(which: Selection, title: str) -> None:
 
 
 def what_guests_say(which: Selection) -> None:
-    """The latest praise and complaints about the dish of `which`, side by side."""
+    """The clearest praise and complaints about the dish of `which`, side by side."""
     tally = session.ask(mentions.totals, which)
     if not tally["opinions"]:
         title = plain(behind(which).title)
@@ -85,7 +85,7 @@ def one_side(which: Selection, *, praise: bool) -> None:
     tally = session.ask(mentions.totals, which)
     count = round(tally["opinions"] * (tally["liked"] if praise else 1 - tally["liked"]))
     more = behind(which, tone=1 if praise else -1)
-    with panel(plain(more.title), f"{count:,} of {counted(tally['opinions'], 'opinion')}, the latest first"):
+    with panel(plain(more.title), f"{count:,} of {counted(tally['opinions'], 'opinion')}, the clearest first"):
         quotes(session.ask(mentions.said, which, praise=praise, limit=QUOTES), empty="None.")
         if count > QUOTES:
             evidence.button(f"Read all {count:,}", more)
@@ -94,5 +94,5 @@ def one_side(which: Selection, *, praise: bool) -> None:
 def about(which: Selection, row: pd.Series) -> None:
     """Quotes for a row of a ranking, and the way to that dish's own tab."""
     what_guests_say(replace(which, dish=row["dish"]))
-    label = f"Where to eat {plain(row['dish'])} →"
+    label = f"{'Where to eat' if several_venues() else 'More about'} {plain(row['dish'])} →"
     controls.link("dishes", label, tab="one", dish=row["dish"], grouped=which.rolled_up or None)

@@ -17,7 +17,8 @@ SHOWN = 6
 analysis = session.current()
 scope, overall = session.ask(focus), session.ask(totals)
 yours, market = session.ask(totals, scope), session.ask(totals, scope.rest)
-lead = f"{counted(yours.reviews, 'review')} of {'your ' * (scope != ALL)}{counted(yours.venues, 'restaurant')}"
+whose = f"{'your ' * (scope != ALL)}{counted(yours.venues, 'restaurant')}".replace("your 1 ", "your ")
+lead = f"{counted(yours.reviews, 'review')} of {whose}"
 lead += f", {yours.dates}" if yours.dates else ""
 lead += f". The market is {counted(market.venues, 'other')}" if market.reviews else ""
 title, actions = st.columns([3, 2], vertical_alignment="bottom")

@@ -35,7 +35,7 @@ def render() -> None:
     with left:
         if is_new:
             personas_start.render(guest, events, venues)
-        title = f"Picks for “{plain(placement.name)}”" if placement.persona else "Everyone's favourites, for now"
+        title = f"Picks for “{plain(placement.name)}”" if placement.persona else "The most popular, for now"
         with panel(title, "Rate one that you know, and the list follows."):
             _picks(guest, picks, venues, turn)
             _rate_any(guest, venues, turn)

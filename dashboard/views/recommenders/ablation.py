@@ -96,4 +96,4 @@ def _table(rows: pd.DataFrame, name: str, other: str) -> None:
         "range": "Fall in RMSE (95% range)",
         "verdict": f"Against {other}",
     }
-    table(rows.assign(range=ranges), columns, name=name)
+    table(rows.assign(range=pd.Series(ranges, rows.index).where(rows["verdict"].notna())), columns, name=name)

@@ -7,7 +7,7 @@ from dashboard.views.recommenders.picks import live_list, show_picks
 from dashboard.widgets import controls
 from dashboard.widgets.elements import panel, table
 from dashboard.widgets.lists import pick_tested
-from dashboard.widgets.pickers import pick_guest
+from dashboard.widgets.pickers import guest_names, pick_guest
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted
 from engine.insights.recommenders import comparison as insights
@@ -21,7 +21,7 @@ QUOTES = 3
 def render() -> None:
     left, middle, right = st.columns([1, 2, 1.2])
     with right:
-        tested = session.current().has("tested_lists") and pick_tested(default=True)
+        tested = session.current().has("tested_lists") and pick_tested(default=_has_tested_lists())
     with left:
         user_id, name = pick_guest(tested=tested)
     with middle:
@@ -41,6 +41,12 @@ def render() -> None:
     )
     if user_id is not None:
         _history(user_id, name, tested=tested)
+
+
+def _has_tested_lists() -> bool:
+    """Another tab may have chosen a guest who has none."""
+    known = guest_names(tested=True)
+    return all(name in known or name in known.values() for name in controls.asked("guest"))
 
 
 def _pick_models(*, tested: bool) -> list[str]:

@@ -27,8 +27,8 @@ def render() -> None:
     st.caption("CB, User-CF, HR and Time-HR read each review's sentiment, from −5 to 5, in place of its stars.")
     if options.adapt:
         st.caption(
-            f"Here K is {options.neighbours} and w is {options.content_weight:g}. "
-            "The leaderboard and the lists choose them from the data, unless you change them below."
+            f"Here they use {options.neighbours} neighbours (K), and CB weighs {options.content_weight:g} (w). "
+            "The leaderboard and the lists choose both from the data, unless you change them below."
         )
     if not settings.sentiment_study:
         st.button(

@@ -17,7 +17,8 @@ LATELY = "In the last 12 months, or more if those have too few reviews; its own 
 STREETS_NOTE = "Your browser then asks openstreetmap.org for this area, which tells it where these restaurants are."
 
 analysis, venues = session.current(), session.ask(league)
-heading("All restaurants", f"{counted(len(venues), 'restaurant')}, the best loved first. Click a row to see why.")
+order = ", the best loved first. Click a row to see why." if len(venues) > 1 else ". Click it to open its page."
+heading("All restaurants", counted(len(venues), "restaurant") + order)
 
 search, comparing, saving = st.columns([2, 3, 1], vertical_alignment="bottom")
 with comparing:
@@ -75,8 +76,8 @@ columns = {
     "range": config.TextColumn("95% range"),
     "reviews": config.NumberColumn("Reviews", format="localized"),
     "unhappy": config.NumberColumn("Unhappy", help="Ratings of 2 stars or fewer", format="%.0f%%"),
-    "loved": config.TextColumn("Loved for", help=f"What its guests praise most, against elsewhere. {LATELY}"),
-    "fix": config.TextColumn("Fix first", help=f"Its biggest problem, if one is pressing. {LATELY}"),
+    "loved": config.TextColumn("Loved for", help=f"What guests praise most, against elsewhere. {LATELY}", width=135),
+    "fix": config.TextColumn("Fix first", help=f"Its biggest problem, if one is pressing. {LATELY}", width=165),
     "idle": config.DateColumn("Inactive since", help="Its last review. It is not ranked", format="D MMM YYYY"),
     "cuisine": "Cuisine",
     "price": "Price",

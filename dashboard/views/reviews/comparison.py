@@ -25,7 +25,7 @@ def render(searches: dict[str, Search]) -> None:
     with st.container(gap=None):
         st.header(wording.comparison_verdict(first, second, contrast.gap), anchor=False)
         if contrast.gap:
-            st.markdown(f"The first less the second is {wording.gap_range(contrast.gap)}.")
+            st.markdown(f"{plain(first)} against {plain(second)}: {wording.gap_range(contrast.gap)}.")
         shared = f"{counted(contrast.both, 'review')} count{'s' * (contrast.both == 1)} for both. " * bool(
             contrast.both
         )

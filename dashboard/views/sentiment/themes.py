@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard import session
 from dashboard.charts.basic import bars, intervals
 from dashboard.charts.sentiment import praise_and_complaints
-from dashboard.charts.style import BAD, GOOD
+from dashboard.charts.style import BAD, GOOD, MUTED
 from dashboard.guard import action
 from dashboard.views.sentiment import tracked
 from dashboard.widgets import controls
@@ -40,7 +40,7 @@ _DOWNLOAD = {
 
 
 def render() -> None:
-    venue_id = pick_any_venue(width=420) if len(session.ask(venue_labels)) > 1 else None
+    venue_id = pick_any_venue(width=420)
     scope = Scope.of(venue_id)
     summary, dates = session.ask(themes.theme_summary, scope), session.ask(totals, scope).dates or scope.dates
     if summary.empty:
@@ -68,7 +68,7 @@ def render() -> None:
     )
     theme = summary[summary["theme"] == chosen].to_dict("records")[0]
     _quotes(theme, made, scope)
-    controls.link("reviews", f"{plain(theme['label'])} over time and by restaurant →", about=chosen, venue=venue_id)
+    controls.link("reviews", f"More about “{plain(theme['label'])}” →", about=chosen, venue=venue_id)
     if venue_id is None:
         _venues(theme)
 
@@ -176,7 +176,7 @@ def _venues(theme: dict[Any, Any]) -> None:
             figure = intervals(
                 *(some[name] for name in ("label", "estimate", "low", "high")),
                 number=".0%",
-                colours=colour,
+                colours=[colour if clearly else MUTED for clearly in stands_out[some.index]],
                 reference=theme["negative_share"],
                 notes=[counted(n, "mention") for n in some["reviews"]],
             )

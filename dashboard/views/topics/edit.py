@@ -37,14 +37,16 @@ def render() -> None:
             chosen = st.multiselect("Topics to merge", list(by_name), key=f"merge {hash(tuple(groups))}")
             members = tuple(topic for name in chosen for topic in by_name[name].topics)
             st.button("Merge", on_click=action(_and_rerun), args=(editor.merge, members), disabled=len(chosen) < 2)
-    caption = "A name shows on every page; clear it for the automatic one. Other changes retrain the recommenders."
-    with panel("Names, and what the recommender may use", caption):
+    title, caption = "Names", "A name shows on every page; clear it for the automatic one."
+    if recommends := session.current().stages.get("recommenders") != "skipped":
+        title, caption = "Names, and what the recommender may use", f"{caption} Other changes retrain the recommenders."
+    with panel(title, caption):
         words = session.ask(group_words).groupby("number")["word"]
         for group in groups:
-            _row(group, words.get_group(group.number).head(8).tolist(), editor)
+            _row(group, words.get_group(group.number).head(8).tolist(), editor, recommends=recommends)
 
 
-def _row(group: TopicGroup, words: list[str], editor: TopicEditor) -> None:
+def _row(group: TopicGroup, words: list[str], editor: TopicEditor, *, recommends: bool) -> None:
     """Keys hold the stored state, so that a widget follows a change made elsewhere."""
     name_key, use_key = f"name {group}", f"use {group}"
     name, description, use, split = st.columns([4, 6, 2.5, 1.2], vertical_alignment="center")
@@ -58,13 +60,14 @@ def _row(group: TopicGroup, words: list[str], editor: TopicEditor) -> None:
         on_change=action(lambda: editor.rename(group.topics, st.session_state[name_key][:MAX_NAME_LENGTH])),
     )
     description.caption(f"**{' + '.join(map(str, group.topics))}** · {plain(', '.join(words))}")
-    use.toggle(
-        "In recommender",
-        group.in_recommender,
-        key=use_key,
-        on_change=action(_and_rerun),
-        args=(editor.use_in_recommender, group.topics, not group.in_recommender),
-    )
+    if recommends:
+        use.toggle(
+            "In recommender",
+            group.in_recommender,
+            key=use_key,
+            on_change=action(_and_rerun),
+            args=(editor.use_in_recommender, group.topics, not group.in_recommender),
+        )
     if len(group.topics) > 1:
         split.button(
             "Split", key=f"split {group.number}", on_click=action(_and_rerun), args=(editor.split, group.topics)

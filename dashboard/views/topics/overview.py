@@ -11,7 +11,6 @@ from dashboard.widgets.evidence import Evidence
 from dashboard.widgets.pickers import pick_any_venue
 from dashboard.widgets.quotes import quotes
 from dashboard.wording import counted, plain, stars
-from engine.insights.restaurants.venues import venue_labels
 from engine.insights.reviews.search import Search
 from engine.insights.scope import Scope
 from engine.insights.topics.shares import prevalence
@@ -63,7 +62,7 @@ def render() -> None:
 
 
 def chosen_scope() -> Scope:
-    return Scope.of(pick_any_venue(width=380) if len(session.ask(venue_labels)) > 1 else None)
+    return Scope.of(pick_any_venue(width=380))
 
 
 def _finding(topics: pd.DataFrame) -> str:

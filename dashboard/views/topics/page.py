@@ -2,6 +2,7 @@ from dashboard import session
 from dashboard.views.topics import edit, maps, model, one, overview
 from dashboard.widgets.controls import tabs
 from dashboard.widgets.elements import heading
+from dashboard.widgets.pickers import several_venues
 
 heading("Topics")
 session.require("topics")
@@ -14,6 +15,8 @@ sections = {
     "related": ("Related topics", maps.related),
     "map": ("Word map", maps.words),
 }
+if not several_venues():
+    del sections["restaurants"]
 if session.can_edit():
     edit.review_notice()
     sections |= {"edit": ("Rename and merge", edit.render), "model": ("Number of topics", model.render)}

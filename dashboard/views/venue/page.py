@@ -60,7 +60,7 @@ with st.grid(3, min_column_width=320):
     guests.who_comes(venue_id)
     if analysis.ran("personality") and len(venues) > 1:
         personality_venue.against_peers(venue_id)
-with panel("The latest reviews"):
+with panel("The latest reviews" if session.ask(totals, always).dates else "Some of its reviews"):
     latest = session.ask(search.find, search.Search(scope=always, with_text=True), limit=3)
     quotes(latest, empty="None has text.", with_venue=False)
     everything = evidence.Evidence(venue["label"], search.Search(scope=always))

@@ -25,7 +25,7 @@ from engine.insights.scope import Scope
 
 MORE = 8
 _TITLES = {0: "No complaint recurs", 1: "Its biggest problem", 2: "Its two biggest problems"}
-_NOT_PRESSING = "No one problem is pressing. These come up most"
+_NOT_PRESSING = "It has complaints, but none is pressing"
 _METHOD = (
     "Problems are ranked by how many reviews raise them. A review counts for more if it is recent, if its guest was "
     "unhappy, and if its words leave no doubt. Praise in the same review cancels nothing. “More than”, “less than”, "
@@ -55,7 +55,7 @@ def render(scope: Scope) -> None:
     caption = f"In {counted(read, 'review')} with words, {scope.dates}"
     caption += ": the last 12 months have too few." if scope.period not in (None, session.ask(recent)) else "."
     if any(earlier.reviews < later.reviews for earlier, later in pairwise(first)):
-        caption += " The order weighs how recent, unhappy and specific those are."
+        caption += " Recent and specific complaints by unhappy guests count most."
     if not found:
         caption += f" It takes {FEWEST_REVIEWS} that make the same complaint, and one in a hundred."
     title = _TITLES.get(len(first), "Its three biggest problems")

@@ -30,14 +30,14 @@ def render(scope: Scope, venue_id: str, venues: pd.DataFrame) -> None:
         return
     chosen = bool(session.ask(chosen_rivals, venue_id))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        alike = "The most like it in place, cuisine, price, guests and what those write about."
+        alike = "Those most like it in place, cuisine, price, guests and what the reviews are about."
         parts.section("Its rivals", "As the analyst chose them." if chosen else alike)
         if session.can_edit():
             _chooser(venue_id)
     gaps = session.ask(differences, scope, Scope(tuple(others), scope.period))
     sides = gaps.groupby("better")
     with parts.cards(1 + len(sides)):
-        with parts.card(), st.container(key="rivals-named", gap="xxsmall"):
+        with parts.card(), st.container(gap="xxsmall"):
             for rival in others:
                 stars = venues.at[rival, "rating"]
                 venue_link(rival, plain(label_of(rival)) + (f" :gray[{stars:.2f} ★]" if pd.notna(stars) else ""))

@@ -18,6 +18,7 @@ from engine.source import Source
 
 FEWEST_OPINIONS = 5  # for a place in any ranking
 MAPPED = 40  # the most named dishes, of which the upper half count as popular
+_FIRM = 0.8  # of a sentiment from -1 to 1
 
 Group = Literal["food", "drinks", "other"]
 _ROLES: dict[Group | None, list[str]] = {
@@ -157,17 +158,24 @@ def variants(source: Source, which: Selection, *, limit: int = 10) -> pd.DataFra
 
 
 def said(source: Source, which: Selection, *, praise: bool | None, limit: int = 3) -> pd.DataFrame:
-    """Marks (row, start, stop, sentiment) in the latest reviews that praise, that fault, or (None) that name it."""
+    """Marks (row, start, stop, sentiment) in reviews that praise, that fault, or (None) that name it.
+
+    Opinions that agree with the stars and are firm come first, as the least likely to be misread; then the newest.
+    """
     return which.query(
         source,
         f"""
         WITH chosen AS (
-            SELECT row, date FROM {OPINIONS} WHERE $praise::BOOLEAN IS NULL OR likes = $praise::INT
-            GROUP BY ALL ORDER BY date DESC NULLS LAST, row LIMIT $limit
+            SELECT row, date, coalesce($praise = (rating > 3), true)::INT + firm::INT AS trust FROM (
+                SELECT row, date, abs(sum(sentiment)) >= {_FIRM} AS firm FROM {MENTIONS} GROUP BY row, date, dish
+                HAVING $praise::BOOLEAN IS NULL OR {OPINION} = 2 * $praise::INT - 1
+            ) JOIN (SELECT row, rating FROM kept) USING (row)
+            QUALIFY row_number() OVER (PARTITION BY row ORDER BY trust DESC) = 1
+            ORDER BY trust DESC, date DESC NULLS LAST, row LIMIT $limit
         )
         SELECT row, start, stop, sentiment FROM {MENTIONS} JOIN chosen USING (row)
         WHERE $praise IS NULL OR sign(sentiment) = 2 * $praise::INT - 1
-        ORDER BY chosen.date DESC NULLS LAST, row, start
+        ORDER BY trust DESC, chosen.date DESC NULLS LAST, row, start
         """,
         praise=praise,
         limit=limit,
