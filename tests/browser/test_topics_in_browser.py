@@ -30,5 +30,5 @@ def test_on_a_phone_a_swipe_scrolls_a_wide_chart_and_the_menu_closes(dashboard, 
     expect(site.page.locator("[class*=st-key-wide-]")).not_to_have_js_property("scrollLeft", 0)
     site.page.get_by_test_id("stExpandSidebarButton").click()
     site.go("Reviews")
-    expect(site.page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(site.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
     site.page.evaluate("localStorage.clear()")  # Streamlit would remember the closed menu in other tests

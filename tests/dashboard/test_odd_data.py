@@ -72,8 +72,8 @@ def test_an_only_restaurant_is_neither_chosen_nor_compared(analyse, show):
         page = show(analysis, view)
         assert "By restaurant" not in [tab.label for tab in page.tabs]
         assert "Restaurant" not in [box.label for box in page.selectbox]
-        quotes = "".join(each.proto.body for each in page.get("html"))
-        assert "<footer>" in quotes and UNNAMED not in quotes
+    quotes = "".join(each.proto.body for each in page.get("html"))
+    assert "★" in quotes and UNNAMED not in quotes
 
 
 def test_every_page_of_the_demo(demo, show):

@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard import session
 from dashboard.guard import action
 from dashboard.widgets.elements import confirm, panel
+from dashboard.widgets.pickers import several_venues
 from dashboard.wording import counted, plain
 from engine.insights.topics.words import group_words
 from engine.topics.edits import MAX_NAME_LENGTH, USE, TopicEditor
@@ -38,7 +39,7 @@ def render() -> None:
             members = tuple(topic for name in chosen for topic in by_name[name].topics)
             st.button("Merge", on_click=action(_and_rerun), args=(editor.merge, members), disabled=len(chosen) < 2)
     title, caption = "Names", "A name shows on every page; clear it for the automatic one."
-    if recommends := session.current().stages.get("recommenders") != "skipped":
+    if recommends := several_venues():
         title, caption = "Names, and what the recommender may use", f"{caption} Other changes retrain the recommenders."
     with panel(title, caption):
         words = session.ask(group_words).groupby("number")["word"]
