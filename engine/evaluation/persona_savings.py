@@ -1,24 +1,24 @@
 """What a row for each persona saves over a row for each guest: cells, and the time to make everyone's list."""
 
-import time
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
 from engine.recommenders.models.nmf_p import NmfP
+from engine.recommenders.stopwatch import processor_seconds
 
 TIMED_GUESTS, REPEATS, LIST_LENGTH = 200, 5, 10
 
 
 def fastest(work: Callable[[], object], *, repeats: int = REPEATS) -> float:
-    """The least time, in seconds, that `work` took."""
+    """The least processor time, in seconds, that `work` took."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = processor_seconds()
         work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        times.append(processor_seconds() - start)
+    return max(min(times), 1e-6)  # some clocks are too coarse to move
 
 
 def savings(model: NmfP, *, n_guests: int) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """One split of the reviews, on which any model can be tried with any settings."""
 
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -13,6 +12,7 @@ from engine.recommenders.lists import Lists, best_venues
 from engine.recommenders.models.popular import Popular
 from engine.recommenders.protocol import Forecaster, Recommender
 from engine.recommenders.registry import MODELS, RecommenderSettings
+from engine.recommenders.stopwatch import processor_seconds
 from engine.recommenders.visits import LIKED, MIN_RATINGS, UNKNOWN, Visits
 
 MAX_KNOWN_GUESTS = 5_000
@@ -79,9 +79,9 @@ class Trial:
 
     def run(self, name: str, settings: RecommenderSettings, *, keep_in: Path | None = None) -> Outcome:
         """A fit's time includes the parts that it borrowed from models run before it."""
-        start = time.perf_counter() + self.training.memo.seconds_saved
+        start = processor_seconds() + self.training.memo.seconds_saved
         model = MODELS[name].model.fit(self.training, settings, seed=self.seed)
-        fit_seconds = time.perf_counter() + self.training.memo.seconds_saved - start
+        fit_seconds = processor_seconds() + self.training.memo.seconds_saved - start
         if keep_in:
             model.save(keep_in)
         lists = self._lists(model, self.list_guests)
@@ -110,7 +110,7 @@ class Trial:
         """For one guest's top ten: the median of a few."""
         seconds = []
         for user in np.append(self.list_guests, UNKNOWN)[:TIMED_LISTS]:
-            start = time.perf_counter()
+            start = processor_seconds()
             self._lists(model, np.array([user]))
-            seconds.append(time.perf_counter() - start)
+            seconds.append(processor_seconds() - start)
         return float(np.median(seconds))

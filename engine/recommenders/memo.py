@@ -1,8 +1,9 @@
 """Work that several models share, such as the hybrid's features, done once for a set of visits."""
 
-import time
 from collections.abc import Callable
 from typing import Any, TypeVar
+
+from engine.recommenders.stopwatch import processor_seconds
 
 Result = TypeVar("Result")
 
@@ -18,6 +19,6 @@ class Memo:
         if name in self._latest and self._latest[name][0] == depends_on:
             self.seconds_saved += self._latest[name][2]
         else:
-            start = time.perf_counter()
-            self._latest[name] = depends_on, compute(), time.perf_counter() - start
+            start = processor_seconds()
+            self._latest[name] = depends_on, compute(), processor_seconds() - start
         return self._latest[name][1]

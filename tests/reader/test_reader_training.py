@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logsumexp
 
 from engine.processes import map_apart
 from engine.reader.model import shipped_reader
@@ -74,14 +75,21 @@ def test_a_distilled_student_reads_as_it_was_taught_once_exported(tmp_path):
         rows = student.shift_rows(shown, reader.vocabulary)
         rows[shown.ids] = np.unique(shown.ids, return_inverse=True)[1] + 1
         epochs, rng = [np.arange(len(texts))] * 80, np.random.default_rng(0)
-        export.export_student(
-            *student.distil(shown, epochs, rows, reader.vocabulary, rng, lambda _: None), rows, folder
-        )
+        network, inputs = student.distil(shown, epochs, rows, reader.vocabulary, rng, lambda _: None)
+        export.export_student(network, inputs, rows, folder)
         read = networks.empty_outputs(pieces)
         Student(folder, reader.vocabulary).read(pieces, np.arange(len(texts)), read)
-        return read.points
+        exact = []
+        for at in np.split(np.arange(len(pieces.ids)), pieces.bounds[1:-1]):
+            given = inputs(torch.tensor(reader.vocabulary.vectors(pieces.ids[at])), torch.tensor(rows[pieces.ids[at]]))
+            exact.append(network(given[None], torch.tensor(pieces.capitalised[at][None]).float()).points[0])
+        return read, [each.detach().numpy() for each in exact]
 
-    [logits] = map_apart(distil, [tmp_path])
+    [(read, by_piece)] = map_apart(distil, [tmp_path])
+    logits = read.points
+    np.testing.assert_allclose(logits, [logsumexp(each, axis=0) for each in by_piece], atol=0.1)
+    made = logits > 0
+    assert np.array_equal(read.cues[made], np.array([each.argmax(axis=0) for each in by_piece])[made])
     assert [[key for key, logit in zip(POINTS, row, strict=True) if logit > 0] for row in logits] == [
         ["food_cold"],
         ["staff_good"],

@@ -113,7 +113,7 @@ def _table(board: str, rows: pd.DataFrame) -> None:
         "against_baseline": text(f"Against {'popular' if board == 'lists' else 'average'}", help=paired),
         **({"choices": text("Settings chosen", help=CHOICES)} if rows["choices"].notna().any() else {}),
         **{metric.lower(): number(metric, format="%.3f", help=_meaning(metric)) for metric in others},
-        "fit_seconds": number("Fit (s)", format="%.2f", help="Seconds to fit, its parts included."),
+        "fit_seconds": number("Fit (s)", format="%.2f", help="Processor seconds to fit, its parts included."),
         "list_ms": number("List (ms)", format="%.1f", help="Milliseconds for one guest's top ten."),
     }
     table(rows, columns, name=TABLES[board].lower(), height="content")
