@@ -35,11 +35,12 @@ def found(data: Path) -> Table:
         with tempfile.TemporaryDirectory() as scratch:
             analysis = engine.analyze(read(data / "reviews" / name), scratch, settings=settings)
             totals, cases = screening.totals(analysis), screening.cases(analysis, settings.screening)
+            reviews, reviewers = screening.screened(analysis)
             yield {
                 "Data": name,
-                "Reviews": totals.reviews,
+                "Reviews": reviews,
                 "Clear cases": cases["clear"].sum(),
-                "Reviewers left out": f"{totals.suspects} ({totals.suspects / totals.reviewers:.3%})",
+                "Reviewers left out": f"{totals.suspects} ({totals.suspects / reviewers:.3%})",
                 "Doubtful cases": (~cases["clear"]).sum(),
                 "of them bursts": (cases["rule"] == "burst").sum(),
                 "Seconds": f"{analysis.records['screening'].seconds:.1f}",

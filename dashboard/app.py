@@ -29,6 +29,6 @@ with guard.whole_run():
     if view.filtered:
         filters.notice()
     tour.render()
-    page.run()
+    with read_ahead.after(session.current(), session.whole()):
+        page.run()
     evidence.show_asked()
-    read_ahead.start(session.whole())

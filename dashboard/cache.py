@@ -1,5 +1,6 @@
 """Pages and people share their queries and figures, which on a large analysis take most of a page's time."""
 
+import inspect
 import io
 import pickle
 import threading
@@ -11,7 +12,9 @@ import pandas as pd
 from cachetools import LRUCache, cached
 
 from engine.analysis.analysis import Analysis
+from engine.analysis.filters import EVERYTHING
 from engine.analysis.sharing.viewing import ViewedAnalysis
+from engine.insights.scope import NARROWED
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -20,11 +23,15 @@ MOST_BYTES = 256 * 2**20
 
 
 class CachedAnalysis(Analysis):
-    """Answers a repeated query from memory."""
+    """Answers a repeated query from memory, under any filter if it reads no view that they narrow."""
 
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
-        key = self.root, self.results_key, self.only, sql, _spelled(parameters)
+        only = self.only if NARROWED.search(sql) else EVERYTHING
+        key = self.root, self.results_key, only, sql, _spelled(parameters)
         return _remembered(key, partial(super().query, sql, **parameters)).copy(deep=False)
+
+    def recall(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        return ask(self, function, *args, **kwargs)
 
 
 class CachedViewedAnalysis(CachedAnalysis, ViewedAnalysis):
@@ -39,6 +46,7 @@ def ask(
     **kwargs: Arguments.kwargs,
 ) -> Answer:
     """A copy of `function(analysis, ...)`, which is cached until the analysis' tables or edits change."""
+    function = inspect.unwrap(function)  # a `recalled` one would wait for itself
     name = function.__module__, function.__qualname__
     key = analysis.root, analysis.revision, analysis.only, name, _spelled((args, kwargs))
     return pickle.loads(_remembered(key, lambda: pickle.dumps(function(analysis, *args, **kwargs))))

@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 from numpy.typing import NDArray
 
 from engine.periods import Comparison, Period
-from engine.source import Source
+from engine.source import Source, recalled
 
 RECENT_MONTHS = 12  # also how long a restaurant goes without a review before it is inactive
 
@@ -62,6 +62,7 @@ class Clock:
         return Comparison(before, after) if before and after else None
 
 
+@recalled
 def clock(source: Source) -> Clock | None:
     """None if no review has a date."""
     counts = source.query("SELECT date::DATE AS day, count(*) AS n FROM reviews GROUP BY ALL ORDER BY day")

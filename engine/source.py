@@ -1,12 +1,16 @@
 """What a statistic or a model may read. An open analysis and a running stage both provide it."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar, cast
 
 import pandas as pd
 
 from engine.mask import Mask
 from engine.periods import Period
+
+Figure = TypeVar("Figure", bound=Callable[..., Any])
 
 
 class EditReader(Protocol):
@@ -16,6 +20,9 @@ class EditReader(Protocol):
 class Narrowing(Protocol):
     @property
     def days(self) -> Period | None: ...
+
+    @property
+    def sources(self) -> tuple[str, ...]: ...
 
 
 class Source(Protocol):
@@ -37,6 +44,9 @@ class Source(Protocol):
 
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame: ...
 
+    def recall(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """`function(self, ...)`, or a copy of what it last gave for these tables, edits and filters."""
+
     def table(self, name: str) -> pd.DataFrame: ...
 
     def has(self, table: str) -> bool: ...
@@ -50,3 +60,13 @@ class Source(Protocol):
     def batches_of(self, stage: str) -> list[Path]: ...
 
     def folder_of(self, stage: str) -> Path: ...
+
+
+def recalled(function: Figure) -> Figure:
+    """For a function of a source that many others call, and that does much beyond its queries."""
+
+    @wraps(function)
+    def recall(source: Source, /, *args: Any, **kwargs: Any) -> Any:
+        return source.recall(function, *args, **kwargs)
+
+    return cast(Figure, recall)

@@ -29,7 +29,8 @@ _STREETS = {
 }
 _HEIGHT = 400
 _KM_A_DEGREE = 111.2
-_MOST_PLACES, _MOST_NAMES = 10, 30
+_MOST_PLACES, _MOST_NAMES, _MOST_DOTS = 10, 30, 1000
+_FINEST_SQUARE = 0.002  # degrees, about 200 m
 _LINE, _LETTER = 17 / _HEIGHT, 6.5 / _HEIGHT  # of a label, as shares of the plan's height
 
 
@@ -50,7 +51,7 @@ def street_map(venues: pd.DataFrame, average: float) -> go.Figure:
     stretch = 1 / np.cos(np.radians((south + north) / 2))
     degrees = max((north - south) * stretch, (east - west) / 2, 0.01)  # that the map's height must span
     figure = new_figure(height=_HEIGHT, dragmode="pan", margin={"l": 0, "r": 0, "t": 0, "b": 0})
-    figure.add_scattermap(lat=venues["latitude"], lon=venues["longitude"], **_dots(venues, average))
+    figure.add_scattermap(lat=venues["latitude"], lon=venues["longitude"], **_dots(venues.assign(behind=0), average))
     return figure.update_layout(
         map={
             "style": _STREETS,
@@ -60,8 +61,21 @@ def street_map(venues: pd.DataFrame, average: float) -> go.Figure:
     )
 
 
+def fronts(venues: pd.DataFrame) -> pd.Series:
+    """The index of the venue whose dot stands for each on the plan.
+
+    That is its own, unless there are more than a browser draws in a moment: then the first in its square of a grid.
+    """
+    own = venues.index.to_series()
+    squares, side = own, _FINEST_SQUARE
+    while squares.nunique() > _MOST_DOTS:
+        squares = own.groupby([venues["latitude"] // side, venues["longitude"] // side]).transform("first")
+        side *= 1.5
+    return squares
+
+
 def plan(venues: pd.DataFrame, average: float) -> go.Figure:
-    """The same dots on a grid of kilometres from their middle, with names where there is room."""
+    """The dots of `fronts` on a grid of kilometres from their middle, with names where there is room."""
     middle = venues[["latitude", "longitude"]].median()
     degrees_east = (venues["longitude"] - middle["longitude"] + 180) % 360 - 180
     venues = venues.assign(
@@ -74,7 +88,9 @@ def plan(venues: pd.DataFrame, average: float) -> go.Figure:
     centre, span = (low + high) / 2, 1.3 * max(high["y"] - low["y"], (high["x"] - low["x"]) / 2, 1)
 
     figure = new_figure(height=_HEIGHT, dragmode="pan")
-    figure.add_scatter(x=venues["x"], y=venues["y"], mode="markers", **_dots(venues, average))
+    in_front = fronts(venues)
+    drawn = venues.assign(behind=in_front.value_counts() - 1).loc[in_front.unique()]
+    figure.add_scatter(x=drawn["x"], y=drawn["y"], mode="markers", **_dots(drawn, average))
     for x, y, text, is_place in _labels(venues, span):
         figure.add_annotation(
             x=x,
@@ -123,8 +139,10 @@ def _dots(venues: pd.DataFrame, average: float) -> dict[str, Any]:
     return {
         "marker": rated if pd.notna(average) else {"size": 12},
         "hovertext": [
-            f"<b>{label(name)}</b><br>{reviews:,} reviews" + (f", fair rating {stars:.2f}" if pd.notna(stars) else "")
-            for name, reviews, stars in zip(venues["label"], venues["reviews"], venues["estimate"], strict=True)
+            f"<b>{label(name)}</b><br>{reviews:,} reviews"
+            + (f", fair rating {stars:.2f}" if pd.notna(stars) else "")
+            + (f"<br>and {behind:,.0f} more nearby" if behind else "")
+            for name, reviews, stars, behind in venues[["label", "reviews", "estimate", "behind"]].to_numpy()
         ],
         "hovertemplate": "%{hovertext}<extra></extra>",
     }

@@ -1,33 +1,85 @@
-"""Reads what the other pages open with, while the first is being looked at.
+"""Reads what the other pages open with, under the same filters, while one is being looked at.
 
-A page declares that in its `ahead.py`, as `OPENS_WITH`: functions of an analysis, by the stage that they need.
+A page declares that in its `ahead.py`, as `OPENS_WITH`: by the stage that it needs, a function that asks what the page
+asks, with the same arguments. `LEADS_TO` is likewise for its slow next clicks, and is read after all the openings.
 """
 
 import importlib
 import importlib.util
 import threading
-from contextlib import suppress
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import product
+from typing import Any, Concatenate
 
+from dashboard import cache
+from dashboard.cache import Answer, Arguments
 from dashboard.shell.navigation import VIEWS
 from engine.analysis.analysis import Analysis
 from engine.errors import UserError
+from engine.insights.restaurants.ratings import totals
 
-LARGE = 100_000  # reviews, from which it pays
+LARGE = 10_000  # reviews, from which it pays
 
-_read: WeakKeyDictionary[Analysis, str] = WeakKeyDictionary()
-
-
-def start(analysis: Analysis) -> None:
-    if analysis.manifest.n_reviews >= LARGE and not analysis.running and _read.get(analysis) != analysis.results_key:
-        _read[analysis] = analysis.results_key
-        threading.Thread(target=_read_all, args=(analysis,)).start()  # no daemon: DuckDB aborts if one is cut off
+_turn = threading.Condition()
+_pages_running = 0
+_latest: tuple[Analysis, str] | None = None  # with its results' key. Only this one is read on
 
 
-def _read_all(analysis: Analysis) -> None:
-    for module in filter(importlib.util.find_spec, (f"dashboard.views.{view.name}.ahead" for view in VIEWS)):
-        for stage, questions in importlib.import_module(module).OPENS_WITH.items():
-            for ask in questions:
-                with suppress(UserError, OSError):  # the page that needs it will say what is wrong
-                    if threading.main_thread().is_alive() and analysis.ran(stage):
-                        ask(analysis)
+class _Superseded(Exception):
+    pass
+
+
+class Ahead:
+    def __init__(self, analysis: Analysis, job: object, whole: "Ahead | None" = None) -> None:
+        self.analysis, self._job, self.whole = analysis, job, whole or self
+
+    def ask(
+        self,
+        function: Callable[Concatenate[Any, Arguments], Answer],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Answer:
+        """As `session.ask`, once no page is running."""
+        with _turn:
+            _turn.wait_for(lambda: not _pages_running)
+        if _latest is not self._job or not threading.main_thread().is_alive():
+            raise _Superseded
+        return cache.ask(self.analysis, function, *args, **kwargs)
+
+
+@contextmanager
+def after(filtered: Analysis, whole: Analysis) -> Iterator[None]:
+    """Around a page's run: the reading waits for it, and then goes on with its analysis."""
+    global _pages_running
+    with _turn:
+        _pages_running += 1
+    try:
+        yield
+    finally:
+        with _turn:
+            _pages_running -= 1
+            _turn.notify_all()
+        with suppress(UserError):  # the page has just deleted it
+            _start(filtered, whole)
+
+
+def _start(filtered: Analysis, whole: Analysis) -> None:
+    global _latest
+    job = filtered, filtered.results_key
+    if job != _latest and whole.manifest.n_reviews >= LARGE and not whole.running:
+        _latest = job
+        # No daemon: DuckDB aborts if one is cut off.
+        threading.Thread(target=_read_all, args=(Ahead(filtered, job, Ahead(whole, job)),)).start()
+
+
+def _read_all(filtered: Ahead) -> None:
+    with suppress(_Superseded):
+        for part, view in product(("OPENS_WITH", "LEADS_TO"), VIEWS):
+            ahead = filtered if view.filtered else filtered.whole
+            if importlib.util.find_spec(module := f"dashboard.views.{view.name}.ahead"):
+                for stage, read in getattr(importlib.import_module(module), part, {}).items():
+                    with suppress(UserError, OSError):  # the page that needs it will say what is wrong
+                        if ahead.analysis.ran(stage) and ahead.ask(totals).reviews:
+                            read(ahead)

@@ -8,6 +8,7 @@ from engine.insights.explanations.evidence import find_guest
 from engine.insights.recommenders.comparison import frequent_guests, tested_guests
 from engine.insights.restaurants.venues import venue_choices, venue_labels
 from engine.personality.pseudonyms import pseudonym
+from engine.source import Source
 
 NEWCOMER = "A newcomer"
 _NO_GUEST = "No guest in these reviews is called “{}”."
@@ -80,4 +81,8 @@ def pick_guest(*, tested: bool = False) -> tuple[str | None, str]:
 
 
 def _offered() -> dict[str, str]:
-    return session.ask(venue_choices).to_dict()
+    return session.ask(_choices)
+
+
+def _choices(source: Source) -> dict[str, str]:
+    return venue_choices(source).to_dict()

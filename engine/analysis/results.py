@@ -1,7 +1,10 @@
 """Reading what stages wrote. Both an open analysis and a running stage read through this."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -16,6 +19,11 @@ from engine.insights.additions import UPDATES
 from engine.mask import NO_MASK, Mask
 
 REPORT_FILE = "report.json"
+
+
+@lru_cache(maxsize=32)  # every query asks, and paths are slow to join
+def _paths(root: Path, folders: tuple[tuple[str, ...], ...]) -> dict[str, Path]:
+    return {name: table_path(root / folder, name) for folder, *tables in folders for name in tables}
 
 
 class Results(ABC):
@@ -41,7 +49,7 @@ class Results(ABC):
 
     def _table_paths(self) -> dict[str, Path]:
         outputs = (self.manifest.dataset, *self._outputs().values())
-        return {name: table_path(self.root / output.folder, name) for output in outputs for name in output.tables}
+        return dict(_paths(self.root, tuple((output.folder, *output.tables) for output in outputs)))
 
     @property
     def table_names(self) -> list[str]:
@@ -68,6 +76,10 @@ class Results(ABC):
         if tables is None or tables.paths != paths:
             tables = self._tables = Tables(paths, self.only)
         return tables.query(sql, **parameters)
+
+    def recall(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """Only the dashboard's analyses remember anything."""
+        return function(self, *args, **kwargs)
 
     def unseen_by(self, output: Output) -> list[int]:
         """The rows that were added, or changed in more than their reply, after `output` was last made afresh."""

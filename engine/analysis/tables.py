@@ -2,6 +2,7 @@
 
 import re
 import threading
+from functools import cached_property
 from pathlib import Path
 
 import duckdb
@@ -12,9 +13,11 @@ from engine.analysis.storage import is_intact
 from engine.columns import ADDED, REVIEW_COLUMNS, ROW, VENUE_COLUMNS
 from engine.errors import Damaged
 from engine.files import DRAFT
+from engine.insights.problems import tallies
 
 FILTERED = "filtered"  # the view of the `reviews` that pass the filter, screened out or not
 KEPT = "kept"  # the view of `reviews` without what the screening and the filter leave out
+_NARROWING = {FILTERED: "reviews", tallies.KEPT_TOTALS: tallies.TABLE}
 # A file's other columns can have any name, and would make any join ambiguous. So only these two views hold them.
 WITH_ALL_COLUMNS = {"reviews": "full_reviews", "venues": "full_venues"}
 _STORED_AS = {view: table for table, view in WITH_ALL_COLUMNS.items()}
@@ -29,11 +32,12 @@ class Tables:
         self._views: set[str] = set()
         self._lock = threading.Lock()
         self._connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+        self._connection.execute("SET GLOBAL parquet_metadata_cache = true")  # the files never change
 
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
         try:
             with self._lock:
-                for name in set(re.findall(r"\w+", sql)) & {*self.paths, *_STORED_AS, FILTERED, KEPT}:
+                for name in set(re.findall(r"\w+", sql)) & {*self.paths, *_STORED_AS, *_NARROWING, KEPT}:
                     self._open(name)
                 cursor = self._connection.cursor()
             with cursor:
@@ -49,11 +53,10 @@ class Tables:
     def _open(self, name: str) -> None:
         if name in self._views:
             return
-        if name == FILTERED:
-            for table in {"reviews", "venues"} & self.paths.keys():
+        if name in _NARROWING:
+            for table in {_NARROWING[name], "venues"} & self.paths.keys():
                 self._open(table)
-            condition = self._only.condition(self._connection)
-            self._connection.execute(f"CREATE VIEW {FILTERED} AS SELECT * FROM reviews WHERE {condition}")
+            self._connection.execute(f"CREATE VIEW {name} AS SELECT * FROM {_NARROWING[name]} WHERE {self._condition}")
         elif name == KEPT:
             for table in (FILTERED, *({"left_out"} & self.paths.keys())):
                 self._open(table)
@@ -63,6 +66,10 @@ class Tables:
             stored = self._stored(_STORED_AS.get(name, name))
             stored.project(", ".join(OUR_COLUMNS.get(name, "*"))).create_view(name)
         self._views.add(name)
+
+    @cached_property
+    def _condition(self) -> str:
+        return self._only.condition(self._connection)
 
     def _stored(self, name: str) -> duckdb.DuckDBPyRelation:
         return self._connection.read_parquet(str(self.paths[name]), hive_partitioning=False)

@@ -19,6 +19,7 @@ from engine.periods import Period
 from engine.source import Source
 from engine.venue_groups import OWN_GROUP, groups
 
+NARROWED = re.compile(r"\b(?:kept|kept_totals|filtered)\b")  # the views that filters and scopes narrow
 _LEADING_WITH = re.compile(r"\s*WITH\b", re.IGNORECASE)
 
 
@@ -66,22 +67,22 @@ class Scope:
     def condition(self) -> tuple[str, dict[str, object]]:
         """SQL over `venue_id`, `date` and `date_precision`, and the values that it binds."""
         dates = self.period.condition if self.period else "true"
-        if self.venue_ids is None:
-            return dates, {}
+        if not self.venue_ids:
+            return dates if self.venue_ids is None or self.others else "false", {}
         if self.venue_id is not None:
             return f"{dates} AND venue_id = $scope_venues", {"scope_venues": self.venue_id}
         among = f"venue_id {'NOT ' * self.others}IN (SELECT unnest($scope_venues::VARCHAR[]))"
         return f"{dates} AND {among}", {"scope_venues": list(self.venue_ids)}
 
     def query(self, source: Source, sql: str, /, **parameters: object) -> pd.DataFrame:
-        """As `source.query`, with the views `kept` and `filtered` narrowed to this scope."""
+        """As `source.query`, with the NARROWED views cut to this scope."""
         if self.period is None and self.venue_ids is None:
             return source.query(sql, **parameters)
         condition, bound = self.condition
         parameters |= bound
         narrowed = ", ".join(
             f"{view} AS NOT MATERIALIZED (FROM main.{view} WHERE {condition})"
-            for view in sorted(set(re.findall(r"\b(?:kept|filtered)\b", sql)))
+            for view in sorted(set(NARROWED.findall(sql)))
         )
         own = _LEADING_WITH.match(sql)
         return source.query(f"WITH {narrowed}{',' + sql[own.end() :] if own else ' ' + sql}", **parameters)

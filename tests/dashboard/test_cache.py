@@ -1,11 +1,16 @@
 import threading
 from types import SimpleNamespace
 
+import pytest
+
 import engine
-from dashboard.cache import CachedAnalysis
+from dashboard.cache import CachedAnalysis, ask
 from dashboard.shell import read_ahead
+from dashboard.shell.navigation import VIEWS
 from engine.analysis.tables import Tables
-from engine.insights.personas.portraits import cards
+from engine.insights.restaurants.venues import league
+from engine.insights.scope import NARROWED
+from engine.venue_groups import GROUP, OWN_GROUP
 
 COUNT = "SELECT count(*) AS n FROM kept WHERE rating >= $least"
 
@@ -21,16 +26,50 @@ def test_an_answer_is_remembered_for_its_own_values_and_filter_only(demo):
                 answer.loc[0, "n"] = -1  # a caller's change must not reach the next one
 
 
-class AtOnce(threading.Thread):
-    def start(self):
-        self.run()
+def test_a_figure_is_remembered_until_an_edit(demo_copy):
+    analysis = CachedAnalysis(demo_copy.root)
+    first = ask(analysis, league)
+    first["own"] = True
+    assert not league(analysis)["own"].any()
+    analysis.edits.set(GROUP, OWN_GROUP, [first["venue_id"][0]])
+    assert league(analysis)["own"].sum() == ask(analysis, league)["own"].sum() == 1
 
 
-def test_what_was_read_ahead_needs_no_query(demo_copy, monkeypatch):
+@pytest.fixture
+def readers(monkeypatch):
+    """The threads that would read ahead, not started."""
+    held = []
+
+    class Held(threading.Thread):
+        def start(self):
+            held.append(self)
+
     monkeypatch.setattr(read_ahead, "LARGE", 1)
-    at_once = SimpleNamespace(main_thread=threading.main_thread, Thread=AtOnce)
-    monkeypatch.setattr(read_ahead, "threading", at_once)
-    analysis, expected = CachedAnalysis(demo_copy.root), cards(demo_copy)
-    read_ahead.start(analysis)
-    monkeypatch.setattr(Tables, "query", None)
-    assert [card[:3] for card in cards(analysis)] == [card[:3] for card in expected]
+    monkeypatch.setattr(read_ahead, "threading", SimpleNamespace(main_thread=threading.main_thread, Thread=Held))
+    return held
+
+
+@pytest.fixture
+def queries(monkeypatch):
+    """The SQL that has reached DuckDB."""
+    asked, query = [], Tables.query
+    monkeypatch.setattr(Tables, "query", lambda self, sql, /, **bound: asked.append(sql) or query(self, sql, **bound))
+    return asked
+
+
+def test_no_page_counts_all_reviews_after_they_were_read_ahead_under_its_filter(demo_copy, show, readers, queries):
+    show(demo_copy, "reviews", period="2y")
+    readers.pop().run()
+    queries.clear()
+    for view in (view for view in VIEWS if view.filtered):
+        show(demo_copy, view.name, period="2y")
+        assert not [sql for sql in queries if NARROWED.search(sql) and "$scope_venues" not in sql], view.name
+
+
+def test_reading_ahead_gives_way_to_a_newer_filter(demo_copy, show, readers, queries):
+    for period in ("2y", "12m", "12m"):
+        show(demo_copy, "reviews", period=period)
+    outdated, _ = readers
+    queries.clear()
+    outdated.run()
+    assert not queries

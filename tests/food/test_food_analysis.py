@@ -86,6 +86,13 @@ def test_the_demos_disappointing_dish_heads_the_page(demo, show):
     assert "disappointing" in headline and stories.DISAPPOINTING_DISH in headline
 
 
+def test_a_restaurants_dishes_lean_on_how_dishes_differ_at_all_restaurants(demo):
+    every = mentions._shrunk(demo, mentions.FOOD, "venue_id, dish")
+    for venue_id, expected in list(every.groupby("venue_id"))[::10]:
+        found = mentions.scores(demo, mentions.FOOD.at(venue_id))
+        pd.testing.assert_frame_equal(found[every.columns], expected.reset_index(drop=True))
+
+
 def test_a_guests_taste_points_to_venues_they_have_not_reviewed(demo):
     guest = demo.query("SELECT mode(user_id) AS guest FROM kept")["guest"].item()
     assert tastes.guest_taste(demo, guest)["share"].sum() == pytest.approx(1)

@@ -26,6 +26,7 @@ from engine.insights.problems.things import things_in
 from engine.insights.problems.window import lately
 from engine.insights.reviews.search import count_found, quoted
 from engine.insights.scope import Scope
+from engine.periods import Period
 from engine.venue_groups import GROUP, OWN_GROUP, RIVALS
 from sample_data import stories
 
@@ -128,14 +129,18 @@ def test_a_restaurant_alone_has_the_same_problems_and_no_elsewhere(town):
 
 
 def test_stored_totals_are_the_counted_ones_and_never_outlive_a_change(town, tmp_path):
-    counted = engine.open_analysis(town.root, engine.Filter(venue_ids=("roof", "mended", "quiet")))
-    pd.testing.assert_frame_equal(every_share(town), every_share(counted))
     changed = engine.open_analysis(shutil.copytree(town.root, tmp_path / "changed"))
     manifest = changed.manifest
     manifest.stages["totals"].state = "waiting"
     write_manifest(changed.root, manifest)
     (changed.folder_of("totals") / "point_totals.parquet").write_bytes(b"")
-    assert firsts(changed).equals(firsts(town))
+    last_year = Period(date(2026, 1, 1), date(2026, 12, 31))
+    for only in ({}, {"venue_ids": ("roof", "quiet")}, {"period": last_year}, {"first_day": "2025-06-15"}):
+        stored, counted = (
+            every_share(engine.open_analysis(each.root, engine.Filter(**only))) for each in (town, changed)
+        )
+        assert len(stored)
+        pd.testing.assert_frame_equal(stored, counted)
 
 
 def test_the_problems_past_those_shown_come_by_their_counts(town):

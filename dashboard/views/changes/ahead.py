@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from dashboard.shell.read_ahead import Ahead
 from dashboard.views.changes.moves import SHOWN, WATCHED
-from engine.analysis.analysis import Analysis
 from engine.insights.actions.verdicts import verdicts
 from engine.insights.findings import move_quote
 from engine.insights.inbox import lists
@@ -12,20 +12,22 @@ from engine.insights.restaurants.changes import latest_changes
 from engine.insights.scope import focus
 
 
-def _moves(analysis: Analysis) -> None:
-    found = latest_changes(analysis)
-    for move in pd.concat([found.moves.head(SHOWN), found.moves.tail(SHOWN), found.watch.head(WATCHED)]).to_dict(
-        "records"
-    ):
-        move_quote(analysis, move)
+def _inbox(ahead: Ahead) -> None:
+    scope = ahead.ask(focus)
+    _, period = ahead.ask(lists.recent_incidents, scope)
+    new = any(ahead.ask(arrivals))
+    tray = lists.Tray(scope.during(None if new else period), new=new, status="open")
+    ahead.ask(lists.incidents, tray)
+    ahead.ask(lists.unhappy, tray)
 
 
-def _inbox(analysis: Analysis) -> None:
-    scope = focus(analysis)
-    _, period = lists.recent_incidents(analysis, scope)
-    tray = lists.Tray(scope, new=True) if any(arrivals(analysis)) else lists.Tray(scope.during(period))
-    lists.incidents(analysis, tray)
-    lists.unhappy(analysis, tray)
+def _other_tabs(ahead: Ahead) -> None:
+    found = ahead.ask(latest_changes)
+    shown = pd.concat([found.moves.head(SHOWN), found.moves.tail(SHOWN), found.watch.head(WATCHED)])
+    for move in shown.to_dict("records"):
+        ahead.ask(move_quote, move)
+    ahead.ask(verdicts)
 
 
-OPENS_WITH = {"screening": [_inbox, _moves], "themes": [verdicts]}
+OPENS_WITH = {"screening": _inbox}
+LEADS_TO = {"themes": _other_tabs}

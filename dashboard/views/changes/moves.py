@@ -15,6 +15,7 @@ from dashboard.wording import counted, plain
 from engine.clock import RECENT_MONTHS, Clock, clock
 from engine.insights.findings.moves import describe_move, headline_of_move, move_quote, reviews_behind
 from engine.insights.restaurants.changes import FEWEST_REVIEWS, changes, latest_changes
+from engine.insights.restaurants.venues import venue_labels
 from engine.insights.reviews import search as reviews
 from engine.insights.scope import Scope
 from engine.periods import Comparison
@@ -70,8 +71,9 @@ def _proven(moves: pd.DataFrame, caption: str) -> None:
     with st.grid(2, min_column_width=420):
         for move in pd.concat([worse.head(SHOWN), better.head(SHOWN)]).to_dict("records"):
             card(move)
+    labels = session.ask(venue_labels)
     rows = [
-        {"Restaurant": label_of(move["venue_id"]), "Change": describe_move(move)} for move in moves.to_dict("records")
+        {"Restaurant": labels[move["venue_id"]], "Change": describe_move(move)} for move in moves.to_dict("records")
     ]
     download(pd.DataFrame(rows), "Changes", label=f"Download all {len(moves):,}" if len(moves) > 1 else "Download")
 

@@ -45,7 +45,7 @@ def render() -> None:
             chosen = pick_point(figure, "Reviews that name each dish", most, key=f"named {which}")
         about(which, most.iloc[0] if chosen is None else chosen)
     else:
-        title, notable = _finding(mapped, overall["liked"])
+        title, notable = finding(mapped, overall["liked"])
         with panel(title, f"The {len(mapped)} most named of {counts}. Click one to read about it.", help=LIKED):
             figure = popularity_map(mapped, overall["liked"])
             chosen = pick_point(figure, "Popularity against liking", mapped, key=f"map {which}")
@@ -109,7 +109,7 @@ def by_restaurant() -> None:
             one_side(replace(here, dish=venue[end]), praise=end == "best")
 
 
-def _finding(mapped: pd.DataFrame, average: float) -> tuple[str, pd.Series]:
+def finding(mapped: pd.DataFrame, average: float) -> tuple[str, pd.Series]:
     """The map's title, and the dish that it is about."""
     if (dish := mentions.let_down(mapped)) is not None:
         liked = f"{dish['liked']:.0%} liked the {plain(dish['dish'])}, against {average:.0%} for the average dish"

@@ -1,5 +1,11 @@
 """What the page opens with, to be read ahead."""
 
-from engine.insights.personality import profiles
+from dashboard.shell.read_ahead import Ahead
+from engine.insights.personality.profiles import coverage
 
-OPENS_WITH = {"personality": [profiles.coverage]}
+
+def _coverage(ahead: Ahead) -> None:
+    ahead.ask(coverage)
+
+
+OPENS_WITH = {"personality": _coverage}

@@ -1,5 +1,11 @@
 """What the page opens with, to be read ahead."""
 
-from engine.insights.personas import portraits
+from dashboard.shell.read_ahead import Ahead
+from engine.insights.personas.portraits import cards
 
-OPENS_WITH = {"personas": [portraits.cards]}
+
+def _cards(ahead: Ahead) -> None:
+    ahead.ask(cards)
+
+
+OPENS_WITH = {"personas": _cards}

@@ -13,6 +13,7 @@ from engine.insights.restaurants.ratings import totals
 from engine.insights.restaurants.venues import league
 
 MAP_NOTE = "Bigger dots have more reviews. Click a dot, or draw round some, to narrow the table; double-click to undo."
+CROWDED = " Here a dot also stands for its smaller neighbours: search for a place to see each."
 LATELY = "In the last 12 months, or more if those have too few reviews; its own page names the dates."
 STREETS_NOTE = "Your browser then asks openstreetmap.org for this area, which tells it where these restaurants are."
 
@@ -42,15 +43,16 @@ if len(placed) and not together:
     # The choice is not in the URL, or a link could make it for someone else.
     streets = st.session_state.get("streets", False)
     figure = (maps.street_map if streets else maps.plan)(placed, session.ask(totals).rating)
+    fronts = placed.index.to_series() if streets else maps.fronts(placed)
     with st.container(border=True, gap=None):
         picked = chart(
             figure, "A map of the restaurants", on_select="rerun", key=f"map {streets} {words} {analysis.only}"
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(MAP_NOTE, width="stretch")
+            st.caption(MAP_NOTE + CROWDED * (not fronts.is_unique), width="stretch")
             st.toggle("Load streets from OpenStreetMap", key="streets", help=STREETS_NOTE)
     if picked.selection.point_indices:
-        venues = placed.iloc[picked.selection.point_indices].sort_index()
+        venues = placed[fronts.isin(fronts.unique()[picked.selection.point_indices])].sort_index()
 if session.can_edit():
     with saving:
         groups.editor(venues["venue_id"].tolist())

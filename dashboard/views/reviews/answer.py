@@ -12,10 +12,10 @@ from dashboard.charts.style import ACCENT, BAD, GOOD, MUTED
 from dashboard.widgets import evidence
 from dashboard.widgets.elements import download, panel
 from dashboard.widgets.evidence import Evidence
-from dashboard.widgets.pickers import label_of
 from dashboard.wording import answers as wording
 from dashboard.wording import counted, plain
 from engine.insights.restaurants.ratings import scopes_of
+from engine.insights.restaurants.venues import venue_labels
 from engine.insights.reviews import answers
 from engine.insights.reviews.search import Search, count_found
 from engine.insights.scope import Scope
@@ -66,7 +66,7 @@ def _trend(name: str, search: Search, trend: answers.Trend) -> None:
 
 
 def _venues(name: str, search: Search, venues: pd.DataFrame) -> None:
-    venues = venues.assign(label=venues["venue_id"].map(label_of))
+    venues = venues.assign(label=venues["venue_id"].map(session.ask(venue_labels)))
     shown = venues[venues["reviews"] > 0].head(MOST_VENUES).sort_values("share", ascending=False)
     clear = shown[shown["side"] > 0]
     title = f"It comes up more than usual at {plain(clear['label'].iloc[0])}" if len(clear) else "By restaurant"

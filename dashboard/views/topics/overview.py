@@ -19,6 +19,7 @@ from engine.topics.groups import topic_groups
 from engine.topics.naming import CATCH_ALL
 
 COMPLAINT_GAP = 0.5
+QUOTES = 3
 SHARE = (
     "A topic is a set of words that guests tend to use together. Each review is split between the topics, and a "
     "topic's share is its part of the average review. Its stars are the reviews' stars, each weighted by that part."
@@ -32,7 +33,7 @@ def lead() -> None:
         st.stop()
     sentence = f"What guests write falls into {counted(len(topics), 'topic')}."
     for side, end in ((-1, "lowest"), (1, "highest")):
-        if (topic := _extreme(topics, side)) is not None:
+        if (topic := extreme(topics, side)) is not None:
             sentence += f" The {end} ratings go with **{plain(topic['name'])}** ({stars(topic['stars'])})."
     st.markdown(sentence)
 
@@ -53,12 +54,12 @@ def render() -> None:
         columns = {"number": "Number", "name": "Topic", "share": "Share", "stars": "Stars", "words": "Words"}
         download(topics[list(columns)].rename(columns=columns), "topics")
 
-    ends = {"Lowest": _extreme(topics, -1), "Highest": _extreme(topics, 1)}
+    ends = {"Lowest": extreme(topics, -1), "Highest": extreme(topics, 1)}
     for column, (end, topic) in zip(st.columns(2), ends.items(), strict=True):
         if topic is not None:
             caption = f"It goes with {stars(topic['stars'])}"
             with column, panel(f"{end} ratings: {plain(topic['name'])}", caption):
-                quotes(session.ask(typical_quotes, members[topic["number"]], scope, limit=3))
+                quotes(session.ask(typical_quotes, members[topic["number"]], scope, limit=QUOTES))
 
 
 def chosen_scope() -> Scope:
@@ -72,7 +73,7 @@ def _finding(topics: pd.DataFrame) -> str:
     return f"The biggest {kind} is “{plain(ranked['name'].iloc[0])}”, at {ranked['share'].iloc[0]:.0%} of the talk"
 
 
-def _extreme(topics: pd.DataFrame, side: int) -> pd.Series | None:
+def extreme(topics: pd.DataFrame, side: int) -> pd.Series | None:
     """The topic furthest above (1) or below (-1) the average stars, if any is clearly so."""
     gaps = (side * (topics["stars"] - topics["usual_stars"]))[topics["side"] == side]
     return topics.loc[gaps.idxmax()] if len(gaps) else None

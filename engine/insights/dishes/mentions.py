@@ -45,7 +45,12 @@ class Selection:
 
     def query(self, source: Source, sql: str, /, **parameters: object) -> pd.DataFrame:
         """Run SQL that reads MENTIONS or OPINIONS."""
-        return self.scope.query(source, sql, **self.parameters | {"guest": self.user_id} | parameters)
+        first, last = 0, 2**31 - 1
+        if self.scope.venue_id:  # without its range of rows, DuckDB would index all mentions to find a venue's few
+            ends = "SELECT coalesce(min(row), 0), coalesce(max(row), 0) FROM reviews WHERE venue_id = $venue"
+            first, last = source.query(ends, venue=self.scope.venue_id).iloc[0].tolist()
+        bound = self.parameters | {"guest": self.user_id, "first_row": first, "last_row": last}
+        return self.scope.query(source, sql, **bound | parameters)
 
     def at(self, venue_id: str | None) -> Self:
         """At one restaurant, or with None at all, over the same dates."""
@@ -60,7 +65,7 @@ MENTIONS = f"""(
     SELECT row, start, stop, sentiment, role, venue_id, date, m.dish AS variant,
         CASE WHEN $rolled_up THEN family ELSE m.dish END AS dish
     FROM (FROM dish_mentions WHERE {SELECTED}) m JOIN (SELECT row, venue_id, user_id, date FROM kept) USING (row)
-    WHERE $guest::VARCHAR IS NULL OR user_id = $guest
+    WHERE row BETWEEN $first_row AND $last_row AND ($guest::VARCHAR IS NULL OR user_id = $guest)
 )"""
 OPINIONS = f"""(
     SELECT row, venue_id, date, dish, (nullif({OPINION}, 0) > 0)::INT AS likes FROM {MENTIONS} GROUP BY ALL
@@ -89,12 +94,9 @@ def scores(source: Source, which: Selection) -> pd.DataFrame:
     `verdict` is "loved" or "disappointing" where it differs from the other dishes beyond chance, and `popular` marks
     the upper half of the most named.
     """
-    if (venue_id := which.scope.venue_id) is None:
-        dishes = _shrunk(source, which, "dish")
-    else:  # one venue has too few dishes to tell how much dishes differ
-        dishes = _shrunk(source, which.at(None), "venue_id, dish").loc[lambda rows: rows["venue_id"] == venue_id]
+    dishes = _at_venue(source, which) if which.scope.venue_id else _shrunk(source, which, "dish")
     average = (dishes["liked"] * dishes["opinions"]).sum() / max(dishes["opinions"].sum(), 1)
-    dishes = dishes.reset_index(drop=True).assign(ranked=lambda frame: frame["opinions"] >= FEWEST_OPINIONS)
+    dishes = dishes.assign(ranked=lambda frame: frame["opinions"] >= FEWEST_OPINIONS)
     return dishes.assign(
         verdict=_verdicts(dishes),
         popular=dishes["ranked"] & (dishes["ranked"].cumsum() <= (min(dishes["ranked"].sum(), MAPPED) + 1) // 2),
@@ -187,7 +189,25 @@ def _verdicts(groups: pd.DataFrame) -> pd.Series:
     return side.map({1: "loved", 0: "", -1: "disappointing"}).astype("str")
 
 
+def _tallied(by: str) -> str:
+    return f"SELECT {by}, {_TALLY} FROM {OPINIONS} GROUP BY ALL"
+
+
+def _at_venue(source: Source, which: Selection) -> pd.DataFrame:
+    """Its rows of `_shrunk` by venue and dish: one venue has too few dishes to tell how much dishes differ."""
+    own = which.query(source, f"{_tallied('venue_id, dish')} ORDER BY reviews DESC, dish")
+    everywhere = which.at(None).query(
+        source,
+        f"""
+        SELECT opinions, liked, avg(variance) AS variance, count(*) AS times
+        FROM ({_tallied("venue_id, dish")}) GROUP BY ALL ORDER BY ALL
+        """,
+    )
+    both = pd.concat([own.assign(times=0), everywhere], ignore_index=True)
+    fair = shrink(both["opinions"], both["liked"], both["variance"], both["times"])
+    return own.drop(columns="variance").join(fair.clip(0, 1))
+
+
 def _shrunk(source: Source, which: Selection, by: str) -> pd.DataFrame:
-    sql = f"SELECT {by}, {_TALLY} FROM {OPINIONS} GROUP BY ALL ORDER BY reviews DESC, {by}"
-    groups = which.query(source, sql)
+    groups = which.query(source, f"{_tallied(by)} ORDER BY reviews DESC, {by}")
     return groups.join(shrink(groups["opinions"], groups["liked"], groups.pop("variance")).clip(0, 1))

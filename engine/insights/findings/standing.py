@@ -67,7 +67,7 @@ def average_stars(source: Source, scope: Scope, where: str) -> Iterator[Finding]
 
 
 def _against_the_others(source: Source, venue: pd.Series, n_ranked: int) -> str:
-    others = ratings.totals(source, Scope.of(str(venue.name)).rest).rating
+    others = Scope.of(str(venue.name)).rest.query(source, "SELECT avg(rating) FROM kept").iloc[0, 0]
     return (
         f"It ranks {venue['rank']:,.0f} of {n_ranked:,}, with {venue['rating']:.2f} stars "
         f"in {venue['rated']:,} ratings against {others:.2f} elsewhere."

@@ -12,7 +12,7 @@ from engine.insights.reviews.search import Search
 from engine.insights.scope import Scope
 from engine.periods import Period
 from engine.reader.points import POINTS, PRAISE
-from engine.source import Source
+from engine.source import Source, recalled
 
 FEWEST_REVIEWS = 3  # behind anything that is named
 FEWEST_TO_COMPARE = 20  # reviews with words, on the other side of a comparison
@@ -53,6 +53,7 @@ class PointShare:
         return Search(scope=self.scope, point=self.point)
 
 
+@recalled
 def point_shares(source: Source, scope: Scope, *, by_venue: bool = False) -> pd.DataFrame:
     """A row per `point` that enough reviews make, for the scope's restaurants together or for each `venue_id`.
 

@@ -10,7 +10,7 @@ from engine.insights.sentiment.points import CERTAIN, SURE
 from engine.sentiment.incidents import COUNTS
 from engine.source import Source
 
-TABLE = "point_totals"
+TABLE, KEPT_TOTALS = "point_totals", "kept_totals"  # the second is a view of it, narrowed as `kept` is
 READ, COMPLAINING = "(read)", "(complaining)"  # in place of a point: all reviews with words, and those with a complaint
 
 # A point that gives no reason, and the themes whose other complaints do.
@@ -57,9 +57,9 @@ TALLIES = f"""
 def tally(source: Source, scope: Scope, sql: str, /, **parameters: object) -> pd.DataFrame:
     """Run SQL that reads `tallies`, the lines of TALLIES in this scope.
 
-    The stored ones serve only where they are sure to equal the evidence: without a filter, and with no update pending.
+    The stored ones serve only where they are sure to equal the evidence: with no update pending, and no filter by
+    source, which they do not tell apart.
     """
-    if not source.only and source.has(TABLE) and source.up_to_date("totals"):
-        condition, bound = scope.condition
-        return source.query(f"WITH tallies AS (FROM {TABLE} WHERE {condition}) FROM ({sql})", **parameters, **bound)
-    return scope.query(source, f"WITH tallies AS ({TALLIES}) FROM ({sql})", **parameters)
+    stored = not source.only.sources and source.has(TABLE) and source.up_to_date("totals")
+    lines = f"FROM {KEPT_TOTALS}" if stored else TALLIES
+    return scope.query(source, f"WITH tallies AS ({lines}) FROM ({sql})", **parameters)

@@ -12,7 +12,7 @@ from engine.insights.scope import Scope
 from engine.insights.sentiment.themes import MENTIONS
 from engine.periods import Comparison
 from engine.reader.points import COMPLAINT, POINTS
-from engine.source import Source
+from engine.source import Source, recalled
 
 FEWEST_REVIEWS = 8  # on each side
 SMALLEST_MOVE = 0.15  # in stars
@@ -45,6 +45,7 @@ class Changes:
     compared: list[str]  # the venues with enough reviews in both periods
 
 
+@recalled
 def latest_changes(source: Source) -> Changes:
     """Those of the last 12 months, which every page and report shows.
 

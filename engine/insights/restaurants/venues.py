@@ -10,7 +10,7 @@ from engine.insights.restaurants.ratings import LOW_STARS
 from engine.insights.scope import ALL, Scope
 from engine.insights.shrinkage import shrink
 from engine.periods import written
-from engine.source import Source
+from engine.source import Source, recalled
 from engine.venue_groups import OWN_GROUP, groups
 
 
@@ -50,6 +50,7 @@ def find_venue(source: Source, name: str) -> str:
     raise UserError(f"No restaurant is called “{name}”. The closest are: {'; '.join(closest)}.")
 
 
+@recalled
 def league(source: Source, scope: Scope = ALL) -> pd.DataFrame:
     """Every venue with its `reviews`, `rated`, mean `rating` and `low_share`, best first by the fair rating.
 

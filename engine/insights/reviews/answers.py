@@ -13,6 +13,7 @@ from engine.clock import clock, inactive
 from engine.insights.chance import against_the_rest, p_of_stars, p_values, sides
 from engine.insights.restaurants.ratings import on_the_clock, time_grain
 from engine.insights.reviews.search import Search, condition_of
+from engine.insights.reviews.worded import with_words
 from engine.insights.shrinkage import Z_95, shrink
 from engine.periods import Comparison
 from engine.questions import matching
@@ -171,7 +172,7 @@ def points_by_length(source: Source, search: Search) -> pd.DataFrame:
     The rest are a query of their own, which is the same for every question, and so cached.
     """
     condition, parameters = condition_of(source, search)
-    worded, bound = _with_words(source)
+    worded, bound = with_words(source)
     sql = f"""
         WITH sized AS MATERIALIZED (
             SELECT row, rating, floor(2 * log2(coalesce(words, 0) + 4)) AS size
@@ -226,17 +227,11 @@ def _without_subject(search: Search) -> Search:
     return replace(search, question="", words="", theme=None, point=None, dish=None, tone=0)
 
 
-def _with_words(source: Source) -> tuple[str, dict[str, object]]:
-    return among(
-        "row", source.query("SELECT row FROM reviews WHERE text IS NOT NULL OR headline IS NOT NULL")["row"], "worded"
-    )
-
-
 def _query(source: Source, search: Search, sql: str, **more: object) -> pd.DataFrame:
     """`sql` reads `marked`: the search's reviews and the rest, with `asked` for the former."""
     asked, parameters = condition_of(source, search)
     others, _ = condition_of(source, _without_subject(search))
-    worded, bound = _with_words(source)
+    worded, bound = with_words(source)
     marked = f"""
         SELECT row, venue_id, rating, date, date_precision, coalesce({asked}, false) AS asked FROM kept
         WHERE {others} AND {worded}

@@ -38,13 +38,12 @@ _EVIDENCE = """
     FROM screening s JOIN reviews r USING (row) JOIN venues v USING (venue_id)
     WHERE "case" = $case ORDER BY date, row
 """
-_TOTALS = """
-    SELECT count(*) AS reviews, count(DISTINCT user_id) AS reviewers,
-        count(*) FILTER (fake) AS suspect_reviews, count(DISTINCT user_id) FILTER (fake) AS suspects,
+_LEFT_OUT = """
+    SELECT count(*) FILTER (fake) AS suspect_reviews, count(DISTINCT user_id) FILTER (fake) AS suspects,
         count(*) FILTER (reason = $analyst) AS analyst_reviews,
         count(DISTINCT user_id) FILTER (reason = $analyst) AS by_analyst,
         count(*) FILTER (reason LIKE 'few_%') AS below_minimums
-    FROM (SELECT *, reason NOT LIKE 'few_%' AND reason != $analyst AS fake FROM filtered LEFT JOIN left_out USING (row))
+    FROM (SELECT *, reason NOT LIKE 'few_%' AND reason != $analyst AS fake FROM filtered JOIN left_out USING (row))
 """
 _EFFECTS = """
     SELECT any_value(name) AS name, count(*) FILTER (fake) AS left_out, avg(rating) AS with_them,
@@ -57,8 +56,6 @@ _EFFECTS = """
 
 
 class Totals(NamedTuple):
-    reviews: int
-    reviewers: int
     suspect_reviews: int  # left out by a rule, as fake
     suspects: int
     analyst_reviews: int  # left out by the analyst, for reasons that we do not know
@@ -67,7 +64,14 @@ class Totals(NamedTuple):
 
 
 def totals(source: Source, scope: Scope = ALL) -> Totals:
-    return Totals(*scope.query(source, _TOTALS, analyst=BY_ANALYST).iloc[0].tolist())
+    """Of what is left out."""
+    return Totals(*scope.query(source, _LEFT_OUT, analyst=BY_ANALYST).iloc[0].tolist())
+
+
+def screened(source: Source) -> tuple[int, int]:
+    """The reviews and the reviewers, left out or not."""
+    reviews, reviewers = source.query("SELECT count(*), count(DISTINCT user_id) FROM filtered").iloc[0].tolist()
+    return reviews, reviewers
 
 
 def cases(source: Source, settings: ScreeningSettings) -> pd.DataFrame:

@@ -159,7 +159,8 @@ def clearest(source: Source, search: Search) -> pd.DataFrame:
     if marks.empty or not (search.tone and "sentiment" in marks):
         return marks[marks[ROW].isin(marks[ROW][:1])]
     strength = (search.tone * marks["sentiment"]).groupby(marks[ROW], sort=False).max()
-    stars = quoted(source, strength.index.tolist())["rating"].to_numpy(float)
+    sql = "SELECT row, rating FROM reviews WHERE row IN (SELECT unnest($rows))"
+    stars = source.query(sql, rows=strength.index.tolist()).set_index(ROW)["rating"].astype(float)[strength.index]
     best = (strength.clip(upper=2) + 10 * (search.tone * (stars - 3) > 0)).idxmax()
     return marks[(marks[ROW] == best) & (search.tone * marks["sentiment"] == strength[best])]
 

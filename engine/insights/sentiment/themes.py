@@ -6,6 +6,7 @@ import pandas as pd
 
 from engine.clock import inactive
 from engine.insights.chance import against_the_rest, p_of_stars, sides
+from engine.insights.reviews.worded import with_words
 from engine.insights.scope import ALL, Scope
 from engine.insights.shrinkage import Z_95, shrink
 from engine.sentiment.themes import OCCASIONS, SHIPPED
@@ -34,18 +35,18 @@ def theme_summary(source: Source, scope: Scope = ALL, *, occasions: bool = False
     `positive_share` and `negative_share`, their mean `sentiment`, and the mean stars of those that do either, as
     `rating_praised` and `rating_faulted`.
     """
-    return scope.query(
+    every = scope.query(
         source,
         f"""
-        SELECT theme, label, count(*) AS reviews,
+        SELECT theme, count(*) AS reviews,
             count(*) FILTER (praises) AS praised, count(*) FILTER (sentiment < 0) AS faulted,
             praised / reviews AS positive_share, faulted / reviews AS negative_share, avg(sentiment) AS sentiment,
             avg(rating) FILTER (praises) AS rating_praised, avg(rating) FILTER (sentiment < 0) AS rating_faulted
-        FROM {VERDICTS} JOIN themes USING (theme) WHERE NOT list_contains($without::VARCHAR[], theme)
-        GROUP BY theme, label ORDER BY reviews DESC, theme
+        FROM {VERDICTS} GROUP BY theme
         """,
-        without=[] if occasions else list(OCCASIONS),
     )
+    named = source.table("themes").merge(every if occasions else every[~every["theme"].isin(OCCASIONS)])
+    return named.sort_values(["reviews", "theme"], ascending=[False, True], ignore_index=True)
 
 
 def tracked_questions(source: Source, scope: Scope = ALL) -> pd.DataFrame:
@@ -54,13 +55,11 @@ def tracked_questions(source: Source, scope: Scope = ALL) -> pd.DataFrame:
     Columns: `theme`, `label`, `reviews`, their `share` of the reviews with text, their mean `rating` from `low` to
     `high`, the `usual` rating of all those reviews, and the `side` of theirs against the rest.
     """
+    worded, bound = with_words(source)
     tracked = scope.query(
         source,
-        """
-        WITH worded AS MATERIALIZED (
-            SELECT row, rating FROM kept
-            WHERE text IS NOT NULL OR headline IS NOT NULL
-        ), whole AS (
+        f"""
+        WITH worded AS MATERIALIZED (SELECT row, rating FROM kept WHERE {worded}), whole AS (
             SELECT count(*) AS everyone, count(rating) AS rated, avg(rating) AS usual, var_samp(rating) AS spread
             FROM worded
         )
@@ -72,6 +71,7 @@ def tracked_questions(source: Source, scope: Scope = ALL) -> pd.DataFrame:
         GROUP BY theme, label, everyone, rated, usual, spread ORDER BY reviews DESC, theme
         """,
         of_points=[key for key in SHIPPED if key not in OCCASIONS],
+        **bound,
     )
     n, n_rest, rest, variance = (tracked.pop(name).astype(float) for name in ("n", "n_rest", "rest", "variance"))
     rating, margin = tracked["rating"], Z_95 * (variance / n) ** 0.5

@@ -39,15 +39,16 @@ def render(analysis: Analysis) -> None:
 
 
 def _summary(totals: screening.Totals, cases: pd.DataFrame) -> None:
-    if not totals.reviewers:
+    _, reviewers = session.ask(screening.screened)
+    if not reviewers:
         st.info("Screening compares what each account wrote, and this file doesn't say who wrote its reviews.")
     elif cases.empty:
-        st.subheader(f"No sign of fakes among {counted(totals.reviewers, 'reviewer')}", anchor=False)
+        st.subheader(f"No sign of fakes among {counted(reviewers, 'reviewer')}", anchor=False)
         st.caption("Nobody copied text, kept playing one restaurant against another, or joined a burst of ratings.")
     else:
         flagged = int((cases["n_left_out"] == 0).sum())
         verb = "is" if totals.suspects == 1 else "are"
-        title = f"{totals.suspects:,} of {counted(totals.reviewers, 'reviewer')} {verb} left out as likely fake"
+        title = f"{totals.suspects:,} of {counted(reviewers, 'reviewer')} {verb} left out as likely fake"
         st.subheader(title if totals.suspects else "Nobody is left out as fake", anchor=False)
         st.markdown(
             (
