@@ -9,7 +9,7 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -110,3 +110,8 @@ def map_apart(function: Callable[[Item], Result], items: Iterable[Item]) -> Iter
     finally:
         for future in ahead:
             future.cancel()
+
+
+def map_nearby(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """As `map_apart`, for work without spaCy or torch. A lone item is done here, sooner than a worker could start."""
+    return map_apart(function, items) if len(items) > 1 else map(function, items)

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from engine.analysis.storage import PARQUET, appearing, table_path, write_arrow, write_table
+from engine.analysis.storage import PARQUET, appearing, table_path, write_table
 from engine.columns import DATE, HEADLINE, LANGUAGE, RATING, ROW, TEXT, VENUE_ID
 from engine.ingest.languages import detect_languages
-from engine.processes import map_apart
+from engine.processes import map_nearby
 from engine.reader.dishes import DishReading
 from engine.text.tokens import Tokens, tokenize
 
@@ -69,7 +69,7 @@ Filler = Callable[[list[Job]], Iterator[object]]
 
 
 def fill_locally(jobs: list[Job]) -> Iterator[object]:
-    return map_apart(Job.run, jobs)
+    return map_nearby(Job.run, jobs)
 
 
 def write_batch(folder: Path, reviews: pd.DataFrame) -> None:
@@ -183,4 +183,4 @@ def gather(
     whole = pa.concat_tables(parts, promote_options="permissive")
     if np.any(np.diff([part[ROW][end].as_py() for part in parts if len(part) for end in (0, -1)])[1::2] < 0):
         whole = whole.take(np.argsort(whole[ROW].to_numpy(), kind="stable"))  # an edited review keeps its place
-    write_arrow(target, name, whole)
+    write_table(target, name, whole)

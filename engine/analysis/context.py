@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from pandas.util import hash_pandas_object
 
@@ -94,7 +95,11 @@ class Context(Results):
     def progress(self, fraction: float, message: str = "") -> None:
         self._on_progress(fraction, message)
 
-    def write(self, name: str, frame: pd.DataFrame) -> None:
+    def long_query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
+        """As `query`, and three times as fast for a string of every review. Whole numbers with gaps become floats."""
+        return self._opened().run(sql, parameters, by_arrow=True)
+
+    def write(self, name: str, frame: pd.DataFrame | pa.Table) -> None:
         write_table(self.folder, name, frame)
         self._wrote(name)
 
@@ -201,3 +206,5 @@ class Context(Results):
     def _wrote(self, name: str) -> None:
         if name not in self.output.tables:
             self.output.tables.append(name)
+        if self._tables:  # which saves a new connection
+            self._tables.paths = self._table_paths()

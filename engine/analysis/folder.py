@@ -18,6 +18,7 @@ from engine.errors import UserError
 from engine.ingest.dataset import Dataset
 from engine.ingest.history.exports import Overlap, overlap
 from engine.ingest.history.matching import NEW
+from engine.processes import map_together
 
 _SUBFOLDERS = ("stages", "models", "batches")
 
@@ -117,7 +118,8 @@ def remove_unused(folder: Path, *, keep: Iterable[Manifest]) -> None:
 def remove_damaged(folder: Path, manifest: Manifest) -> None:
     """Drop each result that is no longer as it was written, so that the run makes it again."""
     datasets.check_intact(folder, manifest)
-    damaged = {path for path in results_in(folder) if not is_intact(path)}
+    results = results_in(folder)
+    damaged = {path for path, intact in zip(results, map_together(is_intact, results), strict=True) if not intact}
     for record in manifest.stages.values():
         if record.output and not all(path.exists() and path not in damaged for path in _paths(folder, record.output)):
             damaged.add(folder / record.output.folder)

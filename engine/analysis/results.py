@@ -72,10 +72,13 @@ class Results(ABC):
 
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
         """Run DuckDB SQL over the tables. Values go in as `$name` parameters."""
+        return self._opened().query(sql, **parameters)
+
+    def _opened(self) -> Tables:
         tables, paths = self._tables, self._table_paths()
         if tables is None or tables.paths != paths:
             tables = self._tables = Tables(paths, self.only)
-        return tables.query(sql, **parameters)
+        return tables
 
     def recall(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Only the dashboard's analyses remember anything."""

@@ -68,17 +68,12 @@ def table_path(folder: Path, name: str) -> Path:
     return folder / f"{name}.parquet"
 
 
-def write_table(folder: Path, name: str, frame: "pd.DataFrame") -> None:
-    import pyarrow as pa
-
-    write_arrow(folder, name, pa.Table.from_pandas(frame, preserve_index=False, nthreads=1))
-
-
-def write_arrow(folder: Path, name: str, table: "pa.Table") -> None:
+def write_table(folder: Path, name: str, frame: "pd.DataFrame | pa.Table") -> None:
     """Values that seldom repeat get no dictionary, and such fractions no compression: they cost and save nothing."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    table = frame if isinstance(frame, pa.Table) else pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)
     options = PARQUET
     if len(table) > _SAMPLE and not any(pa.types.is_nested(field.type) for field in table.schema):
         sample = table.slice(len(table) // 2 - _SAMPLE // 2, _SAMPLE)

@@ -35,12 +35,17 @@ class Tables:
         self._connection.execute("SET GLOBAL parquet_metadata_cache = true")  # the files never change
 
     def query(self, sql: str, /, **parameters: object) -> pd.DataFrame:
+        return self.run(sql, parameters)
+
+    def run(self, sql: str, parameters: dict[str, object], *, by_arrow: bool = False) -> pd.DataFrame:
         try:
             with self._lock:
                 for name in set(re.findall(r"\w+", sql)) & {*self.paths, *_STORED_AS, *_NARROWING, KEPT}:
                     self._open(name)
                 cursor = self._connection.cursor()
             with cursor:
+                if by_arrow:
+                    return cursor.sql(sql, params=parameters).to_arrow_table().to_pandas(use_threads=False)
                 return cursor.execute(sql, parameters).df()
         except duckdb.Error as error:
             for folder in {path.parent for path in self.paths.values() if not path.parent.name.startswith(DRAFT)}:

@@ -17,10 +17,12 @@ def draw_held_out(reviews: pd.DataFrame, *, test_share: float, seed: int) -> pd.
     """
     usable = reviews.loc[reviews[USER_ID].notna() & reviews[RATING].notna(), [ADDED, VENUE_ID, RATING]]
     held_out = pd.Series(False, reviews.index)
+    enough = False
     for generation, added in usable.groupby(ADDED):
-        so_far = usable.loc[usable[ADDED] <= generation, VENUE_ID]
-        if len(so_far) < FEWEST_TO_EVALUATE or so_far.nunique() < 2:
-            continue
+        if not enough:
+            so_far = usable.loc[usable[ADDED] <= generation, VENUE_ID]
+            if not (enough := len(so_far) >= FEWEST_TO_EVALUATE and so_far.nunique() > 1):
+                continue
         random = np.random.default_rng([seed, generation])
         # Shuffled within each rating, then taken at even steps: every rating gives its share, to within one review.
         order = np.lexsort((random.random(len(added)), added[RATING].to_numpy()))

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.columns import RATING, USER_ID, VENUE_ID
+from engine.ingest.values.strings import is_in
 from engine.personality.pooling import Z_95
 from engine.personality.profiles import MIN_FANS
 from engine.personality.traits import TRAITS
@@ -61,13 +62,13 @@ def _matched_visits(reviews: pd.DataFrame, fans: pd.DataFrame, min_words: int) -
     The guest's is from their reviews of other venues; the venue's is from its other fans.
     """
     traits, keys = list(TRAITS), [USER_ID, VENUE_ID]
-    signed = reviews[reviews[USER_ID].notna()]
+    signed = reviews[reviews.groupby(USER_ID, sort=False)["words"].transform("sum") >= min_words]
     visits = _weighted(signed, "words").groupby(keys).sum()
     guest = visits.groupby(USER_ID).transform("sum") - visits
     guest = guest[guest["words"] >= min_words]
 
     fan_sums = _weighted(fans, "weight").assign(fans=1)
-    own = fan_sums.dropna(subset=USER_ID).set_index(keys).reindex(guest.index, fill_value=0)
+    own = fan_sums[is_in(fan_sums[USER_ID], signed[USER_ID])].set_index(keys).reindex(guest.index, fill_value=0)
     all_fans = fan_sums.drop(columns=USER_ID).groupby(VENUE_ID).sum()
     venue = all_fans.reindex(guest.index.get_level_values(VENUE_ID), fill_value=0).set_axis(guest.index) - own
     ratings = signed.groupby(keys)[RATING].mean().reindex(guest.index)

@@ -36,30 +36,33 @@ class Grouped:
         """(n_groups, n_members): each member's share of its group's weight."""
         return averaging(self.group, self.group.max(initial=-1) + 1, self.weights)
 
-    def shrunk(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Each group's empirical Bayes distance from the overall mean, and its 95% margin; both (n_groups, n_traits).
+    def shrunk(
+        self, wanted: NDArray[np.bool_] | slice = slice(None)
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Each wanted group's empirical Bayes distance from the overall mean, and its 95% margin: (n, n_traits).
 
         A member is its group's level plus noise of variance `per_word / words + per_member`.
         """
         scores = self.scores - np.average(self.scores, axis=0, weights=self.weights)
-        means, squared_shares = self.shares @ scores, self.shares.power(2)
+        means, squares, squared_shares = self.shares @ scores, scores**2, self.shares.power(2)
         design = np.column_stack([np.ones(len(self.words)), self.words])
-        per_word, constant = np.maximum(np.linalg.lstsq(design, self.words[:, None] * scores**2)[0], _TINY)
+        per_word, constant = np.maximum((np.linalg.pinv(design) * self.words) @ squares, _TINY)
         concentration = (squared_shares @ np.ones(len(scores)))[:, None]
         from_words = (squared_shares @ (1 / self.words))[:, None] * per_word
 
         # Products of different members of a group estimate the variance between groups, whatever the noise is like.
-        products, pairs = means**2 - squared_shares @ scores**2, np.maximum(1 - concentration, 0)
+        products, pairs = means**2 - squared_shares @ squares, np.maximum(1 - concentration, 0)
         spread = from_words + concentration * constant
-        trust = (spread + np.median(spread, axis=0)) ** -2
+        trust = (spread + np.median(spread, axis=0)) ** 2
+        np.reciprocal(trust, out=trust)
         evidence = np.maximum((trust * pairs).sum(axis=0), _TINY)
         between = (trust * products).sum(axis=0) / evidence
         error = np.sqrt((2 * (trust * spread) ** 2 * pairs).sum(axis=0) + _TINY) / evidence
 
-        noise = from_words + concentration * np.maximum(constant - np.maximum(between, 0), 0)
+        noise = from_words[wanted] + concentration[wanted] * np.maximum(constant - np.maximum(between, 0), 0)
         between = np.maximum(between, error)  # too little data must not pass for proof that all groups are alike
         reliability = between / (between + noise)
-        return reliability * means, Z_95 * np.sqrt(reliability * noise)
+        return reliability * means[wanted], Z_95 * np.sqrt(reliability * noise)
 
     def split_half(self, chosen: NDArray[np.bool_], *, seed: int) -> pd.DataFrame:
         """A row per trait: how two random halves of each `chosen` group agree, stepped up by Spearman-Brown.
@@ -70,8 +73,10 @@ class Grouped:
         n_groups, n_traits = int(halvable.sum()), self.scores.shape[1]
         correlations = np.full((3, n_traits), np.nan)
         if n_groups >= MIN_GROUPS_TO_CORRELATE:
-            half = np.empty(len(self.group), bool)
-            half[np.lexsort([np.random.default_rng(seed).random(len(half)), self.group])] = np.arange(len(half)) % 2
+            half, members = np.zeros(len(self.group), bool), np.flatnonzero(halvable[self.group])
+            shuffle = np.random.default_rng(seed).random(len(half))
+            places = np.flatnonzero(halvable.repeat(np.bincount(self.group)))  # among all members, group by group
+            half[members[np.lexsort([shuffle[members], self.group[members]])]] = places % 2
             first, second = (self._standardised(side, halvable) for side in (half, ~half))
             fisher = np.arctanh(np.clip((first * second).mean(axis=0), -0.999, 0.999))
             correlations = np.maximum(np.tanh(fisher + np.outer([0, -Z_95, Z_95], (n_groups - 3) ** -0.5)), 0)

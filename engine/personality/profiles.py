@@ -99,7 +99,7 @@ def _profiles(
 ) -> Profiles:
     estimates, margins = np.full((2, len(table), len(traits)), np.nan)
     if len(table) > 1:  # a profile is a distance from the others
-        estimates[enough], margins[enough] = (values[enough] for values in grouped.shrunk())
+        estimates[enough], margins[enough] = grouped.shrunk(enough)
     columns = {
         trait + suffix: probability(estimates[:, index] + side * margins[:, index]).astype(np.float32)
         for index, trait in enumerate(traits)

@@ -12,8 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from engine.processes import map_apart
+from engine.processes import map_nearby
 from engine.questions.embedding import embed, unit
+from engine.reader.outputs import VECTOR_SIZE
 from engine.reader.points import POINTS
 from engine.reader.vectors import SentenceVectors
 from engine.text.lang import language, without_accents
@@ -134,18 +135,20 @@ class SearchIndex:
         points: pd.DataFrame,
         staff: pd.Series,
         vectors: SentenceVectors,
+        earlier: Path | None = None,
     ) -> Self:
         """`parts` follow the order of the vectors. The frames have `sentence`, and `row` or `point`.
 
-        `staff` counts the uses of each word in a name of staff.
+        `staff` counts the uses of each word in a name of staff. The words of an `earlier` index are not read again.
         """
         rows = np.full(len(vectors), -1, np.int32)
         rows[sentences["sentence"]] = sentences["row"]
         counts = pd.concat(pd.Series(part.held.sum(axis=0), pd.Index(part.words, dtype="str")) for part in parts)
         counts = counts.groupby(level=0).sum().sort_values(ascending=False, kind="stable")
         words = counts.index[: np.clip((counts > 1).sum(), *_N_WORDS)]
-        shares = np.array_split(np.arange(len(words)), len(words) // _WORDS_A_JOB + 1)
-        alone = map_apart(_vectors_alone, [words[share].tolist() for share in shares])
+        alone, unread = _read_before(earlier, words)
+        shares = np.array_split(unread, len(unread) // _WORDS_A_JOB + 1) if len(unread) else []
+        read = map_nearby(_vectors_alone, [words[share].tolist() for share in shares])
         held = sparse.vstack([part.over(words) for part in parts], format="csr")
         held = _only(held, rows >= 0)
 
@@ -157,7 +160,9 @@ class SearchIndex:
         people = staff.reindex(words, fill_value=0).to_numpy() >= _NAMED_SHARE * counts[words].to_numpy()
         made = _marks(points["sentence"], pd.Index(list(POINTS)).get_indexer(points["point"]), (len(rows), len(POINTS)))
         terms = sparse.hstack([held.tocsc(), made.tocsc()], format="csc")
-        return cls(code, words, terms, people, rows, np.vstack([*alone]), contexts, centre, vectors)
+        for share, found in zip(shares, read, strict=True):
+            alone[share] = found
+        return cls(code, words, terms, people, rows, alone, contexts, centre, vectors)
 
     def reread(self, sentences: NDArray[np.integer], tokens: Tokens, languages: Sequence[str]) -> Self:
         """The index as if these sentences, in ascending order, had been the texts of `tokens`."""
@@ -194,6 +199,16 @@ class SearchIndex:
             alone, contexts, centre = (stored[name].astype(np.float32) for name in ("alone", "contexts", "centre"))
         code, words = json.loads((folder / _WORDS_FILE).read_bytes())
         return cls(code, pd.Index(words, dtype="str"), held, people, rows, alone, contexts, centre, vectors)
+
+
+def _read_before(folder: Path | None, words: pd.Index) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+    """The `alone` of these words as far as an index has it, and the places of the others."""
+    alone, places = np.zeros((len(words), VECTOR_SIZE), np.float32), np.full(len(words), -1)
+    if folder:
+        places = pd.Index(json.loads((folder / _WORDS_FILE).read_bytes())[1], dtype="str").get_indexer(words)
+        with np.load(folder / _ARRAYS_FILE) as stored:
+            alone[places >= 0] = stored["alone"][places[places >= 0]]
+    return alone, np.flatnonzero(places < 0)
 
 
 def _vectors_alone(words: list[str]) -> NDArray[np.float32]:

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from engine.analysis.batches import Batch
 from engine.analysis.context import Context
-from engine.analysis.storage import table_path
+from engine.analysis.manifest import Output
+from engine.analysis.storage import table_path, write_table
 from engine.columns import RATING, ROW
 from engine.errors import CannotRun
 from engine.explain.drivers.explainer import DriversExplainer
@@ -21,6 +24,12 @@ from engine.explain.values import attribute
 MIN_REVIEWS = 100
 SAMPLE_WORDS = 1_200_000
 _CHUNK = 150_000
+_MADE = "points_made"
+_POINTS_MADE = """
+    SELECT row, hash(row, points) AS points FROM text_lengths LEFT JOIN (
+        SELECT row, sum(hash(field::VARCHAR, start, point::VARCHAR, confidence)) AS points FROM points GROUP BY row
+    ) USING (row) ORDER BY row
+"""
 
 
 def run(context: Context) -> None:
@@ -41,18 +50,18 @@ def run(context: Context) -> None:
         WordingModel.fit(sample.tokens, sample.reviews[ROW].to_numpy(), sample.reviews[RATING].to_numpy()).save(folder)
 
     context.map(apply, context.fit(fit))
-    features, seed, effects = review_features(context), context.settings.seed, []
+    seed, effects, made = context.settings.seed, [], context.query(_POINTS_MADE)
+    write_table(context.folder, _MADE, made)
     if earlier := context.before_small_addition():
-        folder = context.root / earlier.folder
         context.output.learned_from, context.output.through = earlier.learned_from, earlier.through
-        model = Drivers.load(folder / "model")
-        features, known = _carried_over(folder, features.reindex(columns=model.columns, fill_value=0), rated.index)
+        model = Drivers.load(context.root / earlier.folder / "model")
+        features, known = _carry_over(context, earlier, model, rated.index, _unchanged(context, earlier, made))
         effects.append(known)
     else:
-        training = rated[RATING][rated["trains"]]
+        features, training = review_features(context), rated[RATING][rated["trains"]]
         model = Drivers.fit(features.loc[training.index], training.to_numpy(), seed=seed)
+        context.write("driver_features", features.reset_index())
     model.save(context.folder / "model")
-    context.write("driver_features", features.reset_index())
 
     context.progress(0.96, "Sharing out the stars")
     rows = rated.index.drop(effects[0].index) if effects else rated.index
@@ -68,17 +77,43 @@ def apply(batch: Batch, model_folder: Path) -> dict[str, pd.DataFrame]:
     return {"clause_stars": WordingModel.load(model_folder).clause_stars(batch.tokens, batch.reviews[ROW].to_numpy())}
 
 
-def _carried_over(folder: Path, features: pd.DataFrame, rated: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The features, and the stored effects of the reviews that say what they said before, which stay as they are."""
-    stored, effects = (
-        pd.read_parquet(table_path(folder, name)).set_index(ROW) for name in ("driver_features", "driver_effects")
+def _unchanged(context: Context, earlier: Output, made: pd.DataFrame) -> np.ndarray:
+    """The reviews that have the words and the points that they had."""
+    path = table_path(context.root / earlier.folder, _MADE)
+    if earlier.model != context.output.model or not path.exists():
+        return np.zeros(0, np.int32)
+    same = made[ROW][made["points"].isin(pd.read_parquet(path)["points"])].to_numpy()
+    return same[~np.isin(same, context.unseen_by(earlier))]
+
+
+def _carry_over(
+    context: Context, earlier: Output, model: Drivers, rated: pd.Index, unchanged: np.ndarray
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Write all the features. Return those that were worked out anew, and the stored effects that stay as they are.
+
+    They stay for every review that says what it said before, although the guest's habits may have moved.
+    """
+    folder = context.root / earlier.folder
+    stored = pq.read_table(table_path(folder, "driver_features"))
+    effects = pd.read_parquet(table_path(folder, "driver_effects")).set_index(ROW)
+    explained = effects.index[np.isin(effects.index, rated)]
+    settled = np.isin(stored[ROW], explained[np.isin(explained, unchanged)])
+    features = review_features(context, without=stored[ROW].to_numpy()[settled])
+    features = features.reindex(columns=model.columns, fill_value=0).astype(np.float32).copy()
+
+    before, same = (
+        stored.filter(~settled).to_pandas().set_index(ROW).reindex(features.index),
+        features.index.isin(explained),
     )
-    stored, same = stored.reindex(features.index), features.index.isin(effects.index.intersection(rated))
     habits = [name for name in features if group_of(str(name)) == GUEST]
-    for name in features.columns.drop(habits):
-        same &= np.isclose(stored[name], features[name], atol=1e-4, equal_nan=True)
-    features.loc[same, habits] = stored.loc[same, habits]
-    return features, effects.loc[features.index[same]]
+    said = features.columns.drop(habits)
+    same &= np.isclose(before[said], features[said], atol=1e-4, equal_nan=True).all(axis=1)
+    features.loc[same, habits] = before.loc[same, habits]
+
+    anew = pa.Table.from_pandas(features.reset_index(), preserve_index=False)
+    whole = pa.concat_tables([stored if settled.all() else stored.filter(settled), anew.cast(stored.schema)])
+    context.write("driver_features", whole if (np.diff(whole[ROW]) > 0).all() else whole.sort_by(ROW))
+    return features, effects.loc[explained.difference(features.index[~same], sort=False)]
 
 
 def _by_group(model: Drivers, features: pd.DataFrame) -> pd.DataFrame:

@@ -51,18 +51,18 @@ def run(context: Context) -> None:
 
     context.progress(0.95, "Choosing the telling dishes")
     n_reviews = context.query("SELECT count(*) AS n FROM splits WHERE fits")["n"].item()
-    counts = context.query(_TRAINING_COUNTS)
+    counts = context.long_query(_TRAINING_COUNTS)
     importance = _importance(context, counts, n_reviews)
     if dishes.edits:  # merges and rejections only rename, so neither the batches nor the forests are done again
-        mentions = context.table("dish_mentions")
+        mentions = context.long_query("FROM dish_mentions")
         renamed = dishes.corrected(mentions.assign(was=mentions["family"]))
         context.write("dish_mentions", renamed.drop(columns="was"))
         heirs = renamed.value_counts(["was", "family"]).reset_index().drop_duplicates("was").set_index("was")
-        counts, importance = context.query(_TRAINING_COUNTS), importance.groupby(heirs["family"]).sum()
+        counts, importance = context.long_query(_TRAINING_COUNTS), importance.groupby(heirs["family"]).sum()
     context.write("dishes", context.query(_DISHES, discovered=dishes.new_names))
     telling = select_telling(counts, importance, n_reviews=n_reviews, n_dishes=settings.telling_dishes)
     context.write("telling_dishes", telling)
-    context.write("review_tastes", context.query(_TASTES))
+    context.write("review_tastes", context.long_query(_TASTES))
 
 
 def _importance(context: Context, counts: pd.DataFrame, n_reviews: int) -> pd.DataFrame:

@@ -47,7 +47,7 @@ def run(context: Context) -> None:
     context.map(apply, folder, cache_path(), languages=_ENGLISH)
 
     min_words = settings.min_words or _scorer(folder).min_words
-    reviews = context.query(_REVIEWS)
+    reviews = context.long_query(_REVIEWS)
     fans = find_fans(reviews, settings, min_words=min_words)
     profiles = {
         "reviewer": reviewer_profiles(reviews, min_words=min_words, seed=seed),

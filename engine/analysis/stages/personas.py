@@ -58,10 +58,14 @@ def run(context: Context) -> None:
 
     # Names come from the reviews that were learned from, so that no addition tips one over.
     named, as_learned = personas, documents
-    if (rows >= learned.rows).any():
-        as_learned = documents_of(visits.take(rows < learned.rows))
-        named = learned.apply(as_learned, venues[VENUE_ID])
-    names = _names(context, named, members_of(named, as_learned), venues, int(learned.rows))
+    if (last := context.before_small_addition()) and last.model == context.output.model:
+        before = FittedPersonas.load(context.root / last.folder / FOLDER)
+        names = before.persona_names, before.topic_names
+    else:
+        if (rows >= learned.rows).any():
+            as_learned = documents_of(visits.take(rows < learned.rows))
+            named = learned.apply(as_learned, venues[VENUE_ID])
+        names = _names(context, named, members_of(named, as_learned), venues, int(learned.rows))
 
     model = NmfP.of(visits, personas, Audiences.fit(visits, personas), options, seed=seed)
     fitted = FittedPersonas(model, id_map, documents, venues, *names)

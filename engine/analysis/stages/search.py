@@ -29,9 +29,10 @@ def run(context: Context) -> None:
         context.query("SELECT coalesce(mode(language ORDER BY language), 'en') FROM reviews").iloc[0].item(),
         [WordUses.load(folder, field) for folder in folders for field in _FIELDS],
         context.query("SELECT sentence, row FROM sentences"),
-        context.query("SELECT sentence, point::VARCHAR AS point FROM read_points"),
+        context.long_query("SELECT sentence, point::VARCHAR AS point FROM read_points"),
         context.query(_STAFF_WORDS).set_index("word")["uses"],
         SentenceVectors(readings),
+        context.root / last.folder if (last := context.before_additions()) else None,
     ).save(context.folder)
     (context.folder / READING_FILE).write_text(json.dumps(context.folder_of("reader").name))
 

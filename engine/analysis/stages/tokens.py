@@ -26,7 +26,7 @@ _REVIEWS = (
 
 
 def run(context: Context) -> None:
-    reviews = context.query(_REVIEWS)
+    reviews = context.long_query(_REVIEWS)
     if reviews.empty:
         raise CannotRun("The file has no review text.")
     reviews = reviews.astype({TEXT: "str", HEADLINE: "str", LANGUAGE: "str"})

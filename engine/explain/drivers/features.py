@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import ROW, SUB_RATINGS
+from engine.questions.bit_sets import among
 from engine.reader.points import POINTS, PRAISE
 from engine.recommenders.visits import damped_means
 from engine.sentiment.mentions import WEIGHED_POINTS
@@ -34,7 +35,16 @@ _WORDING_WEIGHT = 2  # of a star's worth of wording, against a point's own weigh
 _VERDICT_WEIGHT = 0.5  # of the sentiment of a sentence without a point
 _GENEROSITY_DAMPING = 3
 _FOLDS = 5
-_COLUMNS = (ROW, "user_id", "venue_id", "rating", *SUB_RATINGS)
+# Ids only tell guests and venues apart, and numbers are quicker to fetch.
+_COLUMNS = (
+    ROW,
+    "hash(user_id) AS guest",
+    "user_id IS NULL AS anonymous",
+    "hash(venue_id) AS venue",
+    "rating",
+    *SUB_RATINGS,
+)
+_BY_REVIEW = ("sentences", "clause_stars", "points")
 
 # Sums are of decimals, which come out the same in any order. In a longer review, each sentence counts for less.
 _SENTENCES = """
@@ -71,8 +81,11 @@ _STRENGTHS = f"""
 _SAID = (*(f"{point.theme}:{point.key}" for point in POINTS.values()), f"{REMARKS}:wording", f"{REMARKS}:sentiment")
 
 
-def review_features(source: Source) -> pd.DataFrame:
-    """The features of every kept review with text, indexed by `row`. A point that none of them makes is left out."""
+def review_features(source: Source, *, without: np.ndarray | None = None) -> pd.DataFrame:
+    """The features of every kept review with text, indexed by `row`. A point that none of them makes is left out.
+
+    The rows in `without` are passed over, and cost next to nothing.
+    """
     reviews = source.query(
         f"""
         SELECT *, words IS NOT NULL AND row IN (SELECT row FROM kept) AS wanted
@@ -81,7 +94,13 @@ def review_features(source: Source) -> pd.DataFrame:
         """
     )
     reviews = reviews.assign(generosity=_generosity(reviews)).set_index(ROW).query("wanted")
-    strengths = source.query(_STRENGTHS, kinds=[kind_of(feature) for feature in _SAID])
+    sql, parameters = _STRENGTHS, dict[str, object]()
+    if without is not None:
+        reviews = reviews[~np.isin(reviews.index, without)]
+        condition, parameters = among(ROW, reviews.index.to_series(), "rows")
+        narrowed = ", ".join(f"{table} AS (FROM main.{table} WHERE {condition})" for table in _BY_REVIEW)
+        sql = f"WITH {narrowed} FROM ({sql})"
+    strengths = source.query(sql, kinds=[kind_of(feature) for feature in _SAID], **parameters)
     strengths[ROW] = reviews.index.get_indexer(pd.Index(strengths[ROW]))
     columns: dict[str, np.ndarray] = {}
     for feature, found in strengths[strengths[ROW] >= 0].groupby("feature"):
@@ -112,8 +131,9 @@ def _generosity(reviews: pd.DataFrame) -> np.ndarray:
     """How far above a venue's mean the guest rates, from their training reviews in the other folds."""
     generosity = np.zeros(len(reviews), np.float32)
     fold = np.where(reviews["trains"], reviews[ROW] % _FOLDS, _FOLDS)
-    guest, guests = pd.factorize(reviews["user_id"])
-    venue = pd.factorize(reviews["venue_id"])[0]
+    guest, guests = pd.factorize(reviews["guest"])
+    guest[reviews["anonymous"]] = -1
+    venue = pd.factorize(reviews["venue"])[0]
     rating = reviews["rating"].to_numpy()
     for each in range(_FOLDS + 1):
         known = reviews["trains"].to_numpy() & (fold != each) & (guest >= 0) & ~np.isnan(rating)
