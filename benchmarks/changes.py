@@ -83,7 +83,7 @@ def edits(analyses: list[engine.Analysis]) -> Table:
     for analysis in analyses:
         first, second = analysis.table("dishes")["dish"][:2]
         made = {
-            "A word": ("lexicon", "busy", -1),
+            "A word": ("lexicon", "slow", 1),
             "A theme": ("theme", "own_1", {"label": "Outside", "words": "terrace, garden, patio"}),
             "A dish merge": ("dish", second, {"action": "merge", "into": first}),
         }

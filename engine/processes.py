@@ -5,6 +5,7 @@ loky starts workers without copying the parent and without importing its main sc
 """
 
 import gc
+import multiprocessing
 import os
 import threading
 import time
@@ -112,6 +113,7 @@ def map_apart(function: Callable[[Item], Result], items: Iterable[Item]) -> Iter
             future.cancel()
 
 
-def map_nearby(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """As `map_apart`, for work without spaCy or torch. A lone item is done here, sooner than a worker could start."""
-    return map_apart(function, items) if len(items) > 1 else map(function, items)
+def map_nearby(function: Callable[[Item], Result], items: Sequence[Item], *, few: int = 1) -> Iterator[Result]:
+    """As `map_apart`, for work without spaCy or torch. `few` items are done here sooner than workers could start."""
+    here = len(items) <= (1 if multiprocessing.active_children() else few)
+    return map(function, items) if here else map_apart(function, items)

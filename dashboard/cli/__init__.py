@@ -1,5 +1,6 @@
 """The `aftertaste` command."""
 
+import gc
 import sys
 
 import typer
@@ -65,3 +66,5 @@ def main() -> None:
         app()
     except (UserError, OSError) as error:
         sys.exit(f"Error: {in_plain_words(error)}")
+    finally:
+        gc.freeze()  # or Python goes through every object again as it exits

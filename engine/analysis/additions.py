@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.analysis import datasets, locks
+from engine.analysis.analysis import open_analysis
 from engine.analysis.edits import Edits
 from engine.analysis.manifest import Manifest, read_manifest, write_manifest
 from engine.analysis.stage_list import STAGES
@@ -19,6 +20,7 @@ from engine.ingest.history.exports import add_export
 from engine.ingest.history.ledger import Addition, Ledger
 from engine.ingest.history.venue_tables import find_venue_id, read_venue_table
 from engine.ingest.read import Paths
+from engine.insights.inbox import marks as inbox_marks
 
 ERASED, SALT = "erased", "erased_salt"  # kinds of edit
 UNDONE = "guest_undone"  # another: the rows of a guest's undone reviews about which something was typed
@@ -81,6 +83,7 @@ def merge_venues(folder: Path, this: str, into: str) -> Change:
         venues = current(ledger).venues
         change = changes.merge_venues(ledger, find_venue_id(venues, this), find_venue_id(venues, into))
         _withdraw(manifest, since=0)
+        _hand_down_marks(folder, change.addition)
         commit(folder, manifest, change.ledger, change.after)
         return change
 
@@ -131,6 +134,17 @@ def _changing(folder: Path) -> Iterator[Manifest]:
     read_manifest(folder)  # a folder that is no analysis gets no lock file
     with locks.holding(folder):
         yield read_manifest(folder)
+
+
+def _hand_down_marks(folder: Path, merge: Addition) -> None:
+    """A review that came twice keeps its first row, and is handled if either copy was."""
+    analysis = open_analysis(folder)
+    standing = inbox_marks.handled(analysis)
+    for later, first in merge.same_rows.items():
+        if mark := standing.get(later):
+            notes = dict.fromkeys(each.note for each in (standing.get(first), mark) if each and each.note)
+            mark = mark._replace(note="\n".join(notes), through=merge.number)
+            analysis.edits.set(inbox_marks.KIND, str(first), mark._asdict())
 
 
 def _remember_authors(edits: Edits, ledger: Ledger, shorter: Ledger) -> None:

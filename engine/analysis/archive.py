@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO
 
 from engine.analysis import edits, library, locks
-from engine.analysis.folder import used_by
 from engine.analysis.manifest import FILE_NAME, read_manifest
 from engine.analysis.sharing import choices
+from engine.analysis.upkeep import used_by
 from engine.errors import UserError
 from engine.files import replacing
 

@@ -22,6 +22,7 @@ from engine.text.tokens import Tokens, tokenize
 _REVIEWS, _TOKENS, _HEADLINES, _DISHES = "batch_reviews", "batch_tokens", "batch_headlines", "batch_dishes"
 COLUMNS = (ROW, VENUE_ID, RATING, DATE, TEXT, HEADLINE, LANGUAGE)  # a change in any other reads no review again
 ROWS, CONTENT = "batch_rows", "content"  # the table of a batch's rows, and its column with a hash of each review
+_FEW_LIGHT_JOBS = 12
 _SUPERSEDED = "superseded"
 _ENCODED = {_TOKENS: ["words.list.element"]}  # read as numbers, without a string for each token
 
@@ -53,11 +54,12 @@ Apply = Callable[..., dict[str, pd.DataFrame]]
 
 
 class Job(NamedTuple):
-    """`fill(folder, *arguments)` writes one batch's tables."""
+    """`fill(folder, *arguments)` writes one batch's tables. A `light` one takes a tenth of a second or less."""
 
     fill: Callable[..., None]
     folder: Path
     arguments: tuple[Any, ...]
+    light: bool = False
 
     def run(self) -> None:
         with appearing(self.folder) as draft:
@@ -69,7 +71,7 @@ Filler = Callable[[list[Job]], Iterator[object]]
 
 
 def fill_locally(jobs: list[Job]) -> Iterator[object]:
-    return map_nearby(Job.run, jobs)
+    return map_nearby(Job.run, jobs, few=_FEW_LIGHT_JOBS if all(job.light for job in jobs) else 1)
 
 
 def write_batch(folder: Path, reviews: pd.DataFrame) -> None:

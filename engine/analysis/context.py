@@ -1,5 +1,6 @@
 """What a running stage reads from and writes to."""
 
+import shutil
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -92,6 +93,16 @@ class Context(Results):
         last = self.manifest.stages[self._stage.name].output
         return last if last and last.lineage == self.output.lineage else None
 
+    def before_corrections(self) -> Output | None:
+        """The stage's last output, if all that has changed since are corrections."""
+        last = self.manifest.stages[self._stage.name].output
+        return last if last and last.uncorrected == self.output.uncorrected else None
+
+    def take_over(self, last: Output) -> None:
+        """Make an earlier output this one, as it is."""
+        shutil.copytree(self.root / last.folder, self.folder, dirs_exist_ok=True)
+        self.output = last.model_copy(update={"folder": self.output.folder})
+
     def progress(self, fraction: float, message: str = "") -> None:
         self._on_progress(fraction, message)
 
@@ -180,7 +191,7 @@ class Context(Results):
         folders = [self.root / name for name in names]
         so_far = self.manifest.stages[self._stage.name].progress
         missing = [
-            batches.Job(fill, folder, each)
+            batches.Job(fill, folder, each, light=bool(self._stage.corrections))
             for folder, each in zip(folders, jobs.values(), strict=True)
             if not folder.exists()
         ]

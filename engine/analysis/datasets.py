@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from engine.analysis.manifest import Manifest, Output
 from engine.analysis.results import REPORT_FILE
 from engine.analysis.storage import appearing, digest, is_intact, table_path, write_table
-from engine.errors import UserError
+from engine.analysis.upkeep import check_intact
 from engine.ingest.dataset import Dataset, Report
 from engine.ingest.history.ledger import Addition, Ledger
 from engine.insights.additions import ADDITIONS, UPDATES
@@ -48,14 +48,6 @@ def store(folder: Path, dataset: Dataset, ledger: Ledger | None = None) -> Outpu
         incoming.rename(folder / output.folder)
     shutil.rmtree(incoming, ignore_errors=True)
     return output
-
-
-def check_intact(folder: Path, manifest: Manifest) -> None:
-    if not is_intact(folder / manifest.dataset.folder):
-        raise UserError(
-            "The reviews stored in this analysis are damaged. To keep its edits, analyse the original files "
-            f'into the same folder: aftertaste analyze FILE --out "{folder}"'
-        )
 
 
 def load_ledger(folder: Path, manifest: Manifest) -> Ledger:

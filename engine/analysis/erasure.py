@@ -9,9 +9,9 @@ import pandas as pd
 
 from engine.analysis import additions, batches, datasets, job, locks
 from engine.analysis.edits import Edits
-from engine.analysis.folder import results_in
 from engine.analysis.manifest import Manifest, read_manifest
 from engine.analysis.storage import is_intact, table_path
+from engine.analysis.upkeep import results_in
 from engine.columns import ROW, USER_ID
 from engine.ingest.history.current import current
 from engine.ingest.history.erasure import erase, find_reviewer

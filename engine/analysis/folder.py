@@ -1,7 +1,5 @@
-"""Putting a dataset into an analysis folder, and clearing out what the folder no longer needs."""
+"""Putting a dataset into an analysis folder."""
 
-import shutil
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.analysis import additions, datasets, locks
-from engine.analysis.manifest import FILE_NAME, Manifest, Output, StageRecord, read_manifest, write_manifest
+from engine.analysis.manifest import FILE_NAME, Manifest, StageRecord, read_manifest, write_manifest
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES
 from engine.analysis.storage import is_intact
@@ -18,9 +16,6 @@ from engine.errors import UserError
 from engine.ingest.dataset import Dataset
 from engine.ingest.history.exports import Overlap, overlap
 from engine.ingest.history.matching import NEW
-from engine.processes import map_together
-
-_SUBFOLDERS = ("stages", "models", "batches")
 
 
 def save_dataset(
@@ -103,38 +98,6 @@ def _overlap_by_size(damaged: Manifest, size: int) -> Overlap:
     same = size == damaged.n_reviews == damaged.rows_given
     rows = np.arange(size) if same else np.full(size, NEW)
     return Overlap(rows, lacking=max(damaged.n_reviews - size, 0), other_versions=False)
-
-
-def used_by(folder: Path, manifest: Manifest) -> set[Path]:
-    return {path for output in (manifest.dataset, *manifest.outputs().values()) for path in _paths(folder, output)}
-
-
-def remove_unused(folder: Path, *, keep: Iterable[Manifest]) -> None:
-    used = {path for manifest in keep for path in used_by(folder, manifest)}
-    for path in set(results_in(folder)) - used:
-        shutil.rmtree(path, ignore_errors=True)
-
-
-def remove_damaged(folder: Path, manifest: Manifest) -> None:
-    """Drop each result that is no longer as it was written, so that the run makes it again."""
-    datasets.check_intact(folder, manifest)
-    results = results_in(folder)
-    damaged = {path for path, intact in zip(results, map_together(is_intact, results), strict=True) if not intact}
-    for record in manifest.stages.values():
-        if record.output and not all(path.exists() and path not in damaged for path in _paths(folder, record.output)):
-            damaged.add(folder / record.output.folder)
-            record.output = None
-    for path in damaged:
-        shutil.rmtree(path, ignore_errors=True)
-
-
-def _paths(folder: Path, output: Output) -> list[Path]:
-    return [folder / name for name in (output.folder, output.model, *output.batches) if name]
-
-
-def results_in(folder: Path) -> list[Path]:
-    subfolders = (folder / name for name in _SUBFOLDERS)
-    return [path for subfolder in subfolders if not subfolder.is_symlink() for path in subfolder.glob("*-*")]
 
 
 def _claim(folder: Path) -> None:

@@ -12,6 +12,7 @@ import psutil
 
 from engine.analysis import locks
 from engine.analysis.settings import Settings
+from engine.processes import rare_collections
 
 LOG_FILE = "run.log"
 _MODULE = "engine.analysis.job"
@@ -73,7 +74,7 @@ def _processes(folder: Path) -> list[psutil.Process]:
 
 
 def _work(folder: Path, request: str) -> None:
-    with locks.holding(folder, wait=True):
+    with locks.holding(folder, wait=True), rare_collections():
         from engine.analysis.runner import run_stages
 
         asked = json.loads(request)

@@ -10,12 +10,12 @@ from pathlib import Path
 from engine.analysis.batches import Filler, fill_locally
 from engine.analysis.context import Context
 from engine.analysis.edits import Edits
-from engine.analysis.folder import remove_damaged, remove_unused
 from engine.analysis.manifest import Manifest, Output, StageRecord, read_manifest, write_manifest
 from engine.analysis.schedule import side_by_side
 from engine.analysis.settings import Settings
 from engine.analysis.stage_list import STAGES, Stage
 from engine.analysis.storage import appearing, digest
+from engine.analysis.upkeep import remove_damaged, remove_unused
 from engine.errors import CannotRun, UserError, in_plain_words
 from engine.processes import IMPORTING
 

@@ -47,9 +47,11 @@ def saved_answers(context: Context, questions: Collection[Asked]) -> dict[Asked,
     missing = [asked for asked, name in names.items() if not (context.root / name).exists()]
 
     def save(asked: Asked, source: Source, *known: pd.DataFrame) -> None:
-        found = pd.concat([*known, answering_clauses(source, asked.question, exact=asked.exact)])
+        found = [*known]
+        if not known or _may_answer(source, asked):
+            found.append(answering_clauses(source, asked.question, exact=asked.exact))
         with appearing(context.root / names[asked]) as folder:
-            write_table(folder, _TABLE, found.sort_values(ROW))
+            write_table(folder, _TABLE, pd.concat(found).sort_values(ROW))
 
     def load(name: str) -> pd.DataFrame:
         return pd.read_parquet(table_path(context.root / name, _TABLE))
@@ -72,6 +74,11 @@ def saved_answers(context: Context, questions: Collection[Asked]) -> dict[Asked,
         if asked not in by_words:
             save(asked, context)
     return {asked: load(name) for asked, name in names.items()}
+
+
+def _may_answer(source: Source, asked: Asked) -> bool:
+    condition, parameters = may_hold(asked.terms)
+    return not source.query(f"SELECT row FROM reviews WHERE {condition} LIMIT 1", **parameters).empty
 
 
 class _SomeReviews(Results):

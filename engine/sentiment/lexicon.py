@@ -15,6 +15,8 @@ from engine.text.tokens import Tokens
 
 STRONGEST = max(STRENGTHS.values())
 
+_is_content = lru_cache(50_000)(is_content)  # most of a batch's words were in the last one
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -38,7 +40,7 @@ class Reading:
     @cached_property
     def unlisted_content(self) -> NDArray[np.bool_]:
         """(n_tokens,): the words, other than stop words and numbers, of which no list says anything."""
-        content = np.array([is_content(word) for word in self.tokens.vocabulary], bool)[self.tokens.ids]
+        content = np.array([*map(_is_content, self.tokens.vocabulary)], bool)[self.tokens.ids]
         return content & ~covered(self.terms.first, self.terms.stop, len(self.tokens))
 
 

@@ -51,7 +51,7 @@ def covered(first: NDArray[np.integer], stop: NDArray[np.integer], length: int) 
 
 def _split_chinese(tokens: Tokens) -> tuple[Tokens, NDArray[np.int64]]:
     """The same texts with a token for each Chinese character, and the token that each of these pieces came from."""
-    chinese = np.array([is_chinese(word) for word in tokens.vocabulary], bool)
+    chinese = np.array([not word.isascii() and is_chinese(word) for word in tokens.vocabulary], bool)
     if not chinese.any():
         return tokens, np.arange(len(tokens))
     spelled = [list(word) if split else [word] for word, split in zip(tokens.vocabulary, chinese, strict=True)]

@@ -61,7 +61,7 @@ def test_a_full_disk_is_named_and_the_run_resumes(small, monkeypatch):
 
     small.edits.set("lexicon", "the", 1)
     with monkeypatch.context() as patch:
-        patch.setattr(pd.DataFrame, "to_parquet", full)
+        patch.setattr("pyarrow.parquet.write_table", full)
         engine.update(small.root)
         assert "disk is full" in small.records["sentiment"].reason
         patch.setattr(os, "fsync", full)

@@ -12,6 +12,7 @@ from engine.analysis import additions, datasets, erasure
 from engine.analysis.folder import save_dataset
 from engine.ingest.history.doubts import Doubtful
 from engine.insights.additions import latest_addition
+from engine.insights.inbox.marks import handled
 from engine.venue_groups import groups
 
 CASES = tomllib.loads((Path(__file__).with_name("exports") / "cases.toml").read_text())
@@ -236,6 +237,17 @@ def test_a_merge_holds_for_later_exports_and_groups_and_can_be_undone(stored, ex
     additions.undo(analysis.root, 2)
     assert analysis.table("reviews")["venue_id"].value_counts().to_dict() == {"Luna Soho": 4, "Luna": 2, "Heron": 1}
     assert groups(analysis) == {"Mine": ["Luna Soho"]}
+
+
+def test_a_merge_keeps_the_handled_mark_of_either_copy(stored, export):
+    header, days = "restaurant,stars,date\n", [f"1,2024-01-0{day}\n" for day in (1, 2, 3)]
+    analysis = stored(*(header + "".join(f"{name},{day}" for day in days) for name in ("Luna", "Luna Soho")))
+    for row, note in ((3, "Phoned"), (1, "Wrote back"), (4, "Refunded")):
+        analysis.mark_handled(row, note)
+    additions.merge_venues(analysis.root, "Luna Soho", "Luna")
+    assert analysis.table("reviews")["row"].tolist() == [0, 1, 2]
+    notes = {row: mark.note for row, mark in handled(analysis).items() if row < 3}
+    assert notes == {0: "Phoned", 1: "Wrote back\nRefunded"}
 
 
 def test_a_merge_made_while_reading_holds_for_later_exports(stored, export):

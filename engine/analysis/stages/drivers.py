@@ -49,8 +49,11 @@ def run(context: Context) -> None:
         sample = context.sample(SAMPLE_WORDS)
         WordingModel.fit(sample.tokens, sample.reviews[ROW].to_numpy(), sample.reviews[RATING].to_numpy()).save(folder)
 
-    context.map(apply, context.fit(fit))
     seed, effects, made = context.settings.seed, [], context.query(_POINTS_MADE)
+    if (last := context.before_corrections()) and made.equals(_made_before(context, last)):
+        context.take_over(last)
+        return
+    context.map(apply, context.fit(fit))
     write_table(context.folder, _MADE, made)
     if earlier := context.before_small_addition():
         context.output.learned_from, context.output.through = earlier.learned_from, earlier.through
@@ -77,12 +80,16 @@ def apply(batch: Batch, model_folder: Path) -> dict[str, pd.DataFrame]:
     return {"clause_stars": WordingModel.load(model_folder).clause_stars(batch.tokens, batch.reviews[ROW].to_numpy())}
 
 
+def _made_before(context: Context, earlier: Output) -> pd.DataFrame | None:
+    path = table_path(context.root / earlier.folder, _MADE)
+    return pd.read_parquet(path) if path.exists() else None
+
+
 def _unchanged(context: Context, earlier: Output, made: pd.DataFrame) -> np.ndarray:
     """The reviews that have the words and the points that they had."""
-    path = table_path(context.root / earlier.folder, _MADE)
-    if earlier.model != context.output.model or not path.exists():
+    if earlier.model != context.output.model or (before := _made_before(context, earlier)) is None:
         return np.zeros(0, np.int32)
-    same = made[ROW][made["points"].isin(pd.read_parquet(path)["points"])].to_numpy()
+    same = made[ROW][made["points"].isin(before["points"])].to_numpy()
     return same[~np.isin(same, context.unseen_by(earlier))]
 
 
