@@ -47,7 +47,6 @@ def reviews(data: Path) -> Table:
                 "Correlation with stars": float(users[list(TRAITS)].corrwith(users["stars"]).abs().max()),
                 "With log words": float(users[list(TRAITS)].corrwith(np.log(users["words"])).abs().max()),
                 "Stars per SD of match": "{stars:+.3f} ({low:+.3f} to {high:+.3f})".format(**effect),
-                "Stage (s)": analysis.records["personality"].seconds,
             }
 
 
