@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from dashboard.charts.basic import add_band, bars
 from dashboard.charts.style import ACCENT, BAD, MUTED, label, new_figure, tone
+from engine.insights.problems.shares import percent
 
 _PERIOD_NAMES = {"week": "Week of %-d %b %Y", "month": "%B %Y", "quarter": "Q%q %Y", "year": "%Y"}
 _TICKS = {"year": {"tickformat": "%Y"}, "quarter": {"tickformat": "Q%q %Y"}}
@@ -47,13 +48,14 @@ def rating_over_time(periods: pd.DataFrame, grain: str) -> go.Figure:
 
 
 def star_bars(shares: pd.DataFrame) -> go.Figure:
-    return bars(
+    figure = bars(
         [f"{stars} ★" for stars in shares["stars"]],
         shares["share"],
         number=".0%",
         colours=[tone(stars, neutral=3) for stars in shares["stars"]],
         notes=[f"{reviews:,} reviews" for reviews in shares["reviews"]],
-    ).update_layout(height=300)
+    )
+    return figure.update_layout(height=300).update_traces(texttemplate=[percent(share) for share in shares["share"]])
 
 
 def ratings_together(series: dict[str, pd.DataFrame], grain: str) -> go.Figure:

@@ -38,7 +38,7 @@ def biggest_problems(slides: Deck, edition: Edition) -> str | None:
 def praise(slides: Deck, edition: Edition) -> None:
     if found := ranking.loved_for(edition.source, edition.judged, _POINTS):
         first = found[0].label.lower()
-        title = f"Praised more than elsewhere: {first}" if found[0].side > 0 else f"The commonest praise: {first}"
+        title = f"Praised more than elsewhere: {first}" if found[0].side > 0 else f"Loved for: {first}"
         _points(slides, edition, found, title, GOOD, "")
 
 
