@@ -101,7 +101,8 @@ def plan(venues: pd.DataFrame, average: float) -> go.Figure:
             font={"size": 12},
         )
     grid = {"showgrid": True, "gridcolor": FAINT, "ticksuffix": " km", "tickfont": {"size": 10}}
-    figure.update_xaxes(range=[centre["x"] - span, centre["x"] + span], **grid)
+    reach = 0.65 * max(high["x"] - low["x"], 1)  # Plotly widens this to fill the screen
+    figure.update_xaxes(range=[centre["x"] - reach, centre["x"] + reach], **grid)
     return figure.update_yaxes(range=[centre["y"] - span / 2, centre["y"] + span / 2], scaleanchor="x", **grid)
 
 

@@ -52,7 +52,7 @@ def gather_visits(source: Source, *, training_only: bool = False) -> Gathered:
     reviews = source.query(_TRAINING if training_only else _KEPT).set_index(ROW)
     users, user_ids = pd.factorize(reviews[USER_ID])
     if not len(user_ids):
-        raise CannotRun("Recommenders need to know who wrote each review, and the file has no reviewer ids.")
+        raise CannotRun("Recommenders and personas need to know who wrote each review. The file has no reviewer ids.")
     if reviews[VENUE_ID].nunique() < 2:
         raise CannotRun("Recommenders need reviews of at least two venues to choose between.")
     unnamed = users < 0

@@ -143,3 +143,9 @@ def test_edits_made_on_the_page_persist_and_apply_without_refitting(town, show, 
     reopened = engine.open_analysis(town.root)
     assert set(reopened.table("dishes")["dish"]) == {"pizza", "sheftalia", "oysters"}
     assert reopened.model("food") == model
+
+
+def test_a_dishs_complaints_open_on_those_that_agree_with_the_stars(demo):
+    rows = mentions.said(demo, Selection(), praise=False, limit=10_000)["row"].unique()
+    unhappy = (demo.table("reviews").set_index("row")["rating"][rows] <= 3).to_numpy(bool)
+    assert unhappy[:100].all() and not unhappy.all()

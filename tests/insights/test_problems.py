@@ -229,3 +229,10 @@ def test_restaurants_stand_side_by_side_in_the_league(town, show):
 def test_each_groups_discoveries_are_as_if_it_were_alone(tests):
     groups, p = (pd.Series(column) for column in zip(*tests, strict=True))
     assert discoveries(p, by=groups).tolist() == p.groupby(groups).transform(discoveries).tolist()
+
+
+def test_the_end_of_a_thing_starts_no_other():
+    said = ["The water glasses stayed empty", "our water glasses stayed dry", "the glasses stayed empty"] * 2
+    sentences = pd.DataFrame({"row": range(len(said)), "words": said, "language": "en"})
+    assert "glasses stayed" in things_in(sentences[2::3], fewest=2)
+    assert list(things_in(sentences.iloc[[0, 1, 2, 5]], fewest=2)) == ["water glasses"]

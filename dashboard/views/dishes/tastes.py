@@ -40,7 +40,7 @@ def cuisines() -> None:
     method = (
         "Chosen by one random forest per cuisine, which tells its restaurants from the rest."
         if by_forests
-        else "The file has too few restaurants with a cuisine, so these are the dishes most tied to particular places."
+        else "The file has too few cuisines to compare, so these are the dishes most tied to particular places."
     )
     with st.expander(f"The {counted(len(telling), 'telling dish', 'telling dishes')}", expanded=not by_forests):
         st.caption(f"{method} Guests' and restaurants' tastes are measured by them.")

@@ -40,7 +40,8 @@ def answer(voice: Voice) -> None:
     sample = session.ask(explain_many, voice.model)
     if leading := leading_points(session.ask(worth_of_points, voice.model)):
         said = " and ".join(f"**{point_in_stars(point)}**" for point in leading)
-        st.markdown(f"{said} in a review that says so. Of all that guests say, this moves the average most.")
+        these = "this moves" if len(leading) == 1 else "these move"
+        st.markdown(f"{said} in a review that says so. Of all that guests say, {these} the average most.")
     elif len(sample):
         first, *others = voice.named_first(importance(sample, voice.level)).head(2).itertuples()
         then = "".join(f", then **{plain(each.name)}** ({each.importance:.2f})" for each in others)

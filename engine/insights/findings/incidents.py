@@ -40,7 +40,7 @@ def gravest_incident(source: Source, venues: pd.DataFrame) -> Iterator[Finding]:
         headline=f"{who} {_REPORTED[reports['point'].iloc[0]]}{where}",
         evidence=f"In all, {len(found):,} incidents{dated(period)} are not yet handled."
         if others
-        else f"No other incident{dated(period)} waits to be handled.",
+        else f"No other clear incident{dated(period)} waits to be handled.",
         venue_id=str(venue_id),
         quotes=incident_quotes(source, reports.head(1)),
     )

@@ -59,7 +59,9 @@ def things_in(sentences: pd.DataFrame, *, fewest: int, without: frozenset[str] =
             if follows and _reviews(pair) >= max(fewest, _FOLLOWED * _reviews(own)):
                 name, own = f"{name} {follows}", pair
             found[name] = pd.Index([use.sentence for use in own]).unique()
-    return found
+    taken_along = {word for name in found for word in name.split()[1:]}
+    # Beside "water glasses", "glasses stayed" is no thing.
+    return {name: index for name, index in found.items() if name.rpartition(" ")[0] not in taken_along}
 
 
 def rows_of(sentences: pd.DataFrame) -> tuple[int, ...]:
