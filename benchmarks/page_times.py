@@ -20,7 +20,7 @@ from engine.analysis import job
 
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 PEOPLE = 5
-READING_SECONDS = 8  # spent on the overview before the first click
+READING_SECONDS = 8  # spent on the overview before the next click
 OTHER_RESTAURANTS = 5
 QUESTIONS = ("sitting outside", "too noisy")  # two of the page's examples
 # Clicks, then resolves when the script has run and no placeholder is left.
@@ -146,8 +146,8 @@ async def _questions(page: Page) -> list[float]:
     return times
 
 
-async def _filtered(page: Page, name: str, option: int) -> list[float]:
-    """Sets a filter on the overview and goes on, with no pause, through the pages that obey it."""
+async def _filtered(page: Page, name: str, option: int, pause: float) -> list[float]:
+    """Sets a filter on the overview, reads that for `pause` seconds, and goes on through the pages that obey it."""
     await _go(page, "Overview")
     await page.get_by_role("button", name="Filters").first.click()
     filters = page.get_by_test_id("stPopoverBody")
@@ -159,6 +159,7 @@ async def _filtered(page: Page, name: str, option: int) -> list[float]:
     while await filters.is_visible():  # a click outside closes an open list first
         await page.mouse.click(1400, 890, delay=200)
     if times:
+        await asyncio.sleep(pause)
         times += list((await _tour(page, [view for view in VIEWS if view.filtered])).values())[:-1]
         await _click(page.get_by_role("button", name="Clear the filters"))
     return times
@@ -186,8 +187,8 @@ async def _reading(command: str, analysis: Path) -> dict[str, str]:
         for step, seconds in {
             "Other restaurants": await _other_restaurants(page),
             "Questions": await _questions(page),
-            "The last 12 months: the overview, then each page that has filters": await _filtered(page, "Period", 1),
-            "The commonest cuisine, likewise": await _filtered(page, "Cuisine", 0),
+            "A period on the overview, then each filtered page": await _filtered(page, "Period", 1, READING_SECONDS),
+            "A cuisine likewise, with no time to read": await _filtered(page, "Cuisine", 0, 0),
         }.items():
             times[step] = _listed(seconds)
             clicks += seconds

@@ -4,6 +4,8 @@ A page declares that in its `ahead.py`, as `OPENS_WITH`: by the stage that it ne
 asks, with the same arguments. `LEADS_TO` is likewise for its slow next clicks, and is read after all the openings.
 """
 
+import functools
+import gc
 import importlib
 import importlib.util
 import threading
@@ -83,3 +85,11 @@ def _read_all(filtered: Ahead) -> None:
                     with suppress(UserError, OSError):  # the page that needs it will say what is wrong
                         if ahead.analysis.ran(stage) and ahead.ask(totals).reviews:
                             read(ahead)
+        _freeze_once()
+
+
+@functools.cache
+def _freeze_once() -> None:
+    """Most modules are imported by now, and a garbage collection that walks them stalls a page for 0.1 s."""
+    gc.collect()
+    gc.freeze()

@@ -81,8 +81,8 @@ def pick_guest(*, tested: bool = False) -> tuple[str | None, str]:
 
 
 def _offered() -> dict[str, str]:
-    return session.ask(_choices)
+    return session.ask(offered_venues)
 
 
-def _choices(source: Source) -> dict[str, str]:
+def offered_venues(source: Source) -> dict[str, str]:
     return venue_choices(source).to_dict()

@@ -47,7 +47,9 @@ class SentenceVectors:
     def similarities(self, query: NDArray[np.float32]) -> NDArray[np.float32]:
         """(n_sentences,): each sentence's cosine with a unit vector."""
         scaled = (query / VECTOR_SCALE).astype(np.float32)
-        found: NDArray[np.float32] = np.concatenate([self._part(number) @ scaled for number in range(len(self._paths))])
+        # Unlike `@`, einsum does not first copy each batch as floats.
+        parts = [np.einsum("ij,j", self._part(number), scaled) for number in range(len(self._paths))]
+        found: NDArray[np.float32] = np.concatenate(parts)
         found[self._replaced] = self._others @ query
         return found
 

@@ -2,6 +2,7 @@
 
 from dashboard.shell.read_ahead import Ahead
 from dashboard.views.overview.ahead import trend_and_spread
+from dashboard.widgets.pickers import offered_venues
 from engine.insights.dishes import mentions
 from engine.insights.inbox.lists import recent_incidents
 from engine.insights.personas.audiences import audience
@@ -16,14 +17,13 @@ from engine.insights.problems.staff import staff
 from engine.insights.problems.window import lately
 from engine.insights.restaurants.changes import latest_changes
 from engine.insights.restaurants.ratings import sub_ratings
-from engine.insights.restaurants.venues import venue_choices
 from engine.insights.reviews.search import Search, find
 from engine.insights.scope import Scope
 
 
 def _first(ahead: Ahead) -> str:
     """Much of what is read for this restaurant serves every other."""
-    return ahead.ask(venue_choices).index[0]
+    return next(iter(ahead.ask(offered_venues)))
 
 
 def _points(ahead: Ahead) -> None:

@@ -82,7 +82,7 @@ def sub_ratings(source: Source, scope: Scope) -> pd.DataFrame:
         GROUP BY ALL ORDER BY rating DESC, aspect
     """
     own = scope.query(source, sql)
-    rest = own[["aspect"]].merge(scope.rest.query(source, sql), how="left")
+    rest = own[["aspect"]].merge(scope.rest.query(source, sql) if len(own) else own, how="left")
     variance = np.fmax(own.pop("variance"), rest["variance"])
     p = p_of_stars(own["reviews"], own["rating"], rest["reviews"], rest["rating"], variance)
     return own.assign(peers=rest["rating"], side=sides(own["rating"] - rest["rating"], p))
