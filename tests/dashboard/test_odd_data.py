@@ -5,11 +5,13 @@ import re
 import pandas as pd
 import pytest
 
+from dashboard.cache import CachedAnalysis
 from dashboard.report.deck.slides import deck
 from dashboard.report.digest import digest
 from dashboard.report.document import default_venues, document
 from dashboard.report.edition import Edition
 from dashboard.report.workbook import workbook
+from dashboard.shell import read_ahead
 from dashboard.shell.navigation import VIEWS
 from engine.ingest.venue_keys import UNNAMED
 from sample_data import city
@@ -52,7 +54,7 @@ def visit_everything(analysis, show):
 
 
 @pytest.mark.parametrize("shape", ODD)
-def test_no_stage_fails_and_no_page_breaks(shape, analyse, show):
+def test_no_stage_fails_and_no_page_breaks(shape, analyse, show, monkeypatch):
     reviews = ODD[shape]
     venues = (
         VENUES.assign(**dict.fromkeys(["reviews", "rating", "date", "label"], 1)) if "venue_id" in reviews else None
@@ -60,6 +62,8 @@ def test_no_stage_fails_and_no_page_breaks(shape, analyse, show):
     analysis = analyse(reviews, venues, recommenders=BRIEFLY)
     assert not {stage: record.reason for stage, record in analysis.records.items() if record.state == "failed"}
     visit_everything(analysis, show)
+    monkeypatch.setattr(read_ahead, "_latest", job := (analysis, ""))
+    read_ahead._read_all(read_ahead.Ahead(CachedAnalysis(analysis.root), job))
     edition = Edition.of(analysis)
     sent = document(edition, default_venues(analysis)) + digest(edition)
     assert "</html>" in sent and not re.search(r"\b(nan|None|NaT)\b", sent)

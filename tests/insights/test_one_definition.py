@@ -188,10 +188,15 @@ def test_an_incident_is_counted_alike_on_the_page_and_in_what_is_sent(owned, sho
     )
 
 
+def every_dish(page):
+    page.session_state["every dish"] = True
+    return page.run().dataframe[0].value.set_index("dish")
+
+
 @pytest.mark.parametrize("grouped", ["false", "true"])
 def test_a_dish_opens_the_reviews_that_it_counts(owned, show, charts, grouped):
     page = show(owned, "dishes", grouped=grouped)
-    listed = page.dataframe[0].value.set_index("dish")
+    listed = every_dish(page)
     for end in ("highest", "lowest"):
         figure, (behind,) = charts[f"The {end} ranked dishes"]
         rows = listed.loc[[each.search.dish.dish for each in behind]]
@@ -206,7 +211,7 @@ def test_a_dish_opens_the_reviews_that_it_counts(owned, show, charts, grouped):
 def test_a_dishs_share_is_the_same_on_the_page_in_the_finding_and_in_the_workbook(owned, show, sheets):
     page = show(owned, "dishes", group=OWN_GROUP)
     sheet = sheets["Dishes"].query("Restaurants == 'Mine'").set_index("Dish")
-    listed = page.dataframe[0].value.set_index("dish")
+    listed = every_dish(page)
     for column, label in {"liked": "Liked it", "estimate": "Fair share", "opinions": "Opinions"}.items():
         assert listed[column].tolist() == pytest.approx(sheet[label].tolist(), nan_ok=True)
     dish = sheet.loc[stories.DISAPPOINTING_DISH]

@@ -51,12 +51,14 @@ def render() -> None:
             chosen = pick_point(figure, "Popularity against liking", mapped, key=f"map {which}")
         about(which, notable if chosen is None else chosen)
         best_and_worst(which)
-    with st.expander("Every dish"):
+    every = st.expander("Every dish", on_change="rerun", key="every dish")
+    if every.open:
         columns = {
             name: share_column(label, help=LIKED) if name in ("liked", "estimate") else label
             for name, label in DISHES.items()
         }
-        table(listed_dishes(scores), columns, name="Dishes")
+        with every:
+            table(listed_dishes(scores), columns, name="Dishes")
 
 
 def best_and_worst(which: Selection) -> None:
