@@ -43,26 +43,31 @@ class Grouped:
 
         A member is its group's level plus noise of variance `per_word / words + per_member`.
         """
-        scores = self.scores - np.average(self.scores, axis=0, weights=self.weights)
-        means, squares, squared_shares = self.shares @ scores, scores**2, self.shares.power(2)
-        design = np.column_stack([np.ones(len(self.words)), self.words])
-        per_word, constant = np.maximum((np.linalg.pinv(design) * self.words) @ squares, _TINY)
-        concentration = (squared_shares @ np.ones(len(scores)))[:, None]
-        from_words = (squared_shares @ (1 / self.words))[:, None] * per_word
+        squared_shares = self.shares.power(2)
+        regression = np.linalg.pinv(np.column_stack([np.ones(len(self.words)), self.words])) * self.words
+        concentration, brevity = squared_shares @ np.ones(len(self.words)), squared_shares @ (1 / self.words)
+        pairs = np.maximum(1 - concentration, 0)
 
-        # Products of different members of a group estimate the variance between groups, whatever the noise is like.
-        products, pairs = means**2 - squared_shares @ squares, np.maximum(1 - concentration, 0)
-        spread = from_words + concentration * constant
-        trust = (spread + np.median(spread, axis=0)) ** 2
-        np.reciprocal(trust, out=trust)
-        evidence = np.maximum((trust * pairs).sum(axis=0), _TINY)
-        between = (trust * products).sum(axis=0) / evidence
-        error = np.sqrt((2 * (trust * spread) ** 2 * pairs).sum(axis=0) + _TINY) / evidence
+        def of_trait(scores: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+            scores = scores - np.average(scores, weights=self.weights)
+            means, squares = self.shares @ scores, scores**2
+            per_word, constant = np.maximum(regression @ squares, _TINY)
+            from_words = brevity * per_word
 
-        noise = from_words[wanted] + concentration[wanted] * np.maximum(constant - np.maximum(between, 0), 0)
-        between = np.maximum(between, error)  # too little data must not pass for proof that all groups are alike
-        reliability = between / (between + noise)
-        return reliability * means[wanted], Z_95 * np.sqrt(reliability * noise)
+            # Products of different members of a group estimate the variance between groups, whatever the noise is like.
+            products, spread = means**2 - squared_shares @ squares, from_words + concentration * constant
+            trust = 1 / (spread + np.median(spread)) ** 2
+            evidence = max(trust @ pairs, _TINY)
+            between = trust @ products / evidence
+            error = np.sqrt(2 * (trust * spread) ** 2 @ pairs + _TINY) / evidence
+
+            noise = from_words[wanted] + concentration[wanted] * max(constant - max(between, 0), 0)
+            between = max(between, error)  # too little data must not pass for proof that all groups are alike
+            reliability = between / (between + noise)
+            return reliability * means[wanted], Z_95 * np.sqrt(reliability * noise)
+
+        distances, margins = zip(*map(of_trait, self.scores.T), strict=True)
+        return np.column_stack(distances), np.column_stack(margins)
 
     def split_half(self, chosen: NDArray[np.bool_], *, seed: int) -> pd.DataFrame:
         """A row per trait: how two random halves of each `chosen` group agree, stepped up by Spearman-Brown.
@@ -85,5 +90,7 @@ class Grouped:
 
     def _standardised(self, members: NDArray[np.bool_], groups: NDArray[np.bool_]) -> NDArray[np.float64]:
         shares = self.shares[groups]
-        means = shares @ (self.scores * members[:, None]) / np.maximum(shares @ members, _TINY)[:, None]
+        shares.data *= members[shares.indices]
+        sums = np.column_stack([shares @ scores for scores in self.scores.T])
+        means = sums / np.maximum(shares @ members, _TINY)[:, None]
         return (means - means.mean(axis=0)) / np.maximum(means.std(axis=0), 1e-6)

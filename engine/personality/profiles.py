@@ -97,14 +97,13 @@ def _sizes(group: NDArray[np.int64], words: NDArray[np.floating], members: str) 
 def _profiles(
     table: pd.DataFrame, grouped: Grouped, traits: Sequence[str], enough: NDArray[np.bool_], seed: int
 ) -> Profiles:
-    estimates, margins = np.full((2, len(table), len(traits)), np.nan)
+    names = [trait + suffix for trait in traits for suffix in ("", "_low", "_high")]
+    values = np.full((len(names), len(table)), np.nan, np.float32)
     if len(table) > 1:  # a profile is a distance from the others
-        estimates[enough], margins[enough] = grouped.shrunk(enough)
-    columns = {
-        trait + suffix: probability(estimates[:, index] + side * margins[:, index]).astype(np.float32)
-        for index, trait in enumerate(traits)
-        for suffix, side in (("", 0), ("_low", -1), ("_high", 1))
-    }
+        estimates, margins = grouped.shrunk(enough)
+        for place, side in enumerate((0, -1, 1)):
+            values[place::3, enough] = probability(estimates + side * margins).T
+    columns = pd.DataFrame(values.T, table.index, names, copy=False)
     reliability = grouped.split_half(enough, seed=seed)
     reliability.insert(0, "trait", traits)
-    return Profiles(table.assign(**columns).reset_index(), reliability)
+    return Profiles(pd.concat([table, columns], axis=1).reset_index(), reliability)

@@ -15,14 +15,16 @@ from engine.ingest.splits import draw_held_out, given_held_out, latest_held_out
 _REVIEWS = """
     SELECT COLUMNS(lambda name: name IN
         ('row', 'user_id', 'venue_id', 'rating', 'text', 'date', 'date_precision', 'added', $split_column))
-    FROM full_reviews ORDER BY row
+    FROM full_reviews
 """
 _VENUES = "SELECT * FROM venues ORDER BY venue_id"
 
 
 def run(context: Context) -> None:
     settings, restored = context.settings, context.edits.get("restored")
-    reviews = context.long_query(_REVIEWS, split_column=settings.split_column or ROW)
+    reviews = context.long_query(_REVIEWS, split_column=settings.split_column or ROW).sort_values(
+        ROW, ignore_index=True
+    )
     if settings.split_column:
         held_out = given_held_out(reviews, settings.split_column)
     elif settings.split != "random":

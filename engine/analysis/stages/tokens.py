@@ -19,18 +19,18 @@ from engine.columns import HEADLINE, LANGUAGE, ROW, TEXT
 from engine.errors import CannotRun
 
 BATCH_CHARACTERS = 1_000_000
+_HASHED_AT_ONCE = 20_000  # reviews, whose texts become Python strings meanwhile
 
-_REVIEWS = (
-    f"SELECT {', '.join(batches.COLUMNS)} FROM reviews WHERE text IS NOT NULL OR headline IS NOT NULL ORDER BY row"
-)
+_REVIEWS = f"SELECT {', '.join(batches.COLUMNS)} FROM reviews WHERE text IS NOT NULL OR headline IS NOT NULL"
 
 
 def run(context: Context) -> None:
-    reviews = context.long_query(_REVIEWS)
+    reviews = context.long_query(_REVIEWS).sort_values(ROW, ignore_index=True)
     if reviews.empty:
         raise CannotRun("The file has no review text.")
     reviews = reviews.astype({TEXT: "str", HEADLINE: "str", LANGUAGE: "str"})
-    reviews[batches.CONTENT] = hash_pandas_object(reviews, index=False, categorize=False)
+    parts = (reviews[first : first + _HASHED_AT_ONCE] for first in range(0, len(reviews), _HASHED_AT_ONCE))
+    reviews[batches.CONTENT] = pd.concat(hash_pandas_object(part, index=False, categorize=False) for part in parts)
 
     superseded, waiting = _reusable(context.root.glob(f"batches/tokens-{context.method}*"), reviews)
     jobs: dict[str, tuple[pd.DataFrame, ...]] = {folder.name.partition("-")[2]: () for folder in superseded}

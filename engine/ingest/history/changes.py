@@ -49,7 +49,13 @@ def settled(ledger: Ledger, before: Dataset) -> Change:
     """Work out the reviews that follow from the ledger's last addition, and note in it what it changed."""
     after, addition = current(ledger), ledger.additions[-1]
     changed = _changed_cells(before.reviews, after.reviews, ROW).drop(columns=ADDED)
-    updates = changed[[*FIELDS]].rename_axis(columns="field").stack().loc[lambda cells: cells].reset_index()
+    updates = (
+        changed.loc[changed.any(axis=1), [*FIELDS]]
+        .rename_axis(columns="field")
+        .stack()
+        .loc[lambda cells: cells]
+        .reset_index()
+    )
     updates = updates.assign(addition=addition.number)[[*UPDATE_TYPES]].astype(UPDATE_TYPES)
     addition.new, addition.updated = len(after.reviews) - len(changed), updates[ROW].nunique()
     addition.fields = updates["field"].value_counts().to_dict()

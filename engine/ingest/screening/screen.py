@@ -21,7 +21,7 @@ class Screen:
     def __init__(self, reviews: pd.DataFrame, venues: pd.DataFrame) -> None:
         reviews = reviews.reset_index(drop=True)
         named = reviews[USER_ID].notna()
-        self._texts = TextIndex(reviews[TEXT].where(named).fillna("").tolist())
+        self._texts = TextIndex(reviews[TEXT] if named.all() else reviews[TEXT].where(named))
         venue = pd.Index(venues[VENUE_ID]).get_indexer(reviews[VENUE_ID])
         self._user_ids = reviews[USER_ID]
         self._reviews = reviews[[RATING, DATE, DATE_PRECISION]].assign(

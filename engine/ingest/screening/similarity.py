@@ -24,13 +24,13 @@ UNSPACED = (0x3040, 0x9FFF)  # kana and Chinese characters, each taken as half a
 class TextIndex:
     """Each text's length and signature. Both depend on that text alone."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._texts = texts
+    def __init__(self, texts: Sequence[str] | pd.Series) -> None:
+        self._texts = pd.Series(texts, dtype="str").array
         self.words = np.zeros(len(texts), np.float32)
         self._signatures = np.zeros((len(texts), BANDS * HASHES_PER_BAND), np.uint32)
         for first in range(0, len(texts), TEXTS_AT_ONCE):
             part = slice(first, first + TEXTS_AT_ONCE)
-            pairs, offsets, self.words[part] = word_pairs(texts[part])
+            pairs, offsets, self.words[part] = word_pairs(self._texts[part].to_numpy(na_value=""))
             self._signatures[part] = _signatures(pairs, offsets)
         self._bands = _shared_bands(self._signatures, np.flatnonzero(self.words >= FEWEST_WORDS))
         self._compared: dict[tuple[int, int], bool] = {}
@@ -56,9 +56,10 @@ class TextIndex:
     def _are_alike(self, links: NDArray[np.integer]) -> NDArray[np.bool_]:
         asked = [(one, other) for one, other in links.tolist()]
         new = [link for link in asked if link not in self._compared]
+        linked = self._texts.take(np.ravel(new).astype(np.intp))
         for first in range(0, len(new), TEXTS_AT_ONCE):
             part = new[first : first + TEXTS_AT_ONCE]
-            pairs, offsets, _ = word_pairs([self._texts[text] for link in part for text in link])
+            pairs, offsets, _ = word_pairs(linked[2 * first : 2 * (first + len(part))].tolist())
             sets = [set(pairs[start:stop].tolist()) for start, stop in pairwise(offsets)]
             for link, one, other in zip(part, sets[::2], sets[1::2], strict=True):
                 self._compared[link] = len(one & other) >= ALIKE * len(one | other)
