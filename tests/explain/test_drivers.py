@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine.explain.drivers.features import direction_of
+from engine.explain.drivers.features import direction_of, review_features
 from engine.explain.drivers.model import Drivers
 from engine.explain.drivers.wording import FOLDS, WordingModel
 from engine.explain.explainer import Case
@@ -121,3 +121,18 @@ def test_an_explanation_names_points_and_follows_a_correction_without_a_new_fit(
     assert rude_staff()["effect"] > 0 and rude_staff()["note"] == "not mentioned"
     assert Drivers.load(analysis.folder_of("drivers") / "model").trees == trees
     assert before["row"][(analysis.table("driver_effects") != before).any(axis=1)].tolist() == [row]
+
+
+def test_after_an_addition_the_features_are_those_of_the_reviews_as_they_are(analyse):
+    ids = [f"review-{number}-of-400" for number in range(400)]
+    analysis = analyse(made_up_reviews().assign(review_id=ids), **ONLY_THE_DRIVERS)
+    before = analysis.table("driver_effects").set_index("row")
+    later = analysis.table("reviews").drop(columns=["row", "added"])[:10]
+    later.loc[3, "text"] = "The waiter was rude. It was overpriced. We left."
+    later.loc[9, ["review_id", "user_id", "text"]] = "another-review", "newcomer", "The food was delicious."
+    dataset = engine.Dataset(later, analysis.table("venues"))
+    engine.add_reviews(dataset, analysis.root, newest=True)
+    stored, effects = (analysis.table(name).set_index("row") for name in ("driver_features", "driver_effects"))
+    afresh = review_features(analysis).reindex(columns=stored.columns, fill_value=0).astype("float32")
+    pd.testing.assert_frame_equal(*(each.drop(columns="guest:generosity") for each in (stored, afresh)))
+    assert effects.index[(effects != before.reindex(effects.index)).any(axis=1)].tolist() == [3, 400]

@@ -26,7 +26,7 @@ SAMPLE_WORDS = 1_200_000
 _CHUNK = 150_000
 _MADE = "points_made"
 _POINTS_MADE = """
-    SELECT row, hash(row, points) AS points FROM text_lengths LEFT JOIN (
+    SELECT row, hash(row, language, points) AS points FROM reviews SEMI JOIN text_lengths USING (row) LEFT JOIN (
         SELECT row, sum(hash(field::VARCHAR, start, point::VARCHAR, confidence)) AS points FROM points GROUP BY row
     ) USING (row) ORDER BY row
 """

@@ -22,9 +22,8 @@ _VENUES = "SELECT * FROM venues ORDER BY venue_id"
 
 def run(context: Context) -> None:
     settings, restored = context.settings, context.edits.get("restored")
-    reviews = context.long_query(_REVIEWS, split_column=settings.split_column or ROW).sort_values(
-        ROW, ignore_index=True
-    )
+    reviews = context.long_query(_REVIEWS, split_column=settings.split_column or ROW)
+    reviews = reviews.sort_values(ROW, ignore_index=True)
     if settings.split_column:
         held_out = given_held_out(reviews, settings.split_column)
     elif settings.split != "random":
