@@ -18,13 +18,8 @@ SENTENCE = 1  # as a length: only the sentence of the first mark, which has `sen
 _LONGEST_SENTENCE = 240
 
 
-def quotes_html(reviews: pd.DataFrame, marks: pd.DataFrame, length: int | None) -> str:
-    """`reviews` as `quoted` gives them, cut to about `length` characters; with None, whole and with their replies."""
-    return "".join(each_quote(reviews, marks, length).values())
-
-
 def each_quote(reviews: pd.DataFrame, marks: pd.DataFrame, length: int | None) -> dict[int, str]:
-    """The parts of `quotes_html`, by row."""
+    """By row: the HTML of `quoted` reviews, cut to about `length` characters; with None, whole and with replies."""
     by_row = marks_by_row(marks) if "start" in marks else {}
     return {review.row: _quote(review, by_row.get(review.row, []), length) for review in reviews.itertuples()}
 

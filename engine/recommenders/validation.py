@@ -19,14 +19,12 @@ class Predicts(Protocol):
 class Validation:
     """The visits of `asked` are to be foreseen from those of `known`. Both number their guests alike, but anew.
 
-    `sampled` is the share of the training visits that the two hold together: below 1 on a large file, where venues
-    therefore have fewer visits than in the final fit. `whole` is all of them, for a model that validates on
-    parts that its final fit needs anyway.
+    On a large file the two hold a sample of the training visits, so venues have fewer than in the final fit.
+    `whole` is all of them, for a model that validates on parts that its final fit needs anyway.
     """
 
     known: Visits
     asked: Visits
-    sampled: float
     seed: int
     whole: Visits
 
@@ -34,7 +32,7 @@ class Validation:
     def of(cls, visits: Visits, *, seed: int) -> Self:
         """Every model gets the same split, and so shares what is fitted on `known`."""
         known, asked = visits.memo.get("validation", seed, lambda: cls._draw(visits, seed))
-        return cls(known, asked, (len(known) + len(asked)) / len(visits), seed, visits)
+        return cls(known, asked, seed, visits)
 
     @staticmethod
     def _draw(visits: Visits, seed: int) -> tuple[Visits, Visits]:

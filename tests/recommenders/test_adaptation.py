@@ -93,7 +93,6 @@ def test_a_large_file_is_validated_on_whole_histories_of_some_guests(town, monke
     monkeypatch.setattr(validation, "MOST_VISITS", 800)
     found = validation.Validation.of(replace(town), seed=0)
     assert list(np.bincount(np.append(found.known.users, found.asked.users))) == [8] * 100
-    assert found.sampled == 800 / len(town)
 
 
 @pytest.mark.parametrize("version", [1, 2])

@@ -7,7 +7,7 @@ import pytest
 
 import engine
 from dashboard import session
-from dashboard.wording.quote_markup import quotes_html
+from dashboard.wording.quote_markup import each_quote
 from engine.analysis.stage_list import STAGES
 from engine.insights.reviews import search
 from engine.insights.reviews.languages import weak_shares
@@ -66,7 +66,7 @@ def test_a_weakly_read_language_is_named(read, monkeypatch):
 def test_a_headline_is_scored_and_its_point_marked(read):
     assert read.table("review_sentiment").set_index("row").loc[5, "score"] > 1
     marks = point_quotes(read, ALL, "rude").query("row == 2")
-    html = quotes_html(search.quoted(read, [2]), marks, 200)
+    html = each_quote(search.quoted(read, [2]), marks, 200)[2]
     assert "Very rude staff &lt;3</mark></b>\nWe came on a Tuesday.</p>" in html
     assert "Rude staff</footer>" in html
 
