@@ -95,6 +95,9 @@ async def _first_start(command: str) -> dict[str, str]:
 
 
 async def _uploading(command: str, folder: Path) -> dict[str, str]:
+    # With the same columns as the open analysis, the page would offer to add the file to that.
+    reviews = folder / "other_reviews.csv"
+    reviews.write_bytes((folder / "reviews.csv").read_bytes().replace(b"text", b"review_text", 1))
     async with _site(command, folder / "analysis") as (visit, _, _):
         page = await visit()
         await page.wait_for_selector("[data-test-script-state=notRunning]")
@@ -102,7 +105,7 @@ async def _uploading(command: str, folder: Path) -> dict[str, str]:
         await _go(page, "Data")
         await page.get_by_role("tab", name="Add reviews").wait_for()
         start = time.perf_counter()
-        await page.locator("input[type=file]").set_input_files([folder / "reviews.csv", folder / "venues.csv"])
+        await page.locator("input[type=file]").set_input_files([reviews, folder / "venues.csv"])
         button = page.get_by_role("button", name="Start the analysis")
         await button.wait_for()
         preview = _since(start)
