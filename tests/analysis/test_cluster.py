@@ -23,7 +23,7 @@ def test_a_cluster_gives_the_same_tables_even_if_a_worker_is_killed(town, tmp_pa
                 psutil.Process(victims.pop()).kill()
 
         monkeypatch.setattr("engine.analysis.runner._SECONDS_BETWEEN_WRITES", 0)
-        monkeypatch.delattr("engine.analysis.batches.map_apart")  # so that no batch can be filled on this side
+        monkeypatch.delattr("engine.analysis.batches.map_nearby")  # so that no batch can be filled on this side
         address = cluster.scheduler_address
         far = engine.analyze(town, tmp_path / "far", settings=settings, cluster=address, progress=kill_one_midway)
     assert len(list(far.root.glob("batches/reader-*"))) > 1
