@@ -54,7 +54,7 @@ STAGES = {
         Stage(
             name="themes",
             title="Themes and points",
-            version=2,
+            version=3,
             needs=("tokens", "reader"),
             uses=("search",),
             corrections=("theme", "lexicon", "review_point"),
