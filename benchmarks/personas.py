@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
@@ -260,7 +261,7 @@ def live(data: Path) -> Table:
     analysis = analysed(data, "phoenix_core")
     guest, times = analysis.guest(), []
     for venue_id in analysis.table("venues")["venue_id"][:50]:
-        times.append([fastest(lambda v=venue_id: guest.rate(v, 5), repeats=1), fastest(guest.recommend, repeats=1)])
+        times.append([timeit(lambda v=venue_id: guest.rate(v, 5), number=1), timeit(guest.recommend, number=1)])
     saving, listing = 1000 * np.median(times, axis=0)
     yield {"Saving it": saving, "The new list": listing, "Both": 1000 * np.median(np.sum(times, axis=1))}
 

@@ -19,7 +19,15 @@ from engine.insights.problems.comparison import common_scope, side_by_side
 from engine.insights.problems.history import history
 from engine.insights.problems.particulars import particulars
 from engine.insights.problems.quotes import quotes_for
-from engine.insights.problems.ranking import also_raised, every_share, firsts, fix_first, loved_for, problems
+from engine.insights.problems.ranking import (
+    also_raised,
+    best_first,
+    every_share,
+    firsts,
+    fix_first,
+    loved_for,
+    problems,
+)
 from engine.insights.problems.remarks import remarks
 from engine.insights.problems.staff import by_sound, first_name, staff
 from engine.insights.problems.things import things_in
@@ -104,6 +112,16 @@ def test_a_rare_complaint_is_not_to_be_fixed_first_and_praise_does_not_deny_the_
     assert "Alder" not in staff(demo, scope)["name"].tolist()  # of "Port Alder"
     neglecting = judged(demo, stories.NEGLECTING_VENUE.venue_id)
     assert "staff_good" not in [each.point for each in loved_for(demo, neglecting, None)]
+
+
+@pytest.mark.parametrize(
+    ("first", "loved"), [("overpriced", ["food_good"]), ("food_cold", ["food_good", "good_value"])]
+)
+def test_even_outstanding_praise_is_left_out_beside_its_very_opposite(first, loved):
+    praise = pd.DataFrame({"point": ["food_good", "good_value"], "share": [0.6, 0.3]})
+    shares = praise.assign(venue_id="v", kind="praise", sure=9, reviews=9, usual=0.1, side=1)
+    worst = pd.DataFrame({"venue_id": ["v"], "point": first, "pressing": True})
+    assert best_first(shares, worst)["point"].tolist() == loved
 
 
 def test_a_problem_that_has_stopped_gives_way(town):

@@ -13,6 +13,21 @@ SHOWN = 3
 FEWEST_SURE = 2
 SMALLEST_SHARE = 0.01
 _COMMON_PRAISE = 0.1
+# The praise that flatly denies a complaint. "Good food" does not deny "cold food".
+_OPPOSITES = {
+    "food_poor": "food_good",
+    "small_portions": "generous_portions",
+    "little_choice": "good_choice",
+    "dietary_lacking": "dietary_good",
+    "drinks_poor": "drinks_good",
+    "rude": "staff_good",
+    "inattentive": "staff_good",
+    "service_poor": "staff_good",
+    "complaint_mishandled": "put_right",
+    "wait_food": "quick",
+    "overpriced": "good_value",
+    "dirty": "clean",
+}
 
 
 def problems(source: Source, scope: Scope, limit: int | None = SHOWN) -> list[PointShare]:
@@ -91,13 +106,16 @@ def worst_first(shares: pd.DataFrame) -> pd.DataFrame:
 def best_first(shares: pd.DataFrame, worst: pd.DataFrame) -> pd.DataFrame:
     """The rows of `point_shares` that are praise: those clearly commoner than elsewhere, then other common ones.
 
-    The latter leave out the theme of what is to be fixed first, by `worst_first`: "good service" beside "rude staff".
+    The latter leave out the theme of what is to be fixed first, by `worst_first`: "good choice" beside "sold out".
+    Its very opposite is always left out, even where guests are split and both are commoner than elsewhere.
     """
     found = shares[(shares["kind"] == PRAISE) & _recurring(shares)]
     themes = {key: point.theme for key, point in POINTS.items()}
-    faulted = worst[worst["pressing"]].drop_duplicates("venue_id").set_index("venue_id")["point"].map(themes)
-    undisputed = found["point"].map(themes).to_numpy(object) != found["venue_id"].map(faulted).to_numpy(object)
-    found = found[(found["side"] > 0) | ((found["side"] == 0) & (found["share"] >= _COMMON_PRAISE) & undisputed)]
+    faulted = found["venue_id"].map(worst[worst["pressing"]].drop_duplicates("venue_id").set_index("venue_id")["point"])
+    undisputed = found["point"].map(themes).to_numpy(object) != faulted.map(themes).to_numpy(object)
+    undenied = found["point"].to_numpy(object) != faulted.map(_OPPOSITES).to_numpy(object)
+    common = (found["side"] == 0) & (found["share"] >= _COMMON_PRAISE) & undisputed
+    found = found[((found["side"] > 0) & undenied) | common]
     lead = (found["share"] - found["usual"]).where(found["side"] > 0, 0)
     return found.assign(lead=lead).sort_values(["lead", "reviews"], ascending=False, kind="stable")
 
