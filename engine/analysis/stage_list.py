@@ -71,7 +71,7 @@ STAGES = {
         Stage(
             name="food",
             title="Dishes",
-            version=2,
+            version=3,
             reads=("text/lang",),
             needs=(*_TEXT, "reader"),
             settings=("food",),

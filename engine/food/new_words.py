@@ -18,6 +18,7 @@ TYPO_SHARE = 0.2  # of the votes make a word that is a slip away from a listed f
 DISH_SHARE = 0.45  # make any other word a dish; it needs more if it is rare or often capitalised
 RARITY_PENALTY, CAPITALS_PENALTY = 0.25, 0.3
 ALONE_SHARE = 0.25  # of its uses must end a name, or it only describes dishes: "keralan"
+FEWEST_USES, FAR_COMMONER = 3, 50  # or a word that is a slip away from an ordinary one is taken for it: "resturant"
 
 
 def new_words(tokens: Tokens, votes: Votes, matcher: FoodMatcher, venue_words: Collection[str]) -> Iterator[Entry]:
@@ -41,6 +42,12 @@ def new_words(tokens: Tokens, votes: Votes, matcher: FoodMatcher, venue_words: C
     forms = (form for form in matcher.forms if form.entry.role in {*FOODS, Role.MODIFIER})
     known = {form.written: form.entry for form in reversed(list(forms)) if isinstance(form.written, str)}
     foods, others = Speller(known), Speller(ordinary_words())
+    all_uses = dict(zip(tokens.vocabulary, np.bincount(tokens.ids).tolist(), strict=False))
+
+    def is_slip(word: str, count: float) -> bool:
+        meant = others.intended(word)
+        return meant is not None and (count < FEWEST_USES or all_uses.get(meant, 0) >= FAR_COMMONER * count)
+
     for index in sorted(np.flatnonzero(share >= TYPO_SHARE), key=lambda at: (-uses[at], tokens.vocabulary[at])):
         word = tokens.vocabulary[index]
         if word in venue_words:
@@ -48,7 +55,7 @@ def new_words(tokens: Tokens, votes: Votes, matcher: FoodMatcher, venue_words: C
         if meant := known.get(word) or known.get(foods.intended(word) or ""):
             if capitals[index] < 0.5:
                 yield meant._replace(spellings=(*meant.spellings, word))
-        elif is_dish[index] and not (uses[index] < 3 and others.intended(word)):  # "resturant"
+        elif is_dish[index] and not is_slip(word, uses[index]):
             spellings = (word, *(stem for stem in singulars(word)[:1] if stem not in ordinary_words()))
             entry = Entry(word, word, Role.DRINK if is_drink[index] else Role.DISH, spellings)
             known |= {str(form.written): entry for form in forms_of([entry])}

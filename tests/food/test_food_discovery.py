@@ -32,6 +32,16 @@ def test_a_learned_dish_is_matched_beyond_the_sentences_read():
     assert (found["food"] == "sheftalia").sum() == 80
 
 
+def test_a_recurring_slip_for_a_far_commoner_ordinary_word_is_no_dish():
+    slips = ["We ordered the kitcen and it was delicious."] * 3
+
+    def learned(texts):
+        return {entry.name for entry in FoodModel.fit(read_dishes(texts)).discovered}
+
+    assert "kitcen" in learned(slips)
+    assert "kitcen" not in learned([*slips, *["They have an open kitchen."] * 150])
+
+
 def test_typos_join_the_dish_they_mean():
     found = engine.find_foods(["I ordered the bruscheta and the lasanga.", "We had the calimari to start."])
     assert found["food"].tolist() == ["bruschetta", "lasagna", "calamari"]
