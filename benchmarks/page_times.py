@@ -15,6 +15,7 @@ import numpy as np
 import psutil
 from playwright.async_api import Locator, Page, async_playwright
 
+import engine
 from dashboard.shell.navigation import VIEWS, View
 from engine.analysis import job
 
@@ -22,6 +23,8 @@ BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-c
 PEOPLE = 5
 READING_SECONDS = 8  # spent on the overview before the next click
 OTHER_RESTAURANTS = 5
+RESTAURANT_STAGES = ("search", "totals", "food", "sentiment", "personality", "personas")  # all that those pages read
+MOST_TO_WAIT_FOR = 100_000  # reviews, after an upload
 QUESTIONS = ("sitting outside", "too noisy")  # two of the page's examples
 # Clicks, then resolves when the script has run and no placeholder is left.
 _CLICK_AND_WAIT = """element => new Promise(resolve => {
@@ -98,7 +101,7 @@ async def _uploading(command: str, folder: Path) -> dict[str, str]:
     # With the same columns as the open analysis, the page would offer to add the file to that.
     reviews = folder / "other_reviews.csv"
     reviews.write_bytes((folder / "reviews.csv").read_bytes().replace(b"text", b"review_text", 1))
-    async with _site(command, folder / "analysis") as (visit, _, _):
+    async with _site(command, folder / "analysis") as (visit, server, _):
         page = await visit()
         await page.wait_for_selector("[data-test-script-state=notRunning]")
         await asyncio.sleep(READING_SECONDS)
@@ -112,7 +115,19 @@ async def _uploading(command: str, folder: Path) -> dict[str, str]:
         await button.click()
         await page.get_by_role("link", name="Go to the overview").click()
         await page.get_by_text("More findings arrive").wait_for()
-        return {"From dropping the files to the preview, and to the overview": f"{preview}, {_since(start)}"}
+        times = {"From dropping the files to the preview, and to the overview": f"{preview}, {_since(start)}"}
+        started = engine.open_analysis(
+            next(Path(server.environ()["AFTERTASTE_HOME"]).glob("analyses/*/run.log")).parent
+        )
+        if started.manifest.n_reviews <= MOST_TO_WAIT_FOR:
+            for step, stages in {
+                "the restaurant pages, complete": RESTAURANT_STAGES,
+                "the end": started.stages,
+            }.items():
+                while any(started.manifest.stages[stage].state in ("waiting", "running") for stage in stages):
+                    await asyncio.sleep(0.1)
+                times[f"From dropping the files to {step}"] = _since(start)
+        return times
 
 
 async def _click(element: Locator) -> float:
