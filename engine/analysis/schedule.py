@@ -18,7 +18,7 @@ from engine.processes import rare_collections, threads
 
 Result = TypeVar("Result")
 
-AT_ONCE = 3  # one is usually waiting for the workers; more would each hold their own tables in memory
+MOST_AT_ONCE = 3  # each holds its own tables in memory
 MANY_REVIEWS = 500_000
 
 
@@ -44,7 +44,7 @@ def side_by_side(
     """
     inbox: SimpleQueue[News[Result]] = SimpleQueue()
     awaited = _awaited(stages, crowded=n_reviews > MANY_REVIEWS)
-    stopping, lanes = Event(), AT_ONCE if threads() > 1 else 1
+    stopping, lanes = Event(), min(threads(), MOST_AT_ONCE)
 
     def moved_on(stage: Stage) -> None:
         if stopping.is_set():

@@ -1,4 +1,4 @@
-"""The stages of an analysis, cheapest first. Each is run by the module of its name in `stages/`."""
+"""The stages of an analysis, those behind the restaurant pages first. Each is run by its module in `stages/`."""
 
 from dataclasses import dataclass
 
@@ -87,6 +87,17 @@ STAGES = {
             corrections=("lexicon",),
         ),
         Stage(
+            name="personality",
+            title="Personality",
+            version=2,
+            reads=("personality",),
+            needs=_TEXT,
+            settings=("personality",),
+        ),
+        Stage(
+            name="personas", title="Personas", version=2, needs=("screening",), uses=_TASTES, settings=("recommenders",)
+        ),
+        Stage(
             name="drivers",
             title="What moves the stars",
             version=3,
@@ -100,17 +111,6 @@ STAGES = {
             needs=_TEXT,
             uses=("reader", "food"),
             settings=("topics",),
-        ),
-        Stage(
-            name="personality",
-            title="Personality",
-            version=2,
-            reads=("personality",),
-            needs=_TEXT,
-            settings=("personality",),
-        ),
-        Stage(
-            name="personas", title="Personas", version=2, needs=("screening",), uses=_TASTES, settings=("recommenders",)
         ),
         Stage(
             name="tuning",

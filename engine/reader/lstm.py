@@ -30,15 +30,16 @@ def run_layer(
     steps, sentences = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
     ahead, back = bounds[sentences] + steps, bounds[sentences + 1] - 1 - steps
     cells, hidden = np.zeros((2, len(lengths), WIDTH), _real), np.full((2, len(lengths), WIDTH), ZERO, np.uint8)
-    codes, sums = np.empty(states.shape, np.uint8), np.zeros((len(lengths), 2 * WIDTH), _real)
+    states = states.reshape(-1, 2, WIDTH)
+    codes, sums = np.empty(states.shape, np.uint8), np.zeros((len(lengths), 2, WIDTH), _real)
     inputs_ahead, inputs_back, first = inputs[ahead], inputs[back], 0
     for n in np.bincount(steps).tolist():
         now, first = slice(first, first + n), first + n
         factors = inputs_ahead[now], hidden[0, :n], inputs_back[now], hidden[1, :n]
         products = session.run(None, dict(zip(PRODUCTS, factors, strict=True)))
         _step(*products[:2], weights[0], ahead[now], cells[0], hidden[0], 0, codes, states, sums)
-        _step(*products[2:], weights[1], back[now], cells[1], hidden[1], WIDTH, codes, states, sums)
-    return codes, sums
+        _step(*products[2:], weights[1], back[now], cells[1], hidden[1], 1, codes, states, sums)
+    return codes.reshape(-1, 2 * WIDTH), sums.reshape(-1, 2 * WIDTH)
 
 
 @_compiled
@@ -78,7 +79,7 @@ def _step(
     pieces: np.ndarray,
     cells: np.ndarray,
     hidden: np.ndarray,
-    first: int,
+    way: int,
     codes: np.ndarray,
     states: np.ndarray,
     sums: np.ndarray,
@@ -87,8 +88,8 @@ def _step(
 
     `of_inputs` and `of_hidden` (n, 4 * WIDTH) are the integer products, for the input, forget, cell and output gates.
     `weights` (3, 4 * WIDTH) has the scale of each, and the biases; a logistic gate's are halved, to go through tanh.
-    Updates `cells` and the bytes `hidden` (n_sentences, WIDTH). From column `first`, the new state goes into the bytes
-    `codes`, and is added to `states` (n_pieces, 2 * WIDTH) and `sums` (n_sentences, 2 * WIDTH).
+    Updates `cells` and the bytes `hidden` (n_sentences, WIDTH). At this `way`, the new state goes into the bytes
+    `codes`, and is added to `states` (n_pieces, 2, WIDTH) and `sums` (n_sentences, 2, WIDTH).
     """
     gates, new, half = np.empty(4 * WIDTH, _real), np.empty(WIDTH, _real), _real(0.5)
     for s in range(len(pieces)):
@@ -99,12 +100,12 @@ def _step(
             admitted, kept = half * gates[unit] + half, half * gates[WIDTH + unit] + half
             cells[s, unit] = cell = kept * cells[s, unit] + admitted * gates[2 * WIDTH + unit]
             new[unit] = (half * gates[3 * WIDTH + unit] + half) * _tanh(cell)
-        code, state, summed = codes[pieces[s], first:], states[pieces[s], first:], sums[s, first:]
+        piece = pieces[s]
         for unit in range(WIDTH):
-            hidden[s, unit] = code[unit] = _byte(new[unit])
+            hidden[s, unit] = codes[piece, way, unit] = _byte(new[unit])
         for unit in range(WIDTH):
-            state[unit] += new[unit]
-            summed[unit] += new[unit]
+            states[piece, way, unit] += new[unit]
+            sums[s, way, unit] += new[unit]
 
 
 @_compiled
