@@ -11,7 +11,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TypeVar
@@ -32,6 +32,7 @@ _ONE_THREAD = dict.fromkeys(
 # loky takes 300 MB of growth for a leak and restarts the worker, but importing spaCy alone is more.
 _WORKER_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}
 _asker = ThreadPoolExecutor(1, "workers")
+_dismissing, _maps_under_way = threading.Lock(), list[None]()
 
 IMPORTING = threading.RLock()
 """Held while a stage imports a library late. Two threads that enter one at the same time can find it half loaded."""
@@ -100,17 +101,28 @@ def map_apart(function: Callable[[Item], Result], items: Iterable[Item]) -> Iter
 
     Only a few are sent ahead, so that maps in other threads take turns with this one.
     """
-    executor = pool()
-    sent = (executor.submit(function, item) for item in items)
-    ahead = deque(islice(sent, 2 * workers()))
+    ahead: deque[Future[Result]] = deque()
+    with _dismissing:
+        _maps_under_way.append(None)
     try:
+        executor = pool()
+        sent = (executor.submit(function, item) for item in items)
+        ahead.extend(islice(sent, 2 * workers()))
         while ahead:
             result = ahead.popleft().result()
             ahead.extend(islice(sent, 1))
             yield result
     finally:
+        _maps_under_way.pop()
         for future in ahead:
             future.cancel()
+
+
+def dismiss_workers() -> None:
+    """Get back the memory that they hold, unless they are in use. The next map starts new ones."""
+    with _dismissing:
+        if not _maps_under_way and multiprocessing.active_children():
+            pool().shutdown(wait=False)
 
 
 def map_nearby(function: Callable[[Item], Result], items: Sequence[Item], *, few: int = 1) -> Iterator[Result]:

@@ -17,13 +17,14 @@ from engine.analysis.stage_list import STAGES, Stage
 from engine.analysis.storage import appearing, digest
 from engine.analysis.upkeep import remove_damaged, remove_unused
 from engine.errors import CannotRun, UserError, in_plain_words
-from engine.processes import IMPORTING
+from engine.processes import IMPORTING, dismiss_workers
 
 Progress = Callable[[str, StageRecord], None]
 """Called with a stage's name and record whenever either moves on, in the caller's thread. Stages overlap."""
 
 _OUTPUT_FILE = "output.json"
 _SECONDS_BETWEEN_WRITES = 0.3
+_REVIEWS_WORTH_NEW_WORKERS = 10_000  # by then each holds half a gigabyte of text models
 
 logger = logging.getLogger(__name__)
 
@@ -115,6 +116,8 @@ class _Run:
         if not target.exists():
             record.state, record.progress = "running", 0
             moved_on()
+            if stage.bulky and self.manifest.n_reviews > _REVIEWS_WORTH_NEW_WORKERS:
+                dismiss_workers()
             start = time.perf_counter()
             with IMPORTING:
                 module = importlib.import_module(f"engine.analysis.stages.{stage.name}")

@@ -22,7 +22,7 @@ class Stage:
     off_with: tuple[str, ...] = ()  # stages that it does not read, but that it has no use without
     seeded: bool = True  # whether the seed can change its output
     stands: bool = False  # whether its results are kept through a small addition of reviews
-    bulky: bool = False  # whether it takes so much memory that on a large file it runs alone
+    bulky: bool = False  # whether it takes so much memory that idle workers make way, and on a large file all stages
 
     @property
     def upstream(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import pytest
 import engine
 from engine.analysis.schedule import side_by_side
 from engine.analysis.stage_list import STAGES, Stage
-from engine.processes import map_apart, pool
+from engine.processes import dismiss_workers, map_apart, pool
 
 FORK = [
     Stage(name="root", title=""),
@@ -99,3 +99,13 @@ def test_every_thread_gets_the_same_workers():
     with ThreadPoolExecutor(1) as other:
         assert other.submit(pool).result() is pool()
     assert pool().submit(os.getppid).result() == os.getpid()
+
+
+def test_workers_are_dismissed_only_when_no_map_needs_them():
+    busy, before = map_apart(abs, range(50)), pool()
+    next(busy)
+    dismiss_workers()
+    assert (list(busy), pool()) == (list(range(1, 50)), before)
+    dismiss_workers()
+    assert pool() is not before
+    assert list(map_apart(abs, [-1])) == [1]
