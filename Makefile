@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --constraint constraints.txt
 
-.PHONY: run test lint chromium
+.PHONY: run test pytest lint chromium
 
 run: .venv/installed
 	$(BIN)/aftertaste
@@ -10,7 +10,9 @@ run: .venv/installed
 # The tests compile the few library modules that they import, once. The browser tests are long, so they must not come last.
 unexport PYTHONDONTWRITEBYTECODE
 test:
-	$(MAKE) --jobs 2 chromium lint .venv/browser PIP_OPTIONS=--no-compile
+	$(MAKE) --jobs 2 chromium lint pytest PIP_OPTIONS=--no-compile
+
+pytest: .venv/browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev

@@ -1,5 +1,6 @@
 """Fixtures for all tests: an empty data folder, a small analysed demo city, and its pages."""
 
+import gc
 import os
 import shutil
 import sys
@@ -11,6 +12,7 @@ from filelock import FileLock
 
 import engine
 from dashboard.shell.server import EXTRA_FOLDER
+from engine import processes
 from sample_data import city
 
 APP = Path(__file__).parents[1] / "dashboard" / "app.py"
@@ -18,8 +20,15 @@ APP = Path(__file__).parents[1] / "dashboard" / "app.py"
 # Tests run side by side, a process per core. Threads that spin while they wait would take the cores from each other.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+processes.IDLE_SECONDS = 3600  # new workers would import torch again
 hypothesis.settings.register_profile("untimed", deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow])
 hypothesis.settings.load_profile("untimed")
+
+
+def pytest_collection_finish():
+    """The garbage collector need not walk the imported libraries again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
@@ -71,6 +80,18 @@ def demo_copy(demo, tmp_path):
     return engine.open_analysis(shutil.copytree(demo.root, tmp_path / "copy"))
 
 
+@pytest.fixture(scope="session")
+def briefly():
+    """Settings of the recommenders with which every model is still fitted, but not for long."""
+    return {
+        **{name: {"epochs": 1} for name in ("svd", "svdpp", "nmf", "ncf", "two_tower", "dl", "dl_p")},
+        "als": {"iterations": 1, "factors": 8},
+        "hybrid": {"trees": 3, "folds": 2},
+        "ranker": {"trees": 3, "rehearsals": 1},
+        "personas": {"passes": 2},
+    }
+
+
 @pytest.fixture
 def analyse(tmp_path):
     """analyse(reviews, venues=None, **settings) saves the frames as CSV, reads them and analyses them."""
@@ -90,11 +111,18 @@ def analyse(tmp_path):
 @pytest.fixture
 def show(monkeypatch):
     """show(analysis, "topics", **query) runs that page without a browser, checks it for faults, returns the AppTest."""
-    from streamlit.testing.v1 import AppTest
+    from streamlit.testing.v1 import AppTest, local_script_runner
     from streamlit.util import calc_hash
 
     # Every AppTest would search all installed packages for components, which takes longer than most pages do.
     monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", lambda *_, **__: [])
+    poll = local_script_runner.require_widgets_deltas
+
+    def wait(runner, timeout):  # polling every millisecond would take the interpreter from the page each time
+        runner._script_thread.join(timeout)
+        poll(runner, 1)
+
+    monkeypatch.setattr(local_script_runner, "require_widgets_deltas", wait)
 
     def run(analysis, view, /, **query):
         monkeypatch.setenv(EXTRA_FOLDER, str(analysis.root))

@@ -10,7 +10,7 @@ from engine.analysis.stages import tokens
 
 
 def test_a_cluster_gives_the_same_tables_even_if_a_worker_is_killed(town, tmp_path, monkeypatch):
-    monkeypatch.setattr(tokens, "BATCH_CHARACTERS", 25_000)
+    monkeypatch.setattr(tokens, "BATCH_CHARACTERS", 40_000)
     settings = engine.Settings(skip=("personas", "recommenders"))
     local = engine.analyze(town, tmp_path / "local", settings=settings)
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "dask"}

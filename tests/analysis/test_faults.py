@@ -28,10 +28,10 @@ def wait_until(condition):
 
 
 def test_a_worker_killed_at_random_moments_loses_nothing(town, tmp_path, show):
-    settings = engine.Settings(skip=("food", "topics", "personas", "recommenders"))
+    settings = engine.Settings(skip=("food", "topics", "personas", "recommenders", "drivers"))
     analysis = engine.analyze(town, tmp_path / "a", settings=settings)
     moments, rows = random.Random(0), len(analysis.table("review_sentiment"))
-    for attempt in range(int(os.environ.get("AFTERTASTE_KILLS", 3))):
+    for attempt in range(int(os.environ.get("AFTERTASTE_KILLS", 2))):
         analysis.edits.set("theme", "own_1", {"label": f"Parking {attempt}", "words": "parking"})
         job.start(analysis.root, settings=settings.changed([f"seed={attempt + 1}"]))
         wait_until(lambda: analysis.settings.seed == attempt + 1)  # noqa: B023

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -106,11 +107,16 @@ def test_a_fake_whom_a_small_addition_exposes_leaves_the_drivers_figures(demo_co
     assert praise["row"] not in {*analysis.table("kept")["row"], *analysis.table("driver_effects")["row"]}
 
 
-@pytest.mark.parametrize("change", ["refit", "refit after an edit", "new venue", "many reviews"])
-def test_recommenders_are_fitted_again_after_more_than_a_small_addition(town, tmp_path, change):
+@pytest.fixture(scope="module")
+def recommending(town, tmp_path_factory):
     skip = ("food", "topics", "drivers", "personality", "personas", "explain")  # `bias` has nothing to explain
     settings = engine.Settings(skip=skip, recommenders={"models": ("bias",)})
-    analysis = engine.analyze(town, tmp_path / "a", settings=settings)
+    return engine.analyze(town, tmp_path_factory.mktemp("recommending") / "a", settings=settings).root
+
+
+@pytest.mark.parametrize("change", ["refit", "refit after an edit", "new venue", "many reviews"])
+def test_recommenders_are_fitted_again_after_more_than_a_small_addition(town, recommending, tmp_path, change):
+    analysis = engine.open_analysis(shutil.copytree(recommending, tmp_path / "a"))
     venues = {"new venue": ["elsewhere"], "many reviews": town.venues["venue_id"]}.get(change, ["v01"])
     ran = redone(engine.add_reviews, visits_to_add(analysis, tmp_path, lambda _: venues)[1], analysis.root)
     if change.startswith("refit"):
@@ -177,19 +183,21 @@ def test_settings_are_changed_by_name():
             engine.Settings().changed([wrong])
 
 
-def test_a_script_without_a_main_guard_runs_once_and_loads_no_torch(tmp_path):
+def test_a_script_without_a_main_guard_runs_once_and_loads_no_torch(briefly, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import sys, engine\n"
         "assert 'pandas' not in sys.modules\n"
         "from sample_data import city\n"
         "print('ran')\n"
-        "reviews, venues = city.write('files', scale=0.1)\n"
-        "analysis = engine.analyze(engine.read_reviews([reviews], venues=venues), 'out')\n"
+        "reviews, venues = city.write('files', scale=0.05)\n"
+        f"settings = engine.Settings(recommenders={briefly})\n"
+        "analysis = engine.analyze(engine.read_reviews([reviews], venues=venues), 'out', settings=settings)\n"
         "assert 'failed' not in analysis.stages.values(), analysis.records\n"
         "assert len(engine.find_foods(['We loved the pad thai.'])) == 1\n"
         "assert 'xgboost' in sys.modules and not {'torch', 'spacy'} & set(sys.modules)\n"
     )
-    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    one_worker = os.environ | {"AFTERTASTE_THREADS": "1"}
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, env=one_worker)
     assert (done.returncode, done.stdout) == (0, "ran\n"), done.stderr
     assert not job.is_running(tmp_path / "out")

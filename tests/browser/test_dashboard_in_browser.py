@@ -27,12 +27,13 @@ def stop_background_runs(data_folder):
 def test_first_start_shows_the_demo_and_an_upload_survives_a_refresh(dashboard, tmp_path):
     site = dashboard()
     page = site.page
+    site.skip_charts()
     site.open()
     expect(page.get_by_text("All of it is invented")).to_be_visible()
     job.cancel(next(iter(library.list_analyses())))
 
     site.go("Data")
-    reviews, venues = city.write(tmp_path / "files", scale=0.1)
+    reviews, venues = city.write(tmp_path / "files", scale=0.05)
     page.locator("input[type=file]").set_input_files([reviews.rename(reviews.with_name("town.csv")), venues])
     start = page.get_by_role("button", name="Start the analysis")
     expect(start).to_be_visible()
@@ -45,7 +46,7 @@ def test_first_start_shows_the_demo_and_an_upload_survives_a_refresh(dashboard, 
     page.reload()
     expect(page.get_by_role("heading", name="is ready")).to_be_visible(timeout=300_000)
     site.go("Overview")
-    expect(page.get_by_test_id("stMain")).to_contain_text("of 25 restaurants")
+    expect(page.get_by_test_id("stMain")).to_contain_text("of 18 restaurants")
     expect(page.get_by_text("All of it is invented")).to_have_count(0)
 
 
@@ -72,6 +73,7 @@ def test_the_tour_filters_and_marks_lead_somewhere(dashboard, demo_copy):
     page.get_by_role("button", name="Next", exact=True).click()
     expect(page.locator("h1")).to_have_text(stories.NEGLECTING_VENUE.name)
 
+    site.skip_charts()
     site.open("restaurants?cuisine=Seafood")
     site.go("Reviews")
     expect(page.get_by_text("Filtered:")).to_be_visible()
@@ -81,22 +83,23 @@ def test_the_tour_filters_and_marks_lead_somewhere(dashboard, demo_copy):
     page.get_by_role("button", name="Clear the filters").click()
     expect(page.get_by_text("Filtered:")).to_have_count(0)
 
-    for view in VIEWS:
-        site.go(view.title)
+
+def assert_light_and_local(site):
     server = psutil.Process(site.server.pid)
     assert {each.laddr.ip for each in server.net_connections() if each.status == "LISTEN"} == {"127.0.0.1"}
     if hasattr(server, "memory_maps"):
         assert not [each.path for each in server.memory_maps() if {"torch", "spacy"} & set(Path(each.path).parts)]
 
 
-def test_markup_in_reviews_and_names_stays_text(dashboard, tmp_path):
+def test_markup_in_reviews_and_names_stays_text(dashboard, briefly, tmp_path):
     reviews, venues = city.generate(scale=0.05)
     reviews = reviews.assign(text=MARKUP + " " + reviews["text"], user_name=MARKUP, **{MARKUP: MARKUP})
     venues = venues.assign(name=MARKUP + venues["venue_id"], cuisine=MARKUP + venues["cuisine"], city=MARKUP)
     files = tmp_path / "$a$ [x](y) `z`.csv", tmp_path / "venues.csv"
     for table, path in zip((reviews, venues), files, strict=True):
         table.to_csv(path, index=False)
-    analysis = engine.analyze(engine.read_reviews([files[0]], venues=files[1]), tmp_path / "a", name=MARKUP)
+    dataset, settings = engine.read_reviews([files[0]], venues=files[1]), engine.Settings(recommenders=briefly)
+    analysis = engine.analyze(dataset, tmp_path / "a", name=MARKUP, settings=settings)
     site = dashboard(analysis)
     page = site.page
     link = 'a[href*="example.com"]:not([data-testid="stPageLink-NavLink"])'  # ours hold the name in their query
@@ -111,6 +114,7 @@ def test_markup_in_reviews_and_names_stays_text(dashboard, tmp_path):
     for view in VIEWS:
         site.go(view.title)
         check()
+    assert_light_and_local(site)
     for tab in ("How it was read", "All analyses"):
         site.open(f"data?tab={tab}")
         check()

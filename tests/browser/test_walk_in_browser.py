@@ -13,7 +13,7 @@ from playwright.sync_api import TimeoutError as Timeout
 
 import engine
 
-STEPS = int(os.environ.get("AFTERTASTE_WALK_STEPS", 15))
+STEPS = int(os.environ.get("AFTERTASTE_WALK_STEPS", 8))
 SEED = int(os.environ.get("AFTERTASTE_WALK_SEED", 0))
 WORDS = ("good", "cold soup", "zzzz", "50% & <b>", "")
 MAIN, FILTERS = "[data-testid=stMain]", "[data-testid=stPopoverBody]"

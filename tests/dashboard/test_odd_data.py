@@ -17,6 +17,7 @@ from engine.ingest.venue_keys import UNNAMED
 from sample_data import city
 
 REVIEWS, VENUES = city.generate(scale=0.05)
+HUGE = REVIEWS[60:61].assign(text=" ".join(REVIEWS["text"].dropna())[:45_000])
 # Names that the analysis' own tables use.
 CLASHING = (
     "row added split trains words score sentiment theme label topic topic_1 dish start stop persona share reviews"
@@ -30,18 +31,9 @@ ODD = {
     "no ratings": REVIEWS[["user_id", "venue_id", "text", "date"]],
     "no dates, and clashing columns": REVIEWS.drop(columns="date").assign(**dict.fromkeys(CLASHING.split(), "x")),
     "only emoji": REVIEWS[:60].assign(text="👍🍕"),
-    "one huge review": pd.concat(
-        [REVIEWS[:20], REVIEWS[20:21].assign(text=" ".join(REVIEWS["text"].dropna())[:45_000])]
+    "one guest at one venue, with one huge review": pd.concat([REVIEWS[:60], HUGE]).assign(
+        user_id="u1", user_name="Sam", venue_id="v01"
     ),
-    "one guest at one venue": REVIEWS[:120].assign(user_id="u1", user_name="Sam", venue_id="v01"),
-}
-# Every model is still fitted, but not for long.
-BRIEFLY = {
-    **{name: {"epochs": 1} for name in ("svd", "svdpp", "nmf", "ncf", "two_tower", "dl", "dl_p")},
-    "als": {"iterations": 1, "factors": 8},
-    "hybrid": {"trees": 3, "folds": 2},
-    "ranker": {"trees": 3, "rehearsals": 1},
-    "personas": {"passes": 2},
 }
 
 
@@ -54,12 +46,12 @@ def visit_everything(analysis, show):
 
 
 @pytest.mark.parametrize("shape", ODD)
-def test_no_stage_fails_and_no_page_breaks(shape, analyse, show, monkeypatch):
+def test_no_stage_fails_and_no_page_breaks(shape, analyse, briefly, show, monkeypatch):
     reviews = ODD[shape]
     venues = (
         VENUES.assign(**dict.fromkeys(["reviews", "rating", "date", "label"], 1)) if "venue_id" in reviews else None
     )
-    analysis = analyse(reviews, venues, recommenders=BRIEFLY)
+    analysis = analyse(reviews, venues, recommenders=briefly)
     assert not {stage: record.reason for stage, record in analysis.records.items() if record.state == "failed"}
     visit_everything(analysis, show)
     monkeypatch.setattr(read_ahead, "_latest", job := (analysis, ""))

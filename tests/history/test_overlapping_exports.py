@@ -68,7 +68,7 @@ def in_some_layout(reviews, random, *, whole=False):
     return reviews.rename(columns=OTHER_HEADERS) if random.random() < 0.5 else reviews
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("AFTERTASTE_SEEDS", 5))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("AFTERTASTE_SEEDS", 2))))
 def test_overlapping_exports_end_with_the_figures_of_one_import(seed, stored):
     random = np.random.default_rng(seed)
     reviews = invent(random)

@@ -128,7 +128,10 @@ def test_a_handful_of_guests_is_too_few_to_compare(town):
         leaderboard(small, {name: small.run(name, RecommenderSettings()) for name in ("popular", "bias")})
 
 
-def test_the_ablation_finds_the_group_that_matters_and_ends_at_the_hybrid(trial):
+def test_the_ablation_finds_the_group_that_matters_and_ends_at_the_hybrid(town):
+    hidden = np.arange(len(town)) % 8 > 3  # four visits tell little of a guest's taste, and what they wrote tells much
+    test = town.take(hidden)
+    trial = trial_of(town.take(~hidden), test.users, test.venues, test.ratings)
     settings = RecommenderSettings(hybrid={"groups": ("ratings", "dishes", "topics"), "trees": 10})
     ablation = Ablation(trial, settings)
     steps, every = ablation.steps().set_index("added"), ablation.combinations(lambda share: None)
