@@ -12,9 +12,8 @@ unexport PYTHONDONTWRITEBYTECODE
 test:
 	$(MAKE) --jobs 2 chromium lint pytest PIP_OPTIONS=--no-compile
 
-# Three processes, even on two cores: the browser tests often wait.
 pytest: .venv/browser
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ from sample_data import city
 
 APP = Path(__file__).parents[1] / "dashboard" / "app.py"
 
-# Tests run side by side. Threads that spin while they wait would take the cores from each other.
+# Tests run side by side, a process per core. Threads that spin while they wait would take the cores from each other.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 processes.IDLE_SECONDS = 3600  # new workers would import torch again
