@@ -144,7 +144,7 @@ def first_start(folders: dict[str, Path]) -> Table:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--sets", nargs="+", default=["demo", "yelp:31597", "phoenix:30328", "phoenix", "la_county"])
+    parser.add_argument("--sets", nargs="+", default=["london", "yelp:31597", "phoenix", "la_county"])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--keep", type=Path, help="a folder for the analyses, so that later parts can run apart")
     parser.add_argument("--beside", type=Path, help="a checkout of another version, whose analyses are timed too")
